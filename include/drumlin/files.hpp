@@ -1,0 +1,16 @@
+#pragma once
+
+#include <drumlin/recipe.hpp>
+
+namespace drumlin {
+
+/// Assets on disk. Relative paths start from the working directory.
+class FileAssets final : public Assets {
+  public:
+    [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t max_bytes) const override;
+};
+
+/// The recipe in the file of that name or, if there is no such file, the built-in one.
+[[nodiscard]] Result<Recipe> open_recipe(const std::string& file_or_name);
+
+}  // namespace drumlin

@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# drumlin_test(NAME SOURCES...) makes the program test_NAME and registers each of its tests.
+function(drumlin_test name)
+  add_executable(test_${name} ${ARGN})
+  drumlin_configure(test_${name})
+  # Tests spend their time in the library; optimising them only slows the build.
+  target_compile_options(test_${name} PRIVATE -O1)
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(test_${name} PRIVATE DRUMLIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(test_${name} PRIVATE drumlin::drumlin fmt::fmt GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(test_${name})
+endfunction()
+
+add_subdirectory(engine)
+add_subdirectory(cli)
