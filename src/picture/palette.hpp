@@ -1,0 +1,21 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace drumlin::picture {
+
+/// Colours as 0xRRGGBB, evenly spaced in the square root of height or depth: the eye wants most near the shore.
+inline constexpr std::size_t kRampSize = 1024;
+using Ramp = std::array<std::int32_t, kRampSize>;
+
+extern const Ramp kLandRamp;  ///< From the lowest ground to the highest, without its snow.
+extern const Ramp kSeaRamp;   ///< From the shore to the deepest water.
+
+inline constexpr std::int32_t kSand = 0xe6d8a6;
+inline constexpr std::int32_t kRock = 0x978c7e;
+inline constexpr std::int32_t kSnow = 0xf7f9fc;
+inline constexpr std::int32_t kSurf = 0xdcf2ee;
+
+}  // namespace drumlin::picture

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <cmath>
+#include <drumlin/picture.hpp>
+#include <vector>
+
+#include "base/float_mode.hpp"
+
+namespace drumlin {
+namespace {
+
+constexpr std::int64_t kSurveySide = 64;
+/// The side of the square about the origin that stands for a world without bounds, in metres.
+constexpr double kWorldSample = 65536;
+/// Ground gentler than this is exaggerated up to it.
+constexpr double kLeastSlope = 0.45;
+/// Ground steeper than this would be all glare and shadow, and is flattened to it.
+constexpr double kMostSlope = 1.0;
+
+struct Survey {
+    double low = 0;
+    double high = 0;
+    double slope = 0;  ///< Rise over run between neighbouring pixels, on the steeper part of the land.
+};
+
+double quantile(std::vector<double>& values, double share) {
+    const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+    std::ranges::nth_element(values, nth);
+    return *nth;
+}
+
+/// Probes are evenly spread, each with a neighbour after it unless the axis has only one sample.
+std::int64_t probe_index(const Axis& axis, std::int64_t probe) {
+    const double share = static_cast<double>(probe) / (kSurveySide - 1);
+    return static_cast<std::int64_t>(share * static_cast<double>(std::max<std::int64_t>(axis.count - 2, 0)));
+}
+
+Result<Survey> survey(const Field& field, const Grid& grid, std::optional<double> sea_level) {
+    std::vector<double> xs;
+    std::vector<double> zs;
+    const auto add = [&](std::int64_t column, std::int64_t row) {
+        xs.push_back(grid.x.position(std::min(column, grid.x.count - 1)));
+        zs.push_back(grid.z.position(std::min(row, grid.z.count - 1)));
+    };
+    for (std::int64_t probe = 0; probe < kSurveySide * kSurveySide; ++probe) {
+        const std::int64_t column = probe_index(grid.x, probe % kSurveySide);
+        const std::int64_t row = probe_index(grid.z, probe / kSurveySide);
+        add(column, row);
+        add(column + 1, row);
+        add(column, row + 1);
+    }
+    std::vector<float> values(xs.size());
+    if (auto sampled = field.sample({.x = xs, .z = zs}, values, Threads{1}); !sampled) {
+        return tl::unexpected(sampled.error());
+    }
+
+    std::vector<double> heights(values.begin(), values.end());
+    std::vector<double> slopes;
+    for (std::size_t i = 0; i < heights.size(); i += 3) {
+        const double east = (heights[i + 1] - heights[i]) / grid.x.step;
+        const double south = (heights[i + 2] - heights[i]) / grid.z.step;
+        if (!sea_level || heights[i] >= *sea_level) slopes.push_back(std::sqrt(east * east + south * south));
+    }
+    return Survey{.low = quantile(heights, 0.002),
+                  .high = quantile(heights, 0.999),
+                  .slope = slopes.empty() ? 0 : quantile(slopes, 0.85)};
+}
+
+Grid world_at_large(const World& world, const Grid& map) {
+    const Area area = world.bounds().value_or(Area{-kWorldSample / 2, -kWorldSample / 2, kWorldSample, kWorldSample});
+    const auto axis = [](double origin, double length, double step) {
+        const auto count = static_cast<std::int64_t>(std::clamp(length / step, 1.0, 0x1p52));
+        return Axis{.origin = origin, .count = count, .step = step};
+    };
+    return {.x = axis(area.x, area.width, map.x.step), .z = axis(area.z, area.depth, map.z.step)};
+}
+
+/// The world's measure, unless that would flatten or overflow the region's picture.
+double reconcile(double world, double region) {
+    return region > 0 ? std::clamp(world, 0.75 * region, 24 * region) : std::max(world, 0.0);
+}
+
+}  // namespace
+
+Result<MapStyle> choose_map_style(const World& world, const Field& field, const Grid& map) {
+    if (auto count = sample_count(map); !count) return tl::unexpected(count.error());
+    const StandardFloatMode mode;
+    const auto sea_level = field.name() == "height" ? world.sea_level() : std::nullopt;
+    auto found = survey(field, map, sea_level);
+    if (!found) return tl::unexpected(found.error());
+
+    // Only a sea gives heights a meaning beyond the region. A recipe need not have values out there.
+    if (sea_level) {
+        const Survey wide = survey(field, world_at_large(world, map), sea_level).value_or(*found);
+        const double sea = *sea_level;
+        *found = {.low = wide.low > sea && found->low > sea ? std::min(wide.low, found->low)
+                                                            : sea - reconcile(sea - wide.low, sea - found->low),
+                  .high = sea + reconcile(wide.high - sea, found->high - sea),
+                  .slope = reconcile(wide.slope, found->slope)};
+    }
+    const auto [low, high, slope] = *found;
+    return MapStyle{.heights = {low, high > low ? high : low + std::max(1.0, std::abs(low))},
+                    .sea_level = sea_level,
+                    .exaggeration = slope > 0 ? std::clamp(slope, kLeastSlope, kMostSlope) / slope : 1};
+}
+
+}  // namespace drumlin
