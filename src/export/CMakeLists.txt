@@ -1,0 +1,30 @@
+find_package(nlohmann_json REQUIRED)
+# Not every packaging of ISA-L has a CMake or pkg-config file.
+find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
+find_library(ISAL_LIBRARY isal REQUIRED)
+
+drumlin_layer(export
+  export.cpp
+  format_f32.cpp
+  format_map.cpp
+  format_npy.cpp
+  format_png.cpp
+  kernels.cpp
+  output.cpp
+  pass.cpp
+  platform_posix.cpp
+  png_writer.cpp
+  recipe_text.cpp
+  region.cpp
+  sidecar.cpp
+  table.cpp
+  table_numbers.cpp
+  table_records.cpp)
+# These run once, and optimising their libraries' templates would only slow the build.
+set_source_files_properties(recipe_text.cpp sidecar.cpp PROPERTIES COMPILE_OPTIONS -O0)
+drumlin_use_simd(drumlin_export)
+target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VERSION}")
+target_include_directories(drumlin_export SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
+target_link_libraries(drumlin_export
+  PUBLIC drumlin_world
+  PRIVATE drumlin_base drumlin_picture TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})

@@ -1,0 +1,46 @@
+#pragma once
+
+// All that exports need of the operating system beyond <filesystem>. A port replaces platform_posix.cpp.
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <system_error>
+
+namespace drumlin::exporting {
+
+/// A file open for writing, without a buffer. Open it once, in one of three ways.
+class File {
+  public:
+    File() = default;
+    File(const File&) = delete;
+    File& operator=(const File&) = delete;
+    /// Deletes a draft that was not published.
+    ~File();
+
+    [[nodiscard]] std::error_code open_standard_output();
+    /// A pipe or a device.
+    [[nodiscard]] std::error_code open_existing(const std::filesystem::path& path);
+    /// A new file in the folder of `target`, to take its place and permissions later. Where the file system
+    /// allows, it has no name until `close`, so that even a killed process leaves nothing behind.
+    [[nodiscard]] std::error_code open_draft(const std::filesystem::path& target);
+
+    /// Claims disk space in advance, if the file system can.
+    [[nodiscard]] std::error_code reserve(std::uint64_t bytes) const;
+    [[nodiscard]] std::error_code write(std::span<const std::byte> bytes) const;
+    /// Reports the errors that some file systems hold back until now.
+    [[nodiscard]] std::error_code close();
+    /// Renames a closed draft over its target.
+    [[nodiscard]] std::error_code publish();
+
+  private:
+    int descriptor_ = -1;
+    std::filesystem::path target_;
+    std::filesystem::path draft_;  ///< Empty while it has no name.
+};
+
+/// Whether `path` leads to what standard output is open on, as /dev/stdout does.
+[[nodiscard]] bool is_standard_output(const std::filesystem::path& path);
+
+}  // namespace drumlin::exporting

@@ -1,0 +1,181 @@
+// A PNG holds one zlib stream, which libpng can only compress on one thread. Here each piece is deflated alone
+// and ends on a byte boundary, so the pieces join into such a stream; each is an IDAT chunk of its own.
+
+#include "export/png_writer.hpp"
+
+#include <fmt/core.h>
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include "export/pass.hpp"
+
+namespace drumlin::exporting {
+namespace {
+
+using Bytes = std::vector<std::uint8_t>;
+
+constexpr std::int64_t kLongestSide = 0x7fffffff;
+constexpr std::size_t kChunkHead = 8;  ///< Length and type.
+constexpr std::size_t kChunkTail = 4;  ///< CRC.
+/// Subtracts the row above. On smooth heights it compresses a tenth better than Paeth's filter, and on rough ones
+/// nearly as well.
+constexpr std::uint8_t kUpFilter = 2;
+
+struct Layout {
+    std::size_t pixel_bytes;
+    std::uint8_t bit_depth;
+    std::uint8_t colour_type;
+};
+
+Layout layout_of(PngPixel pixel) { return pixel == PngPixel::grey16 ? Layout{2, 16, 0} : Layout{3, 8, 2}; }
+
+void store_big_endian(std::uint64_t value, std::uint8_t* out) {
+    for (int byte = 0; byte < 4; ++byte) out[byte] = static_cast<std::uint8_t>(value >> (24 - 8 * byte));
+}
+
+/// Fills in the head and tail of a chunk whose data is in place.
+void seal_chunk(std::string_view type, std::span<std::uint8_t> chunk) {
+    const std::size_t length = chunk.size() - kChunkHead - kChunkTail;
+    store_big_endian(length, chunk.data());
+    std::ranges::copy(type, &chunk[4]);
+    store_big_endian(crc32_gzip_refl(0, &chunk[4], type.size() + length), &chunk[kChunkHead + length]);
+}
+
+void append_chunk(std::string_view type, std::span<const std::uint8_t> data, Bytes& out) {
+    const std::size_t start = out.size();
+    out.resize(start + kChunkHead + data.size() + kChunkTail);
+    std::ranges::copy(data, &out[start + kChunkHead]);
+    seal_chunk(type, std::span(out).subspan(start));
+}
+
+Bytes opening(const Grid& grid, Layout layout) {
+    constexpr std::array<std::uint8_t, 2> kZlibHeader{0x78, 0x01};
+    std::array<std::uint8_t, 13> header{};
+    store_big_endian(grid.x.count, header.data());
+    store_big_endian(grid.z.count, &header[4]);
+    header[8] = layout.bit_depth;
+    header[9] = layout.colour_type;
+
+    Bytes bytes{0x89, 'P', 'N', 'G', '\r', '\n', 0x1a, '\n'};
+    append_chunk("IHDR", header, bytes);
+    append_chunk("IDAT", kZlibHeader, bytes);
+    return bytes;
+}
+
+Bytes closing(std::uint32_t adler) {
+    std::array<std::uint8_t, 6> end{0x03, 0x00};  // An empty final block, then the checksum.
+    store_big_endian(adler, &end[2]);
+    Bytes bytes;
+    append_chunk("IDAT", end, bytes);
+    append_chunk("IEND", {}, bytes);
+    return bytes;
+}
+
+/// The Adler-32 (RFC 1950) of two runs of bytes, from that of each.
+std::uint32_t join_adler(std::uint64_t first, std::uint64_t second, std::uint64_t second_length) {
+    constexpr std::uint64_t kModulus = 65521;
+    const std::uint64_t first_sum = (first & 0xffff) + kModulus - 1;  // Each run's sum starts from 1.
+    const std::uint64_t low = (first_sum + (second & 0xffff)) % kModulus;
+    const std::uint64_t high = ((first >> 16) + (second >> 16) + second_length * first_sum) % kModulus;
+    return static_cast<std::uint32_t>(high << 16 | low);
+}
+
+class PieceEncoder {
+  public:
+    Result<void> encode(const Window& window, std::size_t pixel_bytes, const PngPainter& paint) {
+        const std::int64_t above = window.row > 0 ? 1 : 0;
+        const Window painted{window.column, window.row - above, window.width, window.height + above};
+        canvas_.pixels.resize(painted.width * painted.height * pixel_bytes);
+        return paint(painted, canvas_).and_then([&] {
+            filter(window, window.width * pixel_bytes);
+            adler_ = isal_adler32(1, filtered_.data(), filtered_.size());
+            return deflate();
+        });
+    }
+
+    [[nodiscard]] std::span<const std::uint8_t> chunk() const { return std::span(chunk_).first(chunk_bytes_); }
+    [[nodiscard]] std::uint32_t adler_after(std::uint32_t before) const {
+        return join_adler(before, adler_, filtered_.size());
+    }
+
+  private:
+    void filter(const Window& window, std::size_t row_bytes) {
+        const bool starts_rows = window.column == 0;
+        filtered_.resize((row_bytes + (starts_rows ? 1 : 0)) * window.height);
+        std::uint8_t* out = filtered_.data();
+        const std::uint8_t* row = &canvas_.pixels[window.row > 0 ? row_bytes : 0];
+        for (std::int64_t z = window.row; z < window.row + window.height; ++z, row += row_bytes) {
+            if (starts_rows) *out++ = kUpFilter;
+            out = z == 0 ? std::copy_n(row, row_bytes, out)
+                         : std::transform(row, row + row_bytes, row - row_bytes, out, std::minus<std::uint8_t>());
+        }
+    }
+
+    Result<void> deflate() {
+        // Data that will not shrink is stored, at five bytes more for each 64 KB.
+        const std::size_t most = filtered_.size() + filtered_.size() / 1024 + ISAL_DEF_MAX_HDR_SIZE;
+        chunk_.resize(kChunkHead + most + kChunkTail);
+        workspace_.resize(ISAL_DEF_LVL1_DEFAULT);
+
+        isal_deflate_stateless_init(stream_.get());
+        stream_->level = 1;
+        stream_->level_buf = workspace_.data();
+        stream_->level_buf_size = static_cast<std::uint32_t>(workspace_.size());
+        stream_->flush = FULL_FLUSH;
+        stream_->next_in = filtered_.data();
+        stream_->avail_in = static_cast<std::uint32_t>(filtered_.size());
+        stream_->next_out = &chunk_[kChunkHead];
+        stream_->avail_out = static_cast<std::uint32_t>(most);
+        if (const int status = isal_deflate_stateless(stream_.get()); status != COMP_OK) {
+            return fail(fmt::format("the compressor failed with status {}", status));
+        }
+        chunk_bytes_ = kChunkHead + stream_->total_out + kChunkTail;
+        seal_chunk("IDAT", std::span(chunk_).first(chunk_bytes_));
+        return {};
+    }
+
+    PngCanvas canvas_;
+    Bytes filtered_;
+    std::uint32_t adler_ = 1;
+    std::unique_ptr<isal_zstream> stream_ = std::make_unique<isal_zstream>();
+    Bytes workspace_;
+    Bytes chunk_;
+    std::size_t chunk_bytes_ = 0;
+};
+
+}  // namespace
+
+Result<void> check_png_fits(const Job& job, PngPixel pixel) {
+    const Grid& grid = job.grid;
+    if (std::max(grid.x.count, grid.z.count) > kLongestSide) {
+        return fail(fmt::format("a PNG cannot be {} by {}: the longest side allowed is {}", grid.x.count, grid.z.count,
+                                kLongestSide),
+                    "use a smaller --size with a larger --step");
+    }
+    // The true size is known only at the end, which could be hours away. Terrain seldom shrinks further than this.
+    constexpr std::uint64_t kBestRatio = 16;
+    return job.output.check_room(grid.x.count * grid.z.count * layout_of(pixel).pixel_bytes / kBestRatio);
+}
+
+Result<void> write_png(const Job& job, PngPixel pixel, Range share, const PngPainter& paint) {
+    const Layout layout = layout_of(pixel);
+    std::uint32_t adler = 1;
+    const auto write = [&](std::span<const std::uint8_t> bytes) { return job.output.write(std::as_bytes(bytes)); };
+    const auto make = [&](const Piece& piece, PieceEncoder& encoder) {
+        return encoder.encode(piece.window, layout.pixel_bytes, paint);
+    };
+    const auto take = [&](const PieceEncoder& encoder) {
+        adler = encoder.adler_after(adler);
+        return write(encoder.chunk());
+    };
+    const Pass pass(job, sizeof(float) + 3 * layout.pixel_bytes, share);
+    return write(opening(job.grid, layout)).and_then([&] { return pass.run<PieceEncoder>(make, take); }).and_then([&] {
+        return write(closing(adler));
+    });
+}
+
+}  // namespace drumlin::exporting
