@@ -1,0 +1,235 @@
+// Every option takes one string, which is read here: CLI11's own lists swallow the recipe that follows them,
+// and its integers take "010" for octal.
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <cmath>
+
+#include "commands.hpp"
+
+namespace drumlin::cli {
+namespace {
+
+constexpr const char* kAbout = "Drumlin makes endless terrain from a short recipe and a seed.";
+
+constexpr const char* kExamples =
+    R"(RECIPE is a file or the name of a built-in recipe. 'drumlin COMMAND --help' has more.
+
+Examples:
+  drumlin export island -o island.png --format map --step 4    a shaded picture
+  drumlin export island -o heights.png --seed 7                16-bit heights for a game engine
+  drumlin new hills                                            start hills.toml, to edit
+  drumlin export hills.toml -o hills.npy --origin -500,-500 --size 1000
+  echo 120,-40 | drumlin sample overworld                      the height at one place
+
+Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
+
+constexpr const char* kExportExamples = R"(
+FILE.json is written beside FILE, with the region, height range, seed, params and recipe.
+
+Examples:
+  drumlin export overworld -o map.png --format map --step 8 --seed "my world"
+  drumlin export island -o island.png --size 4097 --range -100,900
+  drumlin export caves.toml -o solid.npy --field solid --size 128 --y -64,64
+  drumlin export overworld -o - --format f32 --origin -500,-500 --size 1000,250 > heights.f32)";
+
+constexpr const char* kSampleExamples =
+    R"(Rows are x,z or x,y,z, or any columns under a header that names those. Files from spreadsheets
+are read as they were saved. The output is each row with the value added.
+
+Examples:
+  drumlin sample island towns.csv > towns-with-heights.csv
+  echo 120,-40 | drumlin sample overworld --seed 7)";
+
+[[noreturn]] void refuse(const std::string& option, const std::string& form, const std::string& text) {
+    throw CLI::ValidationError(fmt::format("{} takes {}, not '{}'", option, form, text));
+}
+
+/// Adds an option whose text goes to `read`, which returns false unless it has the `form` described.
+template <class Read>
+CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string& shape, const std::string& form,
+                       const std::string& help, Read read) {
+    const auto take = [=](const std::string& text) {
+        if (!read(text)) refuse(name, form, text);
+    };
+    return app.add_option_function<std::string>(name, take, help)->type_name(shape);
+}
+
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+    while (text.starts_with(' ')) text.remove_prefix(1);
+    const char* end = text.data() + text.size();
+    Number number{};
+    const auto parsed = std::from_chars(text.data(), end, number);
+    if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) return {};
+    return number;
+}
+
+template <class Pair, class Number = double>
+std::optional<Pair> parse_pair(const std::string& text) {
+    const std::size_t comma = text.find(',');
+    if (comma == std::string::npos) return {};
+    const auto first = parse_number<Number>(text.substr(0, comma));
+    const auto second = parse_number<Number>(text.substr(comma + 1));
+    if (!first || !second) return {};
+    return Pair{*first, *second};
+}
+
+void add_range(CLI::App& app, const std::string& name, const std::string& help, std::optional<Range>& range) {
+    add_value(app, name, "LOW,HIGH", "a lower number and a higher, such as -64,192", help,
+              [&](const std::string& text) {
+                  range = parse_pair<Range>(text);
+                  return range && range->low < range->high;
+              });
+}
+
+void add_region(CLI::App& app, Region& region) {
+    add_value(app, "--origin", "X,Z", "two numbers, such as -500,-500",
+              "The north-west sample (default: centred on the recipe's bounds, or on 0)", [&](const std::string& text) {
+                  region.origin = parse_pair<Region::Origin>(text);
+                  return region.origin.has_value();
+              });
+    add_value(app, "--size", "W,H", "one or two whole numbers above 0, such as 1024 or 1920,1080",
+              "Samples across and down; one number is a square (default: the bounds, or 1024)",
+              [&](const std::string& text) {
+                  const bool square = text.find(',') == std::string::npos;
+                  region.size = parse_pair<Region::Size, std::int64_t>(square ? text + ',' + text : text);
+                  return region.size && region.size->width > 0 && region.size->depth > 0;
+              });
+    add_value(app, "--step", "S", "a number above 0, such as 4 or 0.5", "Metres between samples (default: 1)",
+              [&](const std::string& text) {
+                  region.step = parse_number<double>(text).value_or(0);
+                  return region.step > 0;
+              });
+    add_range(app, "--y", "Export in 3D: layers from LOW up to, but not at, HIGH", region.y);
+}
+
+void add_common(CLI::App& app, Common& common) {
+    const std::string group = "World options";
+    const auto set_seed = [&](const std::string& text) { common.seed = text; };
+    app.add_option_function<std::string>("--seed", set_seed, "A whole number or any text (default: the recipe's)")
+        ->type_name("S")
+        ->group(group);
+    const auto add_setting = [&](const std::string& text) {
+        const std::size_t equals = text.find('=');
+        if (equals == 0 || equals == std::string::npos) refuse("--set", "NAME=VALUE, such as relief=300", text);
+        common.settings.push_back({.name = text.substr(0, equals), .value = text.substr(equals + 1)});
+    };
+    app.add_option("--set", "Set one of the recipe's params; may be repeated")
+        ->type_name("NAME=VALUE")
+        ->take_all()
+        ->each(add_setting)
+        ->group(group);
+    add_value(app, "--threads", "N", "a whole number, or 0 for every core",
+              "Use at most N threads (default: every core)",
+              [&](const std::string& text) {
+                  const auto count = parse_number<unsigned>(text);
+                  common.threads.count = count.value_or(0);
+                  return count.has_value();
+              })
+        ->group(group);
+}
+
+/// Adds a subcommand that puts `command` in `invocation` if it is the one used.
+template <class Command>
+CLI::App& add_command(CLI::App& app, const std::string& name, const std::string& about, Command& command,
+                      Invocation& invocation) {
+    CLI::App& added = *app.add_subcommand(name, about)->group("Commands")->footer("");
+    add_common(added, invocation.common);
+    added.callback([&] { invocation.command = command; });
+    return added;
+}
+
+void add_recipe(CLI::App& app, Common& common) {
+    app.add_option("RECIPE", common.recipe, "A recipe file, or a name from 'drumlin list'")->required()->type_name("");
+}
+
+void add_field(CLI::App& app, std::string& field) {
+    app.add_option("--field", field, "Which of the recipe's fields (default: height)")->type_name("NAME");
+}
+
+void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
+    CLI::App& sub =
+        add_command(app, "export", "Write a region as heights, floats or a shaded map", command, invocation);
+    add_recipe(sub, invocation.common);
+    sub.add_option("-o,--output", command.output, "The file, or - for standard output")->required()->type_name("FILE");
+    sub.add_option("--format", command.options.format, "See below (default: from FILE's extension)")->type_name("F");
+    add_field(sub, command.options.field);
+    add_region(sub, command.options.region);
+    add_range(sub, "--range", "The heights at the ends of a png's scale or a map's colours", command.options.range);
+
+    std::string formats = "Formats:\n";
+    for (const ExportFormat& format : export_formats())
+        formats += fmt::format("  {:<6}{}\n", format.name, format.summary);
+    sub.footer(formats + kExportExamples);
+}
+
+/// Points to the help of the command that was given, or of the program.
+Error usage_error(const CLI::App& app, std::string message) {
+    const auto commands = app.get_subcommands();
+    const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
+    return {.message = std::move(message), .help = fmt::format("see 'drumlin {}--help'", command)};
+}
+
+}  // namespace
+
+Result<Invocation> parse_arguments(int count, const char* const* arguments) {
+    Invocation invocation;
+    CLI::App app(kAbout, "drumlin");
+    app.get_formatter()->column_width(24);
+    app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    app.set_version_flag("--version", "drumlin " DRUMLIN_VERSION);
+    app.footer(kExamples)->require_subcommand(0, 1);
+
+    ExportCommand exporting;
+    add_export(app, exporting, invocation);
+
+    SampleCommand sampling;
+    CLI::App& sample = add_command(app, "sample", "Add a field's value to each row of points", sampling, invocation);
+    add_recipe(sample, invocation.common);
+    sample.add_option("POINTS", sampling.points, "A CSV file (default: standard input)")->type_name("");
+    add_field(*sample.footer(kSampleExamples), sampling.field);
+
+    CheckCommand checking;
+    CLI::App& check = add_command(app, "check", "Check a recipe, and show its params and fields", checking, invocation);
+    add_recipe(check, invocation.common);
+    check.add_flag("--streams", checking.streams, "Show the salt that keeps each noise as it is through a rename");
+
+    ListCommand listing;
+    add_command(app, "list", "List the built-in recipes or functions", listing, invocation)
+        .add_flag("--functions", listing.functions, "List the functions that recipes can call");
+
+    NewCommand creating;
+    CLI::App& create = add_command(app, "new", "Start a recipe file; never replaces one", creating, invocation);
+    create.add_option("NAME", creating.name, "The file to write; .toml is added if missing")->required()->type_name("");
+    invocation.common.recipe = "starter";
+    create.add_option("--from", invocation.common.recipe, "The recipe to copy (default: starter)")->type_name("RECIPE");
+
+    try {
+        app.parse(count, arguments);
+    } catch (const CLI::CallForHelp&) {
+        return Invocation{.common = {}, .command = PrintCommand{app.help()}};
+    } catch (const CLI::CallForVersion& version) {
+        return Invocation{.common = {}, .command = PrintCommand{fmt::format("{}\n", version.what())}};
+    } catch (const CLI::ParseError& error) {
+        const std::vector<std::string> unknown = app.remaining(true);
+        if (unknown.empty()) return tl::unexpected(usage_error(app, error.what()));
+        const char* kind = unknown[0].starts_with('-')     ? "option"
+                           : app.get_subcommands().empty() ? "command"
+                                                           : "argument";
+        return tl::unexpected(usage_error(app, fmt::format("unexpected {} '{}'", kind, unknown[0])));
+    }
+    if (app.get_subcommands().empty()) {
+        return tl::unexpected(usage_error(app, "give a command: export, sample, check, list or new"));
+    }
+    if (!std::holds_alternative<ExportCommand>(invocation.command)) return invocation;
+    return choose_format(exporting.options.format, exporting.output).map([&](const ExportFormat&) {
+        return invocation;
+    });
+}
+
+}  // namespace drumlin::cli

@@ -1,0 +1,87 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "terminal.hpp"
+
+namespace drumlin::cli {
+namespace {
+
+std::string describe(const Param& param) {
+    std::string text = fmt::format("{} = {}", param.name, to_text(param.value));
+    if (param.min && param.max) {
+        text += fmt::format(" ({} to {})", *param.min, *param.max);
+    } else if (param.min || param.max) {
+        text += param.min ? fmt::format(" (at least {})", *param.min) : fmt::format(" (at most {})", *param.max);
+    }
+    if (!param.choices.empty()) text += fmt::format(" ({})", fmt::join(param.choices, ", "));
+    return param.doc.empty() ? fmt::format("  {}\n", text) : fmt::format("  {:<34}  {}\n", text, param.doc);
+}
+
+/// The values met at a few thousand places spread over the default region.
+Result<Range> probe(const World& world, const Field& field, Threads threads) {
+    constexpr std::int64_t kSide = 64;
+    const auto thinned = [](const Axis& axis) {
+        const std::int64_t spacing = (axis.count + kSide - 1) / kSide;
+        return Axis{.origin = axis.origin, .count = axis.count / spacing, .step = static_cast<double>(spacing)};
+    };
+    return region_grid(world, {}).and_then([&](const Grid& region) {
+        const Grid grid{.x = thinned(region.x), .z = thinned(region.z)};
+        std::vector<float> values(grid.x.count * grid.z.count);
+        return field.grid(grid, values, threads).map([&] {
+            const auto [low, high] = std::ranges::minmax(values);
+            return Range{low, high};
+        });
+    });
+}
+
+Result<std::string> describe_field(const World& world, const std::string& name, Threads threads) {
+    const auto field = world.field(name);
+    if (!field) return tl::unexpected(field.error());
+    const auto line = [&](std::string_view about) { return fmt::format("  {:<16}  {}\n", name, about); };
+    if (field->depends_on_y()) return line("3D");
+
+    const auto range = probe(world, *field, threads);
+    if (range) return line(fmt::format("2D, about {:.4g} to {:.4g}", range->low, range->high));
+    // Another field's NaN may lie in a branch that is never taken.
+    if (name == "height") return tl::unexpected(range.error());
+    return line(fmt::format("2D; {}", range.error().message));
+}
+
+Result<std::string> describe(const World& world, Threads threads) {
+    std::string text = fmt::format("{}: ok\nseed: {}\n", world.recipe().sources().front().name, world.seed().text());
+    if (const auto sea_level = world.sea_level()) text += fmt::format("sea level: {}\n", *sea_level);
+    if (const auto area = world.bounds()) {
+        text += fmt::format("bounds: {} x {} from {},{}\n", area->width, area->depth, area->x, area->z);
+    }
+    if (!world.params().empty()) text += "params:\n";
+    for (const Param& param : world.params()) text += describe(param);
+    text += "fields, over the default region:\n";
+    for (const std::string& name : world.field_names()) {
+        const auto line = describe_field(world, name, threads);
+        if (!line) return tl::unexpected(line.error());
+        text += *line;
+    }
+    return text;
+}
+
+std::string describe_streams(const World& world) {
+    std::string text = "streams:\n";
+    for (const auto& [function, salt, place] : world.streams()) {
+        text += fmt::format("  {}:{}:{}: {}: salt = '{}'\n", place.file, place.line, place.column, function, salt);
+    }
+    return text;
+}
+
+}  // namespace
+
+Result<void> run(const Common& common, const CheckCommand& command) {
+    return open_world(common).and_then([&](const World& world) {
+        return describe(world, common.threads).and_then([&](const std::string& text) {
+            return print(command.streams ? text + describe_streams(world) : text);
+        });
+    });
+}
+
+}  // namespace drumlin::cli

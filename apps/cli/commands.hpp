@@ -1,0 +1,66 @@
+#pragma once
+
+#include <drumlin/export.hpp>
+#include <drumlin/world.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace drumlin::cli {
+
+/// What every command takes.
+struct Common {
+    std::string recipe;
+    std::optional<std::string> seed;
+    std::vector<Setting> settings;
+    Threads threads;
+};
+
+struct ExportCommand {
+    std::string output;
+    ExportOptions options;
+};
+
+struct SampleCommand {
+    std::string points = "-";
+    std::string field = "height";
+};
+
+struct CheckCommand {
+    bool streams = false;
+};
+
+struct ListCommand {
+    bool functions = false;
+};
+
+/// Copies `Common::recipe`.
+struct NewCommand {
+    std::string name;
+};
+
+/// The reply to --help or --version.
+struct PrintCommand {
+    std::string text;
+};
+
+struct Invocation {
+    Common common;
+    std::variant<PrintCommand, ExportCommand, SampleCommand, CheckCommand, ListCommand, NewCommand> command;
+};
+
+/// Fails only for bad usage: nothing is read from disk.
+[[nodiscard]] Result<Invocation> parse_arguments(int count, const char* const* arguments);
+
+[[nodiscard]] Result<void> run(const Common& common, const ExportCommand& command);
+[[nodiscard]] Result<void> run(const Common& common, const SampleCommand& command);
+[[nodiscard]] Result<void> run(const Common& common, const CheckCommand& command);
+[[nodiscard]] Result<void> run(const Common& common, const ListCommand& command);
+[[nodiscard]] Result<void> run(const Common& common, const NewCommand& command);
+
+/// The world of `common`'s recipe, seed and settings.
+[[nodiscard]] Result<World> open_world(const Common& common);
+
+}  // namespace drumlin::cli
