@@ -17,10 +17,10 @@ function(drumlin_layer name)
   target_link_libraries(drumlin_${name} PUBLIC tl::expected PRIVATE fmt::fmt)
 endfunction()
 
-# For a layer with Highway kernels. The targets left are those of drumlin::Simd, and the
-# fallback is the one-lane target with every compiler.
+# For a layer with Highway kernels. The fallback is the one-lane target with every compiler.
+# AVX-512 stays off until its bits have been checked on a processor that has it.
 function(drumlin_use_simd target)
   target_link_libraries(${target} PRIVATE hwy::hwy)
   target_compile_definitions(${target} PRIVATE HWY_BROKEN_EMU128=1
-    "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_NEON|HWY_SSE4|HWY_AVX2|HWY_AVX3))")
+    "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_NEON|HWY_SSE4|HWY_AVX2))")
 endfunction()

@@ -19,6 +19,8 @@ struct Axis {
     std::int64_t first = 0;
 
     [[nodiscard]] double position(std::int64_t index) const;
+    /// Writes all `count` of them.
+    void positions(double* out) const;
 
     /// A part with exactly the positions of the whole. Moving `origin` instead could round them.
     [[nodiscard]] Axis slice(std::int64_t begin, std::int64_t length) const {

@@ -72,7 +72,7 @@ struct WorldOptions {
 struct Stream {
     std::string function;
     std::string salt;
-    Location location;
+    Location location;  ///< Without its `line_text`.
 };
 
 /// A recipe with its seed and params fixed. Immutable, cheap to copy and safe to share between threads.

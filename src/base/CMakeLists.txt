@@ -1,0 +1,2 @@
+drumlin_layer(base error.cpp grid.cpp seed.cpp simd.cpp text.cpp)
+drumlin_use_simd(drumlin_base)

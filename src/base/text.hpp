@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace drumlin {
+
+[[nodiscard]] constexpr bool is_control(char byte) { return (byte >= 0 && byte < ' ') || byte == '\x7f'; }
+[[nodiscard]] constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+/// Counts UTF-8 characters.
+[[nodiscard]] std::size_t character_count(std::string_view text);
+/// The byte at which character `index` starts, or the text's size if it has no such character.
+[[nodiscard]] std::size_t character_offset(std::string_view text, std::size_t index);
+
+/// A finite decimal number that fills `text`, whatever the locale.
+[[nodiscard]] std::optional<double> parse_number(std::string_view text);
+
+/// The `name` member of each item.
+template <class Items>
+[[nodiscard]] std::vector<std::string> names_of(const Items& items) {
+    std::vector<std::string> names;
+    names.reserve(std::size(items));
+    for (const auto& item : items) names.emplace_back(item.name);
+    return names;
+}
+
+/// "'a', 'b' and 'c'", cut short if there are many.
+[[nodiscard]] std::string quoted_list(const std::vector<std::string>& names);
+
+/// "did you mean 'x'?" if one of `known` is close to `name`, or else "the <plural> are ...".
+[[nodiscard]] std::string suggest(std::string_view name, const std::vector<std::string>& known,
+                                  std::string_view plural);
+
+}  // namespace drumlin

@@ -1,0 +1,3 @@
+drumlin_layer(noise classic.cpp fractal.cpp noise.cpp random.cpp)
+drumlin_use_simd(drumlin_noise)
+target_link_libraries(drumlin_noise PUBLIC drumlin_base)

@@ -1,0 +1,139 @@
+// What every noise shares: finding a cell, hashing it, and adding up octaves.
+
+#if defined(DRUMLIN_NOISE_CELLS_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRUMLIN_NOISE_CELLS_INL
+#undef DRUMLIN_NOISE_CELLS_INL
+#else
+#define DRUMLIN_NOISE_CELLS_INL
+#endif
+
+#include "base/vectors-inl.hpp"
+#include "noise/noise.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace drumlin::noise::HWY_NAMESPACE {
+
+using namespace simd::HWY_NAMESPACE;
+
+/// A position along one axis of an octave's lattice. Splitting it in doubles keeps the fraction
+/// as fine at 10^12 as near the origin. Cells wrap at 2^32.
+struct Place {
+    Words cell;
+    Floats fraction;
+};
+
+struct HalfPlace {
+    Doubles cell_bits;
+    Doubles fraction;
+};
+
+HWY_INLINE HalfPlace locate(Doubles coordinate, Doubles frequency, Doubles shift, Doubles origin) {
+    const Doubles scaled = coordinate * frequency + shift;
+    const Doubles whole = hn::Floor(scaled);
+    return {whole + (origin + splat(kToLowBits)), scaled - whole};
+}
+
+HWY_INLINE Place join(const HalfPlace& lower, const HalfPlace& upper) {
+    return {join_low_bits(lower.cell_bits, upper.cell_bits), join_narrowed(lower.fraction, upper.fraction)};
+}
+
+/// Locates coordinates along one axis of one octave.
+class Locator {
+  public:
+    HWY_INLINE Locator(const Octaves& octaves, std::size_t octave, std::size_t axis)
+        : frequency_(splat(octaves.frequency[octave])),
+          shift_(splat(octaves.shift[axis][octave])),
+          origin_(splat(octaves.origin[axis][octave])) {}
+
+    HWY_INLINE Place operator()(const double* coordinates) const {
+        return join(locate(load(coordinates), frequency_, shift_, origin_),
+                    locate(load(coordinates + kUpperHalf), frequency_, shift_, origin_));
+    }
+
+  private:
+    Doubles frequency_;
+    Doubles shift_;
+    Doubles origin_;
+};
+
+/// A run of places, in memory.
+template <std::size_t Capacity>
+struct Places {
+    alignas(64) std::uint32_t cell[Capacity];
+    alignas(64) float fraction[Capacity];
+
+    HWY_INLINE void fill(const Locator& locator, const Operand& coordinates, std::size_t begin, std::size_t count) {
+        for (std::size_t i = 0; i < count; i += kLanes) {
+            const Place place = locator(coordinates.at<double>(begin + i));
+            store(place.cell, cell + i);
+            store(place.fraction, fraction + i);
+        }
+    }
+    [[nodiscard]] HWY_INLINE Place from(std::size_t i) const { return {load(cell + i), load(fraction + i)}; }
+    [[nodiscard]] HWY_INLINE Place only(std::size_t i) const { return {splat(cell[i]), splat(fraction[i])}; }
+};
+
+// A lattice point's hash is the exclusive-or of one key for each axis, times a constant. Its high
+// bits are good and its low bits are not. Keys are linear, so a neighbour's costs one addition.
+inline constexpr std::uint32_t kKeyStep[3] = {0x9E3779B1, 0x6C8E9CF5, 0xB5297A4D};
+
+HWY_INLINE Words key_of(Words cell, std::size_t axis) { return cell * splat(kKeyStep[axis]); }
+HWY_INLINE Words hash_of(Words keys) { return keys * splat(std::uint32_t{0x2C9B3A6D}); }
+
+/// Makes all of a hash's bits good.
+HWY_INLINE Words stir(Words hash) { return (hash ^ hn::ShiftRight<15>(hash)) * splat(std::uint32_t{0x85EBCA6B}); }
+
+/// Gradients come out as the table's entries times this.
+inline constexpr double kGradientUnit = 0x1p24;
+
+/// One component of the gradient that the hash's top four bits choose.
+template <std::size_t N>
+HWY_INLINE Floats gradient(Words hash, std::size_t axis) {
+    const std::int8_t* table = N == 2 ? kGradients2[axis].data() : kGradients3[axis].data();
+#if HWY_TARGET == HWY_SCALAR
+    return splat(static_cast<float>(table[hn::GetLane(hash) >> 28U] * kGradientUnit));
+#else
+    // One byte shuffle puts the entry in the top byte and clears the others.
+    const hn::ScalableTag<std::int8_t> bytes;
+    const Words index = hn::ShiftRight<4>(hash) | splat(std::uint32_t{0x00808080});
+    return to_floats(
+        hn::BitCast(kWord, hn::TableLookupBytesOr0(hn::LoadDup128(bytes, table), hn::BitCast(bytes, index))));
+#endif
+}
+
+/// Sums start at +0 and take the octaves in order.
+template <bool Folded>
+HWY_INLINE Floats add_octave(Floats sum, Floats octave) {
+    return sum + (Folded ? hn::Abs(octave) : octave);
+}
+
+HWY_INLINE Floats add_octave(Fractal fractal, Floats sum, Floats octave) {
+    return fractal == Fractal::fbm ? add_octave<false>(sum, octave) : add_octave<true>(sum, octave);
+}
+
+HWY_INLINE Floats finish(Fractal fractal, Floats sum) {
+    if (fractal == Fractal::fbm) return sum;
+    return fractal == Fractal::ridged ? splat(1.0F) - sum : sum - splat(1.0F);
+}
+
+/// Calls `work` on pieces of `job` that are at most `most` samples along each axis.
+template <class Work>
+HWY_INLINE void for_each_piece(const GridJob& job, const std::array<std::size_t, 3>& most, const Work& work) {
+    GridJob piece = job;
+    for (std::size_t y = 0; y < job.count[2]; y += most[2]) {
+        for (std::size_t z = 0; z < job.count[1]; z += most[1]) {
+            for (std::size_t x = 0; x < job.count[0]; x += most[0]) {
+                piece.coordinates = {job.coordinates[0] + x, job.coordinates[1] + z, job.coordinates[2] + y};
+                piece.count = {std::min(most[0], job.count[0] - x), std::min(most[1], job.count[1] - z),
+                               std::min(most[2], job.count[2] - y)};
+                piece.out = job.out + x + z * job.stride[1] + y * job.stride[2];
+                work(piece);
+            }
+        }
+    }
+}
+
+}  // namespace drumlin::noise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

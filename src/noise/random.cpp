@@ -1,0 +1,47 @@
+#include "noise/random.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "noise/random.cpp"
+#include <hwy/foreach_target.h>
+
+#include "base/dispatch.hpp"
+#include "noise/cells-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace drumlin::noise::HWY_NAMESPACE {
+namespace {
+
+HWY_INLINE Doubles high_half(Doubles bits) {
+    return hn::BitCast(kDouble, hn::ShiftRight<32>(hn::BitCast(kLong, bits)));
+}
+
+void random(const void* constants, const Operand* in, std::size_t count, void* out) {
+    const std::uint64_t stream = *static_cast<const std::uint64_t*>(constants);
+    for (std::size_t i = 0; i < count; i += kLanes) {
+        // Two words of state, so that rows with equal hashes are too rare to meet.
+        Words first = splat(static_cast<std::uint32_t>(stream));
+        Words second = splat(static_cast<std::uint32_t>(stream >> 32U));
+        Floats nan = hn::Zero(kFloat);
+        unroll<3>([&](auto axis) HWY_ATTR {
+            const double* cells = in[axis].template at<double>(i);
+            const Doubles lower = load(cells) + splat(0.0);  // Makes -0 into 0.
+            const Doubles upper = load(cells + kUpperHalf) + splat(0.0);
+            nan = nan + join_narrowed(nan_unless_finite(lower), nan_unless_finite(upper));
+            first = stir(stir(first ^ join_low_bits(high_half(lower), high_half(upper))) + second);
+            second = stir(second ^ join_low_bits(lower, upper)) + first;
+        });
+        store(to_floats(hn::ShiftRight<8>(stir(stir(second)))) * splat(0x1p-24F) + nan, static_cast<float*>(out) + i);
+    }
+}
+
+}  // namespace
+}  // namespace drumlin::noise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace drumlin::noise {
+
+Kernel random_kernel(Simd simd) { return DRUMLIN_FOR_SIMD(simd, random); }
+
+}  // namespace drumlin::noise
+#endif

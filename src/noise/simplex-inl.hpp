@@ -1,0 +1,171 @@
+// Simplex noise: each vertex of a triangular or tetrahedral lattice adds a gradient that fades with distance.
+//
+// The lattice point (i, j[, k]) lies at (i, j[, k]) - (i + j[ + k]) / (N + 3). In 3D that is the usual lattice, and in
+// 2D it is within 3% of it. Being rational, it repeats every 3 periods along each axis. So a cell here is 3 periods
+// wide, each axis is located on its own, and a vertex is a whole number of small units from any cell's corner.
+
+#if defined(DRUMLIN_NOISE_SIMPLEX_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRUMLIN_NOISE_SIMPLEX_INL
+#undef DRUMLIN_NOISE_SIMPLEX_INL
+#else
+#define DRUMLIN_NOISE_SIMPLEX_INL
+#endif
+
+#include <cmath>
+
+#include "noise/sites-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace drumlin::noise::HWY_NAMESPACE {
+
+template <std::size_t N>
+struct Simplex {
+    static constexpr std::size_t kDimensions = N;
+    static constexpr float kPeriod = N + 3;
+    static constexpr float kUnit = 3 * kPeriod;
+    static constexpr auto kReachSquared = static_cast<float>(kSimplexReachSquared * kPeriod * kPeriod);
+
+    // For the grid path: the best width of a patch and the widest worth having, in cells.
+    static constexpr float kBestPatch = N == 2 ? 0.17F : 0.1F;
+    static constexpr float kWidestPatch = N == 2 ? 0.25F : 0.34F;
+    static constexpr std::size_t kTallies = 8;
+    static constexpr bool kLinear = true;
+
+    using Tally = Floats;
+
+    static HWY_INLINE Tally start() { return hn::Zero(kFloat); }
+
+    static HWY_INLINE Terms column_terms(const Site<N>& site, Floats to_anchor) {
+        return {to_anchor * to_anchor, site.detail[0] * to_anchor};
+    }
+
+    static HWY_INLINE Terms row_terms(const Site<N>& site, const Floats* to_anchor) {
+        Terms terms{splat(kReachSquared) - to_anchor[1] * to_anchor[1], site.detail[1] * to_anchor[1]};
+        if constexpr (N == 3) {
+            terms = {terms.square - to_anchor[2] * to_anchor[2], terms.linear + site.detail[2] * to_anchor[2]};
+        }
+        return terms;
+    }
+
+    static HWY_INLINE void add(Tally& sum, const Terms& column, const Terms& row, Floats /*value*/) {
+        // A NaN that Max drops comes back through the linear terms.
+        Floats falloff = hn::Max(row.square - column.square, hn::Zero(kFloat));
+        falloff = falloff * falloff;
+        sum = sum + (falloff * falloff) * (column.linear + row.linear);
+    }
+
+    static HWY_INLINE Floats end(const Tally& sum, Floats gain) {
+        constexpr double kCubed = kPeriod * kPeriod * kPeriod;
+        constexpr double kPeak = limits_of(Kind::simplex, N).peak * kGradientUnit * kCubed * kCubed * kCubed;
+        return sum * (gain * splat(static_cast<float>(1 / kPeak)));
+    }
+
+    static HWY_INLINE Floats at(const Place* place, Floats gain) {
+        Words cell[N];
+        Floats fraction[N];
+        unroll<N>([&](auto a) HWY_ATTR {
+            cell[a] = place[a].cell;
+            fraction[a] = place[a].fraction;
+        });
+        Floats index[N];
+        Floats within[N];
+        unroll<N>([&](auto a) HWY_ATTR {
+            const Floats skewed = fraction[a] * splat(3.0F) + total(fraction);
+            index[a] = hn::Floor(skewed);
+            within[a] = skewed - index[a];
+        });
+        Floats anchor[N];
+        Words key[N];
+        place_vertex(cell, index, anchor, key);
+
+        // The simplex's corners step along the axes, from the one that the point is farthest along.
+        FloatMask stepped[N - 1][N];
+        const FloatMask x_before_z = within[0] >= within[1];
+        if constexpr (N == 2) {
+            stepped[0][0] = x_before_z;
+            stepped[0][1] = hn::Not(x_before_z);
+        } else {
+            const FloatMask x_before_y = within[0] >= within[2];
+            const FloatMask z_before_y = within[1] >= within[2];
+            stepped[0][0] = hn::And(x_before_z, x_before_y);
+            stepped[0][1] = hn::AndNot(x_before_z, z_before_y);
+            stepped[0][2] = hn::ExclusiveNeither(stepped[0][0], stepped[0][1]);
+            stepped[1][0] = hn::Or(x_before_z, x_before_y);
+            stepped[1][1] = hn::Or(hn::Not(x_before_z), z_before_y);
+            stepped[1][2] = hn::Not(hn::And(x_before_y, z_before_y));
+        }
+
+        Tally sum = start();
+        unroll<N + 1>([&](auto corner) HWY_ATTR {
+            constexpr std::size_t kCorner = decltype(corner)::value;
+            Floats to_anchor[N];
+            Words keys = hn::Zero(kWord);
+            unroll<N>([&](auto a) HWY_ATTR {
+                Floats moved = anchor[a];
+                Words moved_key = key[a];
+                if constexpr (kCorner == N) {
+                    moved = moved + splat(kPeriod - N);
+                    moved_key = moved_key + splat(kKeyStep[a]);
+                } else if constexpr (kCorner > 0) {
+                    const FloatMask step = stepped[kCorner - 1][a];
+                    moved = moved + hn::IfThenElse(step, splat(kPeriod - kCorner), splat(-float{kCorner}));
+                    moved_key = moved_key + hn::IfThenElseZero(hn::RebindMask(kWord, step), splat(kKeyStep[a]));
+                }
+                to_anchor[a] = moved - fraction[a] * splat(kUnit);
+                keys = keys ^ moved_key;
+            });
+            Site<N> site{};
+            choose_gradient(keys, site);
+            add(sum, column_terms(site, to_anchor[0]), row_terms(site, to_anchor), site.value);
+        });
+        return end(sum, gain);
+    }
+
+    static HWY_INLINE void gather(const SiteBox<N>& box, Sites<N>& sites) {
+        Window<N> window;
+        Words cell[N];
+        unroll<N>([&](auto a) HWY_ATTR {
+            // Skewing stretches a vertex's reach to at most one step of the lattice.
+            const float first = std::ceil((box.low[a] + total(box.low) / 3) / kPeriod - 1);
+            const float last = std::floor((box.high[a] + total(box.high) / 3) / kPeriod + 1);
+            window.first[a] = first;
+            window.size[a] = last - first + 1;
+            cell[a] = splat(box.base[a]);
+        });
+        const std::size_t count = window.count();
+        for (std::size_t first = 0; first < count; first += kLanes) {
+            Floats index[N];
+            Words key[N];
+            Site<N> site{};
+            window.points(numbers_from(first), index);
+            place_vertex(cell, index, site.anchor, key);
+            choose_gradient(N == 2 ? key[0] ^ key[1] : key[0] ^ key[1] ^ key[N - 1], site);
+            sites.put(first, site);
+            sites.keep(first, count, box.nearest(site.anchor) < splat(kReachSquared));
+        }
+    }
+
+  private:
+    template <class T>
+    static HWY_INLINE T total(const T* parts) {
+        return N == 2 ? parts[0] + parts[1] : parts[0] + parts[1] + parts[N - 1];
+    }
+
+    /// The position and keys of the vertex that is `index` lattice steps from the corner of `cell`.
+    static HWY_INLINE void place_vertex(const Words* cell, const Floats* index, Floats* anchor, Words* key) {
+        unroll<N>([&](auto a) HWY_ATTR {
+            anchor[a] = index[a] * splat(kPeriod) - total(index);
+            key[a] = key_of(cell[a] + cell[a] + cell[a] + total(cell) + to_words(index[a]), a);
+        });
+    }
+
+    static HWY_INLINE void choose_gradient(Words keys, Site<N>& site) {
+        const Words hash = hash_of(keys);
+        unroll<N>([&](auto a) HWY_ATTR { site.detail[a] = gradient<N>(hash, a); });
+    }
+};
+
+}  // namespace drumlin::noise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
