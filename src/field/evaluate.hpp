@@ -1,0 +1,24 @@
+#pragma once
+
+// Runs a program over a request of any size, in tiles and on many threads.
+// Positions must be in the world. The result is false if any value is NaN or infinite.
+
+#include <array>
+#include <drumlin/grid.hpp>
+
+#include "field/program.hpp"
+
+namespace drumlin::field {
+
+/// `threads` is the most to use, or 0 for every core.
+[[nodiscard]] bool evaluate(const Program& program, const Grid& grid, float* out, unsigned threads);
+
+/// Coordinates are in storage order; one that the program ignores may be null. Here positions are checked, because that
+/// is cheapest while they are in the cache: those near one that is outside the world come out as NaN.
+[[nodiscard]] bool evaluate(const Program& program, const std::array<const double*, kAxisCount>& coordinates,
+                            std::size_t count, float* out, unsigned threads);
+
+/// The value at one position, which may be NaN or infinite.
+[[nodiscard]] float evaluate(const Program& program, double x, double z, double y);
+
+}  // namespace drumlin::field

@@ -1,0 +1,156 @@
+#include "field/graph.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <unordered_set>
+
+#include "base/failure.hpp"
+#include "base/hash.hpp"
+#include "field/kernels.hpp"
+
+namespace drumlin::field {
+
+std::size_t Graph::Identity::operator()(const Node& node) const {
+    std::uint64_t hash = hash_with(static_cast<std::uint64_t>(node.op), std::bit_cast<std::uint64_t>(node.value));
+    for (const NodeId argument : node.arguments()) hash = scramble(hash ^ argument);
+    return hash ^ std::hash<const Sampler*>{}(node.sampler);
+}
+
+bool Graph::Identity::operator()(const Node& a, const Node& b) const {
+    return a.op == b.op && a.type == b.type && a.args == b.args && a.sampler == b.sampler &&
+           std::bit_cast<std::uint64_t>(a.value) == std::bit_cast<std::uint64_t>(b.value);
+}
+
+Graph::Graph(Simd simd, bool optimise) : simd_(simd), optimise_(optimise) {
+    for (const AxisIndex axis : {kX, kZ, kY}) {
+        nodes_.push_back({.op = Op::input, .axes = bit_of(axis), .value = static_cast<double>(axis)});
+    }
+}
+
+void Graph::spend(std::size_t steps) {
+    steps_ += steps;
+    if (steps_ > kMaxSteps) {
+        refuse(fmt::format("the recipe expands to more than {} operations", kMaxSteps),
+               "functions are expanded wherever they are called, and slope() repeats its field four times; "
+               "put what is used often in a field");
+    }
+}
+
+NodeId Graph::add(Node node) {
+    spend(1);
+    if (node.op == Op::select && is_constant(node.args[0])) return node.args[nodes_[node.args[0]].value == 0 ? 2 : 1];
+    if (node.arity > 0 && std::ranges::all_of(node.arguments(), [&](NodeId id) { return is_constant(id); })) {
+        return fold(node);
+    }
+    node.axes = 0;
+    for (const NodeId argument : node.arguments()) node.axes |= nodes_[argument].axes;
+
+    const auto id = static_cast<NodeId>(nodes_.size());
+    if (optimise_) {
+        if (const auto [place, added] = known_.try_emplace(node, id); !added) return place->second;
+    }
+    nodes_.push_back(node);
+    return id;
+}
+
+NodeId Graph::fold(const Node& node) {
+    std::array<Splat, 3> values;
+    std::array<Operand, 3> operands;
+    for (std::size_t i = 0; i < node.arity; ++i) {
+        values[i].fill(nodes_[node.args[i]].type, nodes_[node.args[i]].value);
+        operands[i] = {&values[i], 0};
+    }
+    Splat result;
+    node.kernel(node.sampler == nullptr ? nullptr : node.sampler->traits().constants, operands.data(), 1, &result);
+    return constant(read_value(node.type, &result), node.type);
+}
+
+NodeId Graph::constant(double value, Type type) {
+    return add({.type = type, .value = type == Type::f32 ? static_cast<float>(value) : value});
+}
+
+NodeId Graph::convert(NodeId id, Type type) {
+    if (nodes_[id].type == type) return id;
+    if (is_constant(id)) return constant(nodes_[id].value, type);
+    return add({.op = Op::widen, .arity = 1, .args = {id}, .kernel = kernels_for(simd_, Type::f64).of(Op::widen)});
+}
+
+NodeId Graph::apply(Op op, std::initializer_list<NodeId> args) {
+    Node node{.op = op, .arity = static_cast<std::uint8_t>(args.size())};
+    std::ranges::copy(args, node.args.begin());
+    const bool selects = op == Op::select;
+    if (selects && is_constant(node.args[0])) return add(node);
+
+    const std::span<NodeId> numbers = node.arguments().subspan(selects ? 1 : 0);
+    const auto narrow = [&](NodeId id) { return nodes_[id].type == Type::f32; };
+    const auto wide = [&](NodeId id) { return !narrow(id) && !is_constant(id); };
+    const bool only_literals = !selects && std::ranges::none_of(numbers, narrow);
+    const Type type = only_literals || std::ranges::any_of(numbers, wide) ? Type::f64 : Type::f32;
+
+    for (NodeId& number : numbers) number = convert(number, type);
+    node.type = is_comparison(op) ? Type::f32 : type;
+    node.kernel = kernels_for(simd_, type).of(op);
+    return add(node);
+}
+
+NodeId Graph::sample(const Sampler& sampler, Type operand_type, std::span<const NodeId> args) {
+    Node node{
+        .op = Op::sampler, .type = sampler.traits().result, .sampler = &sampler, .kernel = sampler.traits().kernel};
+    for (const NodeId argument : args) node.args.at(node.arity++) = convert(argument, operand_type);
+    return add(node);
+}
+
+NodeId Graph::move(NodeId root, const std::array<NodeId, kAxisCount>& coordinates) {
+    // Each node keeps its type, so the result has the very bits that sampling there would give.
+    std::unordered_map<NodeId, NodeId> moved;
+    for (const NodeId id : needed_by({&root, 1})) {
+        Node node = nodes_[id];
+        for (NodeId& argument : node.arguments()) argument = moved.at(argument);
+        if (node.op == Op::input) {
+            moved[id] = convert(coordinates.at(node.input()), Type::f64);
+        } else if (node.args == nodes_[id].args) {
+            spend(1);
+            moved[id] = id;
+        } else {
+            moved[id] = add(node);
+        }
+    }
+    return moved.at(root);
+}
+
+const Sampler& Graph::keep(const std::string& key, std::size_t bytes,
+                           const std::function<std::unique_ptr<Sampler>()>& make) {
+    std::unique_ptr<Sampler>& sampler = samplers_[key];
+    if (!sampler) {
+        spend(bytes / (2 * sizeof(Node)));
+        sampler = make();
+    }
+    return *sampler;
+}
+
+std::vector<NodeId> Graph::needed_by(std::span<const NodeId> roots) const {
+    // Depth first, on a stack of our own: a chain of fields can be very long.
+    std::vector<NodeId> order;
+    std::unordered_set<NodeId> seen;
+    std::vector<std::pair<NodeId, std::size_t>> stack;
+    const auto visit = [&](NodeId id) {
+        if (seen.insert(id).second) stack.emplace_back(id, 0);
+    };
+    for (const NodeId root : roots) {
+        visit(root);
+        while (!stack.empty()) {
+            auto& [id, next] = stack.back();
+            if (next < nodes_[id].arity) {
+                visit(nodes_[id].args[next++]);
+            } else {
+                order.push_back(id);
+                stack.pop_back();
+            }
+        }
+    }
+    return order;
+}
+
+}  // namespace drumlin::field

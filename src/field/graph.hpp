@@ -1,0 +1,68 @@
+#pragma once
+
+#include <drumlin/simd.hpp>
+#include <functional>
+#include <initializer_list>
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "field/node.hpp"
+#include "field/sampler.hpp"
+
+namespace drumlin::field {
+
+/// Every field of a world, as typed operations. Constants are folded, by the same kernels that
+/// sample, and equal operations are shared as they are added.
+///
+/// An operation is 64-bit if an operand that is not a constant is. A 64-bit constant takes the
+/// type of what it meets. The first three nodes are the coordinates, so an `AxisIndex` is also a `NodeId`.
+class Graph {
+  public:
+    /// How much work building may take, in nodes made or visited: a recipe's functions can
+    /// expand exponentially. Passing it throws a `Failure`.
+    static constexpr std::size_t kMaxSteps = 2'000'000;
+
+    Graph(Simd simd, bool optimise);
+
+    [[nodiscard]] Simd simd() const { return simd_; }
+    [[nodiscard]] bool optimises() const { return optimise_; }
+    [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
+    [[nodiscard]] bool is_constant(NodeId id) const { return nodes_[id].op == Op::constant; }
+
+    NodeId constant(double value, Type type = Type::f64);
+    NodeId apply(Op op, std::initializer_list<NodeId> args);
+    NodeId sample(const Sampler& sampler, Type operand_type, std::span<const NodeId> args);
+
+    /// The value that `root` has at other coordinates, given in storage order.
+    NodeId move(NodeId root, const std::array<NodeId, kAxisCount>& coordinates);
+
+    /// The sampler with this key, made only the first time. `bytes` is about what it holds.
+    const Sampler& keep(const std::string& key, std::size_t bytes,
+                        const std::function<std::unique_ptr<Sampler>()>& make);
+
+    /// The nodes that `roots` need, each after its arguments and as near its first use as may be.
+    [[nodiscard]] std::vector<NodeId> needed_by(std::span<const NodeId> roots) const;
+
+    void spend(std::size_t steps);
+
+  private:
+    struct Identity {
+        std::size_t operator()(const Node& node) const;
+        bool operator()(const Node& a, const Node& b) const;
+    };
+
+    NodeId add(Node node);
+    NodeId fold(const Node& node);
+    NodeId convert(NodeId id, Type type);
+
+    Simd simd_;
+    bool optimise_;
+    std::size_t steps_ = 0;
+    std::vector<Node> nodes_;
+    std::unordered_map<Node, NodeId, Identity, Identity> known_;
+    std::unordered_map<std::string, std::unique_ptr<Sampler>> samplers_;
+};
+
+}  // namespace drumlin::field

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <drumlin/simd.hpp>
+
+#include "field/interval.hpp"
+
+namespace drumlin::field {
+
+/// The elementary kernels for operands of one type, on one instruction set.
+struct Kernels {
+    /// `select`'s first operand and a comparison's result are always floats.
+    Kernel (*of)(Op op);
+
+    /// Writes exactly `count` floats, with -0 as 0. False if any is NaN or infinite.
+    bool (*emit)(const Operand& in, std::size_t count, float* out);
+
+    /// The exact interval of `count` values, at least one. Needs no padding.
+    Interval (*measure)(const void* values, std::size_t count);
+};
+
+[[nodiscard]] Kernels kernels_for(Simd simd, Type type);
+
+}  // namespace drumlin::field

@@ -1,0 +1,194 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "field/call.hpp"
+#include "noise/classic.hpp"
+#include "noise/noise.hpp"
+#include "noise/random.hpp"
+
+namespace drumlin::field {
+namespace {
+
+using noise::Kind;
+
+// The size of the largest coordinate, or infinity if one may be NaN.
+double reach_of(std::span<const Interval> args) {
+    double reach = 0;
+    for (const Interval& argument : args)
+        reach = std::max(reach, (argument.maybe_nan ? Interval{} : argument).magnitude());
+    return reach;
+}
+
+class FractalSampler final : public Sampler {
+  public:
+    FractalSampler(const noise::Settings& settings, Simd simd) : noise_(settings, simd) {
+        describe({.kernel = noise_.points_kernel(), .constants = &noise_.octaves(), .has_grid = true});
+    }
+
+    [[nodiscard]] Interval bound(std::span<const Interval> args, bool tight) const override {
+        if (!noise_.can_reach(reach_of(args))) return {-1, 1, true};
+        if (!tight) return Interval::of(noise::Noise::bounds());
+        std::array<Range, 3> box;
+        std::ranges::transform(args, box.begin(), &Interval::range);
+        return Interval::of(noise_.bounds({box.data(), args.size()}));
+    }
+
+    void grid(const noise::GridJob& job) const override { noise_.grid(job); }
+
+  private:
+    noise::Noise noise_;
+};
+
+template <class Classic>
+class ClassicSampler final : public Sampler {
+  public:
+    ClassicSampler(Classic noise, Simd simd) : noise_(std::move(noise)) {
+        describe({.kernel = Classic::kernel(simd), .constants = &noise_});
+    }
+
+    [[nodiscard]] Interval bound(std::span<const Interval> args, bool /*tight*/) const override {
+        return noise_.can_reach(reach_of(args)) ? Interval::of(noise_.bounds()) : Interval{};
+    }
+
+  private:
+    Classic noise_;
+};
+
+class RandomSampler final : public Sampler {
+  public:
+    RandomSampler(std::uint64_t stream, Simd simd) : stream_(stream) {
+        describe({.kernel = noise::random_kernel(simd), .constants = &stream_});
+    }
+
+    [[nodiscard]] Interval bound(std::span<const Interval> args, bool /*tight*/) const override {
+        return {0, 1, !std::ranges::all_of(args, &Interval::finite)};
+    }
+
+  private:
+    std::uint64_t stream_;
+};
+
+// In storage order.
+std::vector<NodeId> coordinates(const Call& call, std::size_t dimensions) {
+    std::vector<NodeId> nodes{call.number("x"), call.number("z")};
+    if (dimensions == 3) nodes.push_back(call.number("y"));
+    return nodes;
+}
+
+template <Kind K, std::size_t Dimensions>
+Value fractal(const Call& call) {
+    noise::Settings s{.kind = K,
+                      .dimensions = Dimensions,
+                      .fractal = static_cast<noise::Fractal>(call.choice("fractal", {"fbm", "ridged", "billow"})),
+                      .octaves = static_cast<std::size_t>(call.whole("octaves", {1, noise::kMaxOctaves})),
+                      .period = call.positive("period"),
+                      .persistence = call.constant("persistence", {0, 100}),
+                      .lacunarity = call.constant("lacunarity", {0.01, 100}),
+                      .stream = call.stream()};
+    if (K == Kind::nearest) {
+        constexpr std::array kOutputs{Kind::nearest, Kind::second, Kind::difference, Kind::cell_value};
+        s.kind = kOutputs.at(call.choice("output", {"nearest", "second", "difference", "value"}));
+    }
+    Graph& graph = call.graph();
+    const std::string key = fmt::format("noise {} {} {} {} {} {} {}", s.stream, static_cast<int>(s.kind),
+                                        static_cast<int>(s.fractal), s.octaves, s.period, s.persistence, s.lacunarity);
+    const Sampler& sampler =
+        graph.keep(key, sizeof(FractalSampler), [&] { return std::make_unique<FractalSampler>(s, graph.simd()); });
+    return Value::number(graph.sample(sampler, Type::f64, coordinates(call, Dimensions)));
+}
+
+template <std::size_t Dimensions>
+Value random(const Call& call) {
+    Graph& graph = call.graph();
+    const double period = call.positive("period");
+    std::vector<NodeId> cells = coordinates(call, Dimensions);
+    for (NodeId& cell : cells) cell = (Term{&graph, cell} / period).apply(Op::floor).id;
+    cells.resize(3, graph.constant(0));
+    const Sampler& sampler = graph.keep(fmt::format("random {}", call.stream()), sizeof(RandomSampler),
+                                        [&] { return std::make_unique<RandomSampler>(call.stream(), graph.simd()); });
+    return Value::number(graph.sample(sampler, Type::f64, cells));
+}
+
+template <class Classic, class... Settings>
+Value classic(const Call& call, std::string_view name, Settings... settings) {
+    constexpr std::size_t kTableBytes = 32 << 10;
+    Graph& graph = call.graph();
+    const auto seed =
+        static_cast<std::uint32_t>(call.seed().classic_bits() + call.whole("seed_offset", {-0x1p32, 0x1p32}));
+    const Sampler& sampler = graph.keep(fmt::format("{} {} {}", name, seed, std::tuple{settings...}), kTableBytes, [&] {
+        return std::make_unique<ClassicSampler<Classic>>(Classic(seed, settings...), graph.simd());
+    });
+    return Value::number(graph.sample(sampler, Type::f64, coordinates(call, 2)));
+}
+
+Value godot(const Call& call) {
+    // Godot reads 0 octaves as 1.
+    const auto octaves = static_cast<int>(call.whole("octaves", {0, noise::GodotNoise::kMaxOctaves}));
+    const auto period = static_cast<float>(call.positive("period"));
+    const auto persistence = static_cast<float>(call.constant("persistence", {0, 100}));
+    const auto lacunarity = static_cast<float>(call.constant("lacunarity", {0.01, 100}));
+    return classic<noise::GodotNoise>(call, "godot", octaves, period, persistence, lacunarity);
+}
+
+Value p5(const Call& call) {
+    const auto octaves = static_cast<int>(call.whole("octaves", {1, noise::kMaxOctaves}));
+    return classic<noise::P5Noise>(call, "p5", octaves, call.constant("falloff", {0, 10}));
+}
+
+Signature over_space(std::string_view name, std::size_t dimensions, const std::vector<Parameter>& settings) {
+    std::vector<Parameter> parameters{{"x", "x"}, {"y", "y"}, {"z", "z"}};
+    if (dimensions == 2) parameters.erase(parameters.begin() + 1);
+    parameters.insert(parameters.end(), settings.begin(), settings.end());
+    return {name, std::move(parameters), dimensions};
+}
+
+}  // namespace
+
+std::vector<Function> noise_functions() {
+    constexpr std::string_view kGroup = "Noise";
+    const Parameter salt{"salt", "'...'"};  // Only for show: without one, the call is numbered within its owner.
+    const std::vector<Parameter> layered{{"period"},          {"octaves", "1"},     {"persistence", "0.5"},
+                                         {"lacunarity", "2"}, {"fractal", "'fbm'"}, salt};
+    std::vector<Parameter> cells = layered;
+    cells.insert(cells.end() - 1, {"output", "'nearest'"});
+    const std::vector<Parameter> per_cell{{"period", "1"}, salt};
+    const Parameter seed_offset{"seed_offset", "0"};
+    return {
+        {over_space("perlin", 2, layered), kGroup,
+         "Smooth hills and hollows within -1 to 1, about one of each to a period. With four octaves, 98% lies within "
+         "-0.5 to 0.5.",
+         fractal<Kind::perlin, 2>},
+        {over_space("simplex", 2, layered), kGroup,
+         "Like perlin, on triangles: rounder, stronger and about half as wide for the same period.",
+         fractal<Kind::simplex, 2>},
+        {over_space("value", 2, layered), kGroup,
+         "Random heights on a square lattice, smoothly joined. The fastest; its squares show with few octaves.",
+         fractal<Kind::value, 2>},
+        {over_space("cellular", 2, cells), kGroup,
+         "Scatters one point in each period-wide square. output is the distance to the 'nearest' point or the "
+         "'second' nearest, their 'difference' (-1 along cell borders), or a random 'value' for each cell. "
+         "Distances run from -1 at no distance to 1 at the greatest possible.",
+         fractal<Kind::nearest, 2>},
+        {over_space("perlin3", 3, layered), kGroup, "perlin in three dimensions.", fractal<Kind::perlin, 3>},
+        {over_space("simplex3", 3, layered), kGroup, "simplex in three dimensions.", fractal<Kind::simplex, 3>},
+        {over_space("value3", 3, layered), kGroup, "value in three dimensions.", fractal<Kind::value, 3>},
+        {over_space("cellular3", 3, cells), kGroup, "cellular in three dimensions.", fractal<Kind::nearest, 3>},
+        {over_space("random", 2, per_cell), kGroup,
+         "One number from 0 up to 1 for each period-wide square, unrelated to its neighbours.", random<2>},
+        {over_space("random3", 3, per_cell), kGroup, "random for each cube.", random<3>},
+        {over_space("godot_noise", 2,
+                    {{"octaves", "3"}, {"period", "64"}, {"persistence", "0.5"}, {"lacunarity", "2"}, seed_offset}),
+         kGroup,
+         "Godot 3.2.3's OpenSimplexNoise, bit for bit, within -1 to 1. Like the original it is 0 at the origin and "
+         "coarsens past a few million metres. seed_offset gives a second pattern.",
+         godot},
+        {over_space("p5_noise", 2, {{"octaves", "4"}, {"falloff", "0.5"}, seed_offset}), kGroup,
+         "p5.js's noise(), from 0 to about 1, with features one unit wide. Like the original it mirrors at 0 and "
+         "repeats every 256 along z.",
+         p5},
+    };
+}
+
+}  // namespace drumlin::field

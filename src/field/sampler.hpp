@@ -1,0 +1,42 @@
+#pragma once
+
+#include <span>
+
+#include "field/interval.hpp"
+#include "noise/noise.hpp"
+
+namespace drumlin::field {
+
+/// An operation that carries data of its own: a noise, a curve, a path. Later layers add outside
+/// sources of heights by deriving from it. It must be pure, and safe to call from many threads.
+class Sampler {
+  public:
+    struct Traits {
+        Kernel kernel = nullptr;
+        const void* constants = nullptr;  ///< Passed to the kernel.
+        Type result = Type::f32;
+        bool has_grid = false;  ///< `grid` works; it needs operands of doubles and a result of floats.
+        bool decides = false;   ///< Narrow intervals for its arguments can make it constant.
+    };
+
+    Sampler() = default;
+    Sampler(const Sampler&) = delete;
+    Sampler& operator=(const Sampler&) = delete;
+    virtual ~Sampler() = default;
+
+    [[nodiscard]] const Traits& traits() const { return traits_; }
+
+    /// `tight` asks for the best that the work of a few samples can give.
+    [[nodiscard]] virtual Interval bound(std::span<const Interval> args, bool tight) const = 0;
+
+    /// The kernel's bits, faster, when each argument follows one axis. Never gives -0.
+    virtual void grid(const noise::GridJob& /*job*/) const {}
+
+  protected:
+    void describe(const Traits& traits) { traits_ = traits; }
+
+  private:
+    Traits traits_;
+};
+
+}  // namespace drumlin::field

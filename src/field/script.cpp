@@ -1,0 +1,36 @@
+#include "field/script.hpp"
+
+#include <algorithm>
+
+#include "base/failure.hpp"
+
+namespace drumlin::field {
+
+Location Script::locate(Span span) const {
+    const auto place = [&](std::uint32_t offset) {
+        const Mark& mark = *(std::ranges::upper_bound(marks, offset, {}, &Mark::offset) - 1);
+        return Mark{offset, mark.line, mark.column + (offset - mark.offset)};
+    };
+    const Mark begin = place(span.begin);
+    const Mark end = place(span.end);
+    const std::size_t length = end.line == begin.line ? std::max(end.column - begin.column, 1U) : 1;
+    return {.file = source->name, .line = begin.line, .column = begin.column, .length = length, .line_text = {}};
+}
+
+void Script::refuse(Span span, std::string message, std::string help) const {
+    Error error{.message = std::move(message), .help = std::move(help)};
+    if (source) error.location = with_line(locate(span), source->text);
+    throw Failure{std::move(error)};
+}
+
+Location with_line(Location location, std::string_view file_text) {
+    if (file_text.starts_with("\xEF\xBB\xBF")) file_text.remove_prefix(3);
+    for (std::size_t line = 1; line < location.line; ++line) {
+        const std::size_t end = file_text.find('\n');
+        file_text.remove_prefix(end == std::string_view::npos ? file_text.size() : end + 1);
+    }
+    location.line_text = file_text.substr(0, file_text.find_first_of("\r\n"));
+    return location;
+}
+
+}  // namespace drumlin::field

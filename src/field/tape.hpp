@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "field/interval.hpp"
+#include "field/node.hpp"
+
+namespace drumlin::field {
+
+/// A value's buffer comes from one of three pools, by how many axes it has: none, one, or more.
+inline constexpr std::size_t kPools = 3;
+[[nodiscard]] constexpr std::size_t pool_of(Axes axes) {
+    return (axes != 0 ? 1 : 0) + ((axes & (axes - 1)) != 0 ? 1 : 0);
+}
+
+struct Step : Node {
+    std::uint32_t slot = 0;  ///< Within its pool; for a constant, within `Tape::constants`.
+    bool tight = false;      ///< A decision depends on it, so a close bound is worth its cost.
+};
+
+/// Straight-line code: the steps in the order in which they run.
+struct Tape {
+    std::vector<Step> steps;
+    std::vector<NodeId> outputs;
+    std::vector<Splat> constants;
+    std::array<std::uint32_t, kPools> slots{};
+    bool decides = false;  ///< Some region may need fewer steps.
+
+    [[nodiscard]] bool is_one_sampler() const;
+};
+
+/// Works on tapes, keeping its buffers from one call to the next.
+class TapeEditor {
+  public:
+    /// Fills in everything that follows from the tape's steps and outputs.
+    void finish(Tape& tape);
+
+    /// Each step's interval, valid until the next call. `all_tight` spends the most on every step.
+    std::span<const Interval> bound(const Tape& tape, std::span<const Interval> inputs, bool all_tight = false);
+
+    /// A tape that gives the same bits while the inputs stay in these intervals, without the steps
+    /// that are then constant or unused. It is `tape` itself, or valid until the next call.
+    const Tape& shorten(const Tape& tape, std::span<const Interval> inputs);
+
+  private:
+    std::vector<Interval> intervals_;
+    std::vector<NodeId> same_as_;
+    std::vector<NodeId> renumbered_;
+    std::vector<NodeId> last_use_;
+    std::array<std::vector<std::uint32_t>, kPools> free_;
+    Tape shortened_;
+};
+
+}  // namespace drumlin::field
