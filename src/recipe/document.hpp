@@ -1,0 +1,51 @@
+#pragma once
+
+#include <drumlin/recipe.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "field/parser.hpp"
+
+namespace drumlin::recipe {
+
+using field::Expression;
+using field::Script;
+
+/// A param or a field.
+struct Definition {
+    Script name;
+    bool is_param = false;
+    /// A choice's is the bare name of its default, which is not parsed.
+    Expression value = {};
+    std::optional<Expression> min = {};
+    std::optional<Expression> max = {};
+    std::optional<Expression> step = {};
+    std::vector<std::string> choices = {};
+    std::string doc = {};
+};
+
+struct FunctionDefinition {
+    Script head;  ///< Such as "ridge(p, k)".
+    std::string name;
+    std::vector<std::string> parameters;
+    Expression body;
+};
+
+/// A recipe as it is written, with all that it extends merged in. Its names are not yet checked.
+struct Document {
+    std::vector<Source> sources;
+    Seed seed;
+    std::vector<Definition> definitions;
+    std::vector<FunctionDefinition> functions;
+    std::optional<Expression> sea_level;
+    std::vector<Expression> bounds;  ///< Empty, or x, z, width and depth.
+};
+
+/// Throws a `Failure` at the first mistake. `assets` may be null.
+[[nodiscard]] Document read_document(Source source, const Assets* assets);
+
+/// Throws a `Failure`, with no location, if there is none of that name.
+[[nodiscard]] Source built_in_source(std::string_view name);
+
+}  // namespace drumlin::recipe

@@ -1,0 +1,66 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <drumlin/world.hpp>
+
+#include "base/float_mode.hpp"
+#include "base/text.hpp"
+#include "recipe/resolve.hpp"
+#include "world/field_state.hpp"
+
+namespace drumlin {
+
+struct World::State {
+    Recipe recipe;
+    recipe::Resolved resolved;
+};
+
+namespace {
+
+Result<Simd> choose_simd(std::optional<Simd> wanted) {
+    if (!wanted) return default_simd();
+    const std::vector<Simd> sets = available_simd();
+    if (std::ranges::find(sets, *wanted) == sets.end())
+        return fail(fmt::format("the instruction set {} is not available here", name_of(*wanted)));
+    return *wanted;
+}
+
+}  // namespace
+
+Result<World> World::create(const Recipe& recipe, const WorldOptions& options) {
+    return choose_simd(options.simd)
+        .and_then([&](Simd simd) { return recipe::resolve(recipe.document(), options, simd); })
+        .map([&](recipe::Resolved resolved) {
+            return World(std::make_shared<const State>(State{recipe, std::move(resolved)}));
+        });
+}
+
+const Recipe& World::recipe() const { return state_->recipe; }
+const Seed& World::seed() const { return state_->resolved.seed; }
+std::span<const Param> World::params() const { return state_->resolved.params; }
+std::optional<double> World::sea_level() const { return state_->resolved.sea_level; }
+std::optional<Area> World::bounds() const { return state_->resolved.bounds; }
+std::vector<std::string> World::field_names() const { return names_of(state_->resolved.fields); }
+
+std::vector<Stream> World::streams() const {
+    std::vector<Stream> streams;
+    for (const field::StreamUse& use : state_->resolved.streams) {
+        streams.push_back({std::string(use.function), use.salt, use.script->locate(use.span)});
+    }
+    return streams;
+}
+
+Result<Field> World::field(std::string_view name) const {
+    const recipe::Resolved& resolved = state_->resolved;
+    const auto found = std::ranges::find(resolved.fields, name, &recipe::NamedField::name);
+    if (found == resolved.fields.end()) {
+        return fail(fmt::format("'{}' has no field named '{}'", recipe().sources()[0].name, name),
+                    suggest(name, field_names(), "fields"));
+    }
+    const StandardFloatMode mode;
+    const bool depends_on_y = ((*resolved.graph)[found->node].axes & field::bit_of(field::kY)) != 0;
+    return Field(
+        std::make_shared<const Field::State>(Field::State{found->name, depends_on_y, {resolved.graph, found->node}}));
+}
+
+}  // namespace drumlin

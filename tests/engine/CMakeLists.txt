@@ -1,0 +1,1 @@
+drumlin_test(engine classic_noise_test.cpp support.cpp)

@@ -1,0 +1,57 @@
+#include "engine/support.hpp"
+
+#include <drumlin/files.hpp>
+
+#include "base/hash.hpp"
+
+namespace drumlin::test {
+namespace {
+
+Result<World> try_world(const std::string& recipe, const WorldOptions& options) {
+    return Recipe::parse({"test.toml", recipe}).and_then([&](const Recipe& parsed) {
+        return World::create(parsed, options);
+    });
+}
+
+}  // namespace
+
+World world_of(const std::string& recipe, const WorldOptions& options) { return checked(try_world(recipe, options)); }
+
+std::string recipe_for(const std::string& expression) { return "[fields]\nf = \"" + expression + "\"\n"; }
+
+Field field_of(const std::string& expression, const WorldOptions& options) {
+    return checked(world_of(recipe_for(expression), options).field("f"));
+}
+
+std::vector<float> samples(const Field& field, const Grid& grid, Threads threads) {
+    std::vector<float> values(checked(sample_count(grid)));
+    checked(field.grid(grid, values, threads));
+    return values;
+}
+
+std::string error_of(const std::string& recipe, const WorldOptions& options) {
+    const Result<World> world = try_world(recipe, options);
+    return world ? "" : render(world.error());
+}
+
+std::string repeated(const std::string& text, std::size_t times) {
+    std::string all;
+    for (std::size_t i = 0; i < times; ++i) all += text;
+    return all;
+}
+
+std::string project_file(const std::string& path) {
+    return checked(FileAssets().read(DRUMLIN_SOURCE_DIR "/" + path, kMaxRecipeBytes));
+}
+
+std::uint64_t Random::bits() { return scramble(state_++); }
+
+std::int64_t Random::whole(std::int64_t low, std::int64_t high) {
+    return low + static_cast<std::int64_t>(bits() % static_cast<std::uint64_t>(high - low + 1));
+}
+
+double Random::real(double low, double high) {
+    return low + (high - low) * static_cast<double>(bits() >> 11U) * 0x1p-53;
+}
+
+}  // namespace drumlin::test
