@@ -1,0 +1,53 @@
+#include "race.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+#include <random>
+
+namespace drumlin::bench {
+namespace {
+
+double seconds_for(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    benchmark::ClobberMemory();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+}  // namespace
+
+void race(benchmark::State& state, double samples, const Work& ours, const Work& theirs) {
+    double our_best = std::numeric_limits<double>::infinity();
+    double their_best = our_best;
+    while (state.KeepRunning()) {
+        // Twice each, so that each also runs on a cache that it warmed itself.
+        our_best = std::min({our_best, seconds_for(ours), seconds_for(ours)});
+        if (theirs) their_best = std::min({their_best, seconds_for(theirs), seconds_for(theirs)});
+    }
+    state.counters["ours_ms"] = our_best * 1e3;
+    state.counters["ns_a_sample"] = our_best * 1e9 / samples;
+    if (!theirs) return;
+    state.counters["peer_ms"] = their_best * 1e3;
+    state.counters["ratio"] = their_best / our_best;
+}
+
+void add(const std::string& name, const std::function<void(benchmark::State&)>& run) {
+    // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what it allocates here.
+    benchmark::RegisterBenchmark(name.c_str(), run)->Unit(benchmark::kMillisecond)->UseRealTime();
+}
+
+int seed() {
+    static const int chosen = static_cast<int>(std::random_device{}() >> 1U);
+    return chosen;
+}
+
+Field field_of(const Recipe& recipe, std::string_view name) {
+    return World::create(recipe, {.seed = Seed(seed())}).value().field(name).value();
+}
+
+Field field_of(const std::string& expression) {
+    return field_of(Recipe::parse({"bench", "[fields]\nf = \"" + expression + "\""}).value(), "f");
+}
+
+}  // namespace drumlin::bench

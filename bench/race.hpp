@@ -1,0 +1,30 @@
+#pragma once
+
+#include <benchmark/benchmark.h>
+
+#include <drumlin/world.hpp>
+#include <functional>
+#include <string>
+
+#include "peer.hpp"
+
+namespace drumlin::bench {
+
+using Work = std::function<void()>;
+
+/// Times the two in turn, so that both meet the same machine, and reports the best time of each and
+/// their ratio. `theirs` may be empty. Each run makes `samples` values.
+void race(benchmark::State& state, double samples, const Work& ours, const Work& theirs = {});
+
+void add(const std::string& name, const std::function<void(benchmark::State&)>& run);
+
+/// Worlds take a new seed in each run of the program, so that none is tuned for.
+[[nodiscard]] Field field_of(const Recipe& recipe, std::string_view name);
+[[nodiscard]] Field field_of(const std::string& expression);
+[[nodiscard]] int seed();
+
+/// `peer` may be null.
+void add_noise_benchmarks(const Peer* peer);
+void add_recipe_benchmarks();
+
+}  // namespace drumlin::bench
