@@ -30,22 +30,22 @@ constexpr Ramp make_ramp(std::initializer_list<Stop> stops) {
 }  // namespace
 
 constexpr Ramp kLandRamp = make_ramp({
-    {0.00, 0x9db86a},
-    {0.16, 0x83aa5a},
-    {0.30, 0x659650},
-    {0.44, 0x548548},
-    {0.56, 0x748f52},
-    {0.67, 0xa2a068},
-    {0.78, 0xa8977a},
-    {1.00, 0xa9a29c},
+    {0.00, 0xa6b678},
+    {0.16, 0x8fa768},
+    {0.32, 0x75945c},
+    {0.48, 0x5c7d50},
+    {0.61, 0x688255},
+    {0.72, 0x888f68},
+    {0.82, 0x938d7c},
+    {1.00, 0x979490},
 });
 
 constexpr Ramp kSeaRamp = make_ramp({
     {0.00, 0x9fdccd},
-    {0.12, 0x68c3c4},
-    {0.28, 0x3c9dba},
-    {0.48, 0x2876a5},
-    {0.72, 0x1e568a},
+    {0.12, 0x6cbfc0},
+    {0.28, 0x449ab3},
+    {0.48, 0x2d759e},
+    {0.72, 0x215685},
     {1.00, 0x183f70},
 });
 

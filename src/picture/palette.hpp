@@ -14,8 +14,8 @@ extern const Ramp kLandRamp;  ///< From the lowest ground to the highest, withou
 extern const Ramp kSeaRamp;   ///< From the shore to the deepest water.
 
 inline constexpr std::int32_t kSand = 0xe6d8a6;
-inline constexpr std::int32_t kRock = 0x978c7e;
-inline constexpr std::int32_t kSnow = 0xf7f9fc;
+inline constexpr std::int32_t kRock = 0x8d867d;
+inline constexpr std::int32_t kSnow = 0xdde1e8;
 inline constexpr std::int32_t kSurf = 0xdcf2ee;
 
 }  // namespace drumlin::picture

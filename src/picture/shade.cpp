@@ -89,9 +89,9 @@ HWY_INLINE Colour cover(const Scale& scale, const Ground& ground) {
     Colour colour = look_up(kLandRamp, level - ground.hollow * level * all(0.22F));
     const V beach = ease(0.008F, 0.002F, ground.height - all(scale.sea_level)) * ease(1, 0.85F, ground.land_near);
     colour = mix(colour, plain(kSand), beach);
-    colour = mix(colour, plain(kRock), ease(0.75F, 1.5F, ground.steepness + level * all(0.3F)) * all(0.9F));
-    const V cold = ground.height + ground.hollow * all(0.2F) - ground.steepness * all(0.1F);
-    return mix(colour, plain(kSnow), ease(0.6F, 0.72F, cold) * ease(1.9F, 1.1F, ground.steepness));
+    colour = mix(colour, plain(kRock), ease(0.95F, 1.7F, ground.steepness + level * all(0.3F)) * all(0.9F));
+    const V cold = ground.height + ground.hollow * all(0.3F) - ground.steepness * all(0.1F);
+    return mix(colour, plain(kSnow), ease(0.66F, 0.78F, cold) * ease(2.4F, 1.4F, ground.steepness));
 }
 
 /// How squarely the ground faces a direction, given as a unit vector.
@@ -101,14 +101,14 @@ HWY_INLINE V facing(const Ground& ground, float east, float up, float south) {
 
 /// A warm sun in the north-west and a blue sky. Level ground in the open keeps its colour.
 HWY_INLINE Colour light(const Colour& colour, const Ground& ground) {
-    const V sun = facing(ground, -0.56F, 0.61F, -0.56F) * mix(all(0.3F), all(1), ground.sunlit);
+    const V sun = facing(ground, -0.6F, 0.53F, -0.6F) * mix(all(0.3F), all(1), ground.sunlit);
     // Brighter parts of the sky, to either side of the sun, bring out ridges that run towards it.
     const V sides = facing(ground, -0.62F, 0.74F, 0.26F) + facing(ground, 0.26F, 0.74F, -0.62F);
-    const V sky = (all(0.26F) + sides * all(0.5F)) * (all(1) - ground.hollow * all(0.55F));
+    const V sky = (all(0.33F) + sides * all(0.45F)) * (all(1) - ground.hollow * all(0.55F));
     // Light adds up linearly, and a square root is close enough to sRGB's curve.
-    return {colour.red * hn::Sqrt(sun * all(1.26F) + sky * all(0.23F)),
-            colour.green * hn::Sqrt(sun * all(1.16F) + sky * all(0.29F)),
-            colour.blue * hn::Sqrt(sun * all(0.95F) + sky * all(0.42F))};
+    return {colour.red * hn::Sqrt(sun * all(1.28F) + sky * all(0.32F)),
+            colour.green * hn::Sqrt(sun * all(1.17F) + sky * all(0.38F)),
+            colour.blue * hn::Sqrt(sun * all(0.98F) + sky * all(0.5F))};
 }
 
 /// `offshore` is the distance from the waterline in pixels, as far as the slope tells it.

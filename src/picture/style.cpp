@@ -12,9 +12,9 @@ constexpr std::int64_t kSurveySide = 64;
 /// The side of the square about the origin that stands for a world without bounds, in metres.
 constexpr double kWorldSample = 65536;
 /// Ground gentler than this is exaggerated up to it.
-constexpr double kLeastSlope = 0.45;
+constexpr double kLeastSlope = 0.55;
 /// Ground steeper than this would be all glare and shadow, and is flattened to it.
-constexpr double kMostSlope = 1.0;
+constexpr double kMostSlope = 0.9;
 
 struct Survey {
     double low = 0;
