@@ -1,0 +1,73 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <cstdint>
+#include <drumlin/world.hpp>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace drumlin::test {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/// A recipe with only a height.
+[[nodiscard]] std::string with_height(std::string_view expression);
+/// Heights that tell where they were sampled.
+inline const std::string kRamp = with_height("x + 100 * z");
+inline const std::string kHills = with_height("80 * perlin(period = 150, octaves = 5)") + "[world]\nsea_level = 0\n";
+
+[[nodiscard]] World world_of(const std::string& recipe);
+/// What the engine gives for a whole grid in one call.
+[[nodiscard]] std::vector<float> samples_of(const std::string& recipe, const Grid& grid);
+[[nodiscard]] std::vector<float> floats_of(std::string_view bytes);
+
+struct Outcome {
+    int status = 0;  ///< 128 plus the number of the signal, if one ended it.
+    std::string out;
+    std::string err;
+};
+
+struct Png {
+    std::uint32_t width = 0;
+    std::uint32_t height = 0;
+    int bit_depth = 0;
+    int channels = 0;
+    std::vector<std::uint8_t> bytes;
+
+    [[nodiscard]] int grey(std::size_t index) const { return bytes.at(2 * index) << 8 | bytes.at(2 * index + 1); }
+};
+
+/// Runs each test in an empty folder of its own.
+class InFolder : public ::testing::Test {
+  protected:
+    InFolder();
+    ~InFolder() override;
+
+    /// Runs a line of /bin/sh, in which `drumlin` is the program under test.
+    [[nodiscard]] Outcome shell(const std::string& line) const;
+    /// Expects success, and returns standard output.
+    std::string succeed(const std::string& line) const;
+    /// Expects that exit status, a message that holds `message`, and no change to the folder.
+    void expect_refusal(const std::string& line, int status, const std::string& message) const;
+
+    static void write(const std::string& name, std::string_view bytes);
+    [[nodiscard]] static std::string read(const std::filesystem::path& path);
+    /// By libpng, which checks every checksum.
+    [[nodiscard]] static Png read_png(const std::string& name);
+    /// A value of a JSON file, found by a pointer such as "/range/0", as compact JSON.
+    [[nodiscard]] static std::string read_json(const std::string& name, const std::string& pointer);
+    /// Every name in the folder, with the contents of each plain file.
+    [[nodiscard]] static std::map<std::string, std::string> snapshot();
+
+  private:
+    std::filesystem::path before_ = std::filesystem::current_path();
+    std::filesystem::path root_;
+};
+
+}  // namespace drumlin::test
