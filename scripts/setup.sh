@@ -44,8 +44,7 @@ build() {
             if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
             cmake -S "$root" --preset release --log-level=WARNING "$@"
         fi
-        if [[ $(ninja -C "$build_dir" -n "$target" 2>&1) != *"no work to do"* ]]; then
-            cmake --build "$build_dir" --target "$target"
-        fi
+        cmake --build "$build_dir" --target "$target" |
+            { grep --line-buffered -v -e 'Re-checking globbed' -e 'no work to do' || true; }
     ) 9>"$build_dir/.lock" </dev/null >&2
 }
