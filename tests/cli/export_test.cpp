@@ -74,7 +74,7 @@ TEST_F(Export, EveryShapeEqualsOneCallToTheEngine) {
             fmt::format("drumlin export hills.toml --origin -7.3,1e9 --step 0.1 --size {},{}", width, depth);
         SCOPED_TRACE(command);
         const auto heights = samples_of(kHills, {.x = {-7.3, width, 0.1}, .z = {1e9, depth, 0.1}});
-        succeed(command + " -o a.f32 && " + command + " -o a.png");
+        succeed(fmt::format("{0} -o a.f32 && {0} -o a.png", command));
         EXPECT_TRUE(floats_of(read("a.f32")) == heights);
         EXPECT_EQ(read_png("a.png").width, width);
         expect_heights("a.png", heights);
