@@ -5,6 +5,8 @@ function(drumlin_configure target)
   # Fusing a multiply with an add would make results differ between processors.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     -Wall -Wextra -Wshadow $<$<BOOL:${DRUMLIN_WERROR}>:-Werror>)
+  # When GCC 12 pairs up two roundings from double to float and back, it drops them both.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endfunction()
 
 # drumlin_layer(NAME SOURCES...) makes the library drumlin_NAME from the folder src/NAME.

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <unordered_set>
+
 
 #include "base/failure.hpp"
 #include "base/hash.hpp"
@@ -104,20 +104,16 @@ NodeId Graph::sample(const Sampler& sampler, Type operand_type, std::span<const 
 
 NodeId Graph::move(NodeId root, const std::array<NodeId, kAxisCount>& coordinates) {
     // Each node keeps its type, so the result has the very bits that sampling there would give.
-    std::unordered_map<NodeId, NodeId> moved;
-    for (const NodeId id : needed_by({&root, 1})) {
-        Node node = nodes_[id];
-        for (NodeId& argument : node.arguments()) argument = moved.at(argument);
-        if (node.op == Op::input) {
-            moved[id] = convert(coordinates.at(node.input()), Type::f64);
-        } else if (node.args == nodes_[id].args) {
-            spend(1);
-            moved[id] = id;
-        } else {
-            moved[id] = add(node);
-        }
+    std::vector<NodeId> moved;
+    std::vector<Node> nodes = extract(root, &moved);
+    spend(nodes.size());
+    for (std::size_t i = 0; i < nodes.size(); ++i) {
+        Node& node = nodes[i];
+        for (NodeId& argument : node.arguments()) argument = moved[argument];
+        if (node.op == Op::input) moved[i] = convert(coordinates.at(node.input()), Type::f64);
+        if (node.args != nodes_[moved[i]].args && node.arity > 0) moved[i] = add(node);
     }
-    return moved.at(root);
+    return moved.back();
 }
 
 const Sampler& Graph::keep(const std::string& key, std::size_t bytes,
@@ -130,27 +126,34 @@ const Sampler& Graph::keep(const std::string& key, std::size_t bytes,
     return *sampler;
 }
 
-std::vector<NodeId> Graph::needed_by(std::span<const NodeId> roots) const {
+std::vector<Node> Graph::extract(NodeId root, std::vector<NodeId>* originals) const {
     // Depth first, on a stack of our own: a chain of fields can be very long.
-    std::vector<NodeId> order;
-    std::unordered_set<NodeId> seen;
-    std::vector<std::pair<NodeId, std::size_t>> stack;
-    const auto visit = [&](NodeId id) {
-        if (seen.insert(id).second) stack.emplace_back(id, 0);
+    struct Visit {
+        NodeId id;
+        Node node;
+        std::size_t renumbered_args = 0;
     };
-    for (const NodeId root : roots) {
-        visit(root);
-        while (!stack.empty()) {
-            auto& [id, next] = stack.back();
-            if (next < nodes_[id].arity) {
-                visit(nodes_[id].args[next++]);
-            } else {
-                order.push_back(id);
-                stack.pop_back();
-            }
+    std::vector<Node> nodes;
+    std::pmr::monotonic_buffer_resource memory;
+    std::pmr::unordered_map<NodeId, NodeId> numbers(&memory);
+    for (std::vector<Visit> stack{{root, nodes_[root]}}; !stack.empty();) {
+        Visit& visit = stack.back();
+        if (visit.renumbered_args == visit.node.arity) {
+            numbers[visit.id] = static_cast<NodeId>(nodes.size());
+            nodes.push_back(visit.node);
+            if (originals != nullptr) originals->push_back(visit.id);
+            stack.pop_back();
+            continue;
+        }
+        NodeId& argument = visit.node.args[visit.renumbered_args];
+        if (const auto found = numbers.find(argument); found != numbers.end()) {
+            argument = found->second;
+            ++visit.renumbered_args;
+        } else {
+            stack.push_back({argument, nodes_[argument]});
         }
     }
-    return order;
+    return nodes;
 }
 
 }  // namespace drumlin::field

@@ -4,6 +4,7 @@
 #include <functional>
 #include <initializer_list>
 #include <memory>
+#include <memory_resource>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -42,8 +43,9 @@ class Graph {
     const Sampler& keep(const std::string& key, std::size_t bytes,
                         const std::function<std::unique_ptr<Sampler>()>& make);
 
-    /// The nodes that `roots` need, each after its arguments and as near its first use as may be.
-    [[nodiscard]] std::vector<NodeId> needed_by(std::span<const NodeId> roots) const;
+    /// Copies of the nodes that `root` needs, numbered afresh. Each comes after its arguments, and as
+    /// near its first use as may be; `root` is last. `originals` receives their numbers in the graph.
+    [[nodiscard]] std::vector<Node> extract(NodeId root, std::vector<NodeId>* originals = nullptr) const;
 
     void spend(std::size_t steps);
 
@@ -61,7 +63,8 @@ class Graph {
     bool optimise_;
     std::size_t steps_ = 0;
     std::vector<Node> nodes_;
-    std::unordered_map<Node, NodeId, Identity, Identity> known_;
+    std::pmr::monotonic_buffer_resource memory_;
+    std::pmr::unordered_map<Node, NodeId, Identity, Identity> known_{&memory_};
     std::unordered_map<std::string, std::unique_ptr<Sampler>> samplers_;
 };
 

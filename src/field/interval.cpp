@@ -97,7 +97,7 @@ Interval power(Interval base, const Interval& exponent, Type type) {
 
 Interval remainder(const Interval& a, const Interval& b, Type type) {
     const double largest = type == Type::f32 ? 1e37 : 1e307;
-    const double divisor = absolute(b).low;
+    const double divisor = std::abs(absolute(b).low);  // Not -0.
     const bool overflows = !(a.magnitude() / divisor < largest && a.magnitude() + b.magnitude() < largest);
     return {std::min(b.low, 0.0), std::max(b.high, 0.0), overflows};
 }

@@ -1,19 +1,14 @@
 #include "field/program.hpp"
 
-#include <unordered_map>
+
 
 namespace drumlin::field {
 namespace {
 
 Tape record(const Graph& graph, NodeId root) {
     Tape tape;
-    std::unordered_map<NodeId, NodeId> step_of;
-    for (const NodeId id : graph.needed_by({&root, 1})) {
-        step_of[id] = static_cast<NodeId>(tape.steps.size());
-        tape.steps.push_back({graph[id]});
-        for (NodeId& argument : tape.steps.back().arguments()) argument = step_of.at(argument);
-    }
-    tape.outputs = {step_of.at(root)};
+    for (const Node& node : graph.extract(root)) tape.steps.push_back({node});
+    tape.outputs = {static_cast<NodeId>(tape.steps.size() - 1)};
     return tape;
 }
 
