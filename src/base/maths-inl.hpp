@@ -47,7 +47,7 @@ template <std::size_t FloatTerms, std::size_t DoubleTerms, std::size_t Stride, s
 HWY_INLINE V series(V t) {
     constexpr std::size_t kTerms = Format<V>::kWide ? DoubleTerms : FloatTerms;
     V sum = like(t, 0);
-    unroll<kTerms>([&](auto i) HWY_ATTR {
+    unroll<kTerms>([&](auto i) DRUMLIN_LAMBDA {
         constexpr std::size_t kDivisor = Stride * (kTerms - 1 - decltype(i)::value) + First;
         constexpr double kCoefficient = Factorial ? inverse_factorial(kDivisor) : 1.0 / kDivisor;
         sum = i == 0 ? like(t, kCoefficient) : sum * t + like(t, kCoefficient);
@@ -162,8 +162,8 @@ HWY_INLINE V power(V base, V exponent) {
     base = base + zero;
     const auto whole = hn::Floor(exponent) == exponent;
     const auto multiplied = hn::And(whole, hn::Abs(exponent) <= like(base, 64));
-    const auto halved = [&](V n) HWY_ATTR { return hn::Floor(n * half); };
-    const auto odd = [&](V n) HWY_ATTR { return n - (halved(n) + halved(n)) == one; };
+    const auto halved = [&](V n) DRUMLIN_LAMBDA { return hn::Floor(n * half); };
+    const auto odd = [&](V n) DRUMLIN_LAMBDA { return n - (halved(n) + halved(n)) == one; };
 
     V result = one;
     V square = base;

@@ -19,6 +19,9 @@
 
 #include "base/operand.hpp"
 
+/// Goes after the parameters of a kernel's lambda. One that is not inlined forces its vectors into memory.
+#define DRUMLIN_LAMBDA HWY_ATTR __attribute__((always_inline))
+
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::simd::HWY_NAMESPACE {
 

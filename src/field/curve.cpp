@@ -45,7 +45,7 @@ template <class T>
 void curve(const void* constants, const Operand* in, std::size_t count, void* out) {
     constexpr hn::ScalableTag<T> kTag;
     const auto& pieces = *static_cast<const std::vector<Piece<T>>*>(constants);
-    const auto set = [](T value) HWY_ATTR { return hn::Set(hn::ScalableTag<T>{}, value); };
+    const auto set = [](T value) DRUMLIN_LAMBDA { return hn::Set(hn::ScalableTag<T>{}, value); };
     const Piece<T>* piece = pieces.data();
     for (std::size_t i = 0; i < count; i += hn::MaxLanes(kTag)) {
         const auto input = least(greatest(load(in->at<T>(i)), set(pieces.front().start)), set(pieces.back().start));

@@ -97,7 +97,7 @@ std::size_t most_samples(const Program& program) {
 Extent choose_tile(const Program& program, const Extent& size) {
     const bool layered = size[kY] > 1;
     Extent tile = layered ? Extent{32, 32, 16} : Extent{64, 64, 1};
-    if (program.direct) tile = layered ? Extent{128, 32, 256} : Extent{256, 256, 1};
+    if (program.direct) tile = layered ? Extent{128, 48, 256} : Extent{512, 256, 1};
     const auto volume = [&] { return tile[kX] * tile[kZ] * tile[kY]; };
     const std::size_t wanted = std::min(volume(), most_samples(program));
     for (std::size_t axis = 0; axis < kAxisCount; ++axis) tile[axis] = std::min(tile[axis], size[axis]);
@@ -204,24 +204,34 @@ class GridRequest {
 
 bool run_batch(const Program& program, Workspace& space, std::array<const double*, kAxisCount> coordinates,
                std::size_t count, float* out) {
+    bool in_world = true;
+    const auto measure = [&] {
+        for (std::size_t axis = 0; axis < kAxisCount; ++axis) {
+            const double* values = coordinates[axis];
+            space.intervals[axis] =
+                values == nullptr ? Interval::of(0.0) : program.kernels(Type::f64).measure(values, count);
+            in_world = in_world && space.intervals[axis].magnitude() <= kWorldLimit;
+        }
+    };
     std::array<const void*, kAxisCount> inputs{};
     for (std::size_t axis = 0; axis < kAxisCount; ++axis) {
-        const double* values = coordinates[axis];
-        Interval& interval = space.intervals[axis];
-        interval = values == nullptr ? Interval::of(0.0) : program.kernels(Type::f64).measure(values, count);
-        if (interval.magnitude() > kWorldLimit) {
-            std::fill_n(out, count, std::numeric_limits<float>::quiet_NaN());
-            return false;
-        }
         // The caller's array has no padding, so a ragged last batch is copied.
+        const double* values = coordinates[axis];
         const bool copied = values != nullptr && count % kMaxLanes != 0;
         if (copied) std::copy_n(values, count, space.coordinates[axis].data());
         inputs[axis] = copied || values == nullptr ? space.inputs[axis] : values;
     }
-    const Tape& tape = space.main.specialise(program.whole, space.intervals, program.graph->optimises() ? count : 0);
+
+    // Unless pruning needs them first, positions are measured last: by then the run has fetched them.
+    const bool prunes = program.whole.decides && program.graph->optimises();
+    if (prunes) measure();
+    const Tape& tape =
+        prunes && in_world ? space.main.specialise(program.whole, space.intervals, count) : program.whole;
     space.main.runner.run_points(tape, inputs, count);
+    if (!prunes) measure();
     const NodeId output = tape.outputs[0];
-    return program.kernels(tape.steps[output].type).emit(space.main.runner.operand(tape, output), count, out);
+    return program.kernels(tape.steps[output].type).emit(space.main.runner.operand(tape, output), count, out) &&
+           in_world;
 }
 
 }  // namespace

@@ -13,8 +13,8 @@ namespace drumlin::field {
 /// `threads` is the most to use, or 0 for every core.
 [[nodiscard]] bool evaluate(const Program& program, const Grid& grid, float* out, unsigned threads);
 
-/// Coordinates are in storage order; one that the program ignores may be null. Here positions are checked, because that
-/// is cheapest while they are in the cache: those near one that is outside the world come out as NaN.
+/// Coordinates are in storage order; one that the program ignores may be null. Here a position may be
+/// outside the world, which makes the result false: checking is cheapest while it is in the cache.
 [[nodiscard]] bool evaluate(const Program& program, const std::array<const double*, kAxisCount>& coordinates,
                             std::size_t count, float* out, unsigned threads);
 

@@ -19,7 +19,8 @@ HWY_INLINE V modulo(V a, V b) {
     const V zero = like(a, 0);
     V rest = a - b * hn::Floor(a / b);
     const V nan = nan_unless_finite(rest);
-    const auto wrong_sign = [&](V value) HWY_ATTR { return hn::IfThenElse(b < zero, hn::Neg(value), value) < zero; };
+    const auto wrong_sign = [&](V value)
+                                DRUMLIN_LAMBDA { return hn::IfThenElse(b < zero, hn::Neg(value), value) < zero; };
     rest = hn::IfThenElse(wrong_sign(rest), rest + b, rest);
     return hn::IfThenZeroElse(hn::Or(wrong_sign(rest), hn::Abs(rest) >= hn::Abs(b)), rest) + nan;
 }
@@ -121,7 +122,7 @@ template <class T>
 Kernel kernel_of(Op op) {
     constexpr auto kFirst = static_cast<std::size_t>(Op::widen);
     Kernel found = nullptr;
-    unroll<static_cast<std::size_t>(Op::select) + 1 - kFirst>([&](auto i) HWY_ATTR {
+    unroll<static_cast<std::size_t>(Op::select) + 1 - kFirst>([&](auto i) DRUMLIN_LAMBDA {
         constexpr auto kOp = static_cast<Op>(kFirst + decltype(i)::value);
         if (op == kOp) found = kernel<kOp, T>;
     });
@@ -157,14 +158,14 @@ Interval measure(const void* data, std::size_t count) {
     auto low = hn::Set(kTag, values[0]);
     auto high = low;
     auto nan = hn::IsNaN(low);
-    const auto include = [&](auto some) HWY_ATTR {
-        low = hn::Min(low, some);
-        high = hn::Max(high, some);
-        nan = hn::Or(nan, hn::IsNaN(some));
+    const auto include = [&](auto a, auto b) DRUMLIN_LAMBDA {
+        low = hn::Min(low, hn::Min(a, b));
+        high = hn::Max(high, hn::Max(a, b));
+        nan = hn::Or(nan, hn::IsNaN(a - b));  // Two equal infinities count too, which is safe.
     };
     std::size_t i = 0;
-    for (; i + kStep <= count; i += kStep) include(load(values + i));
-    for (; i < count; ++i) include(hn::Set(kTag, values[i]));
+    for (; i + 2 * kStep <= count; i += 2 * kStep) include(load(values + i), load(values + i + kStep));
+    for (; i < count; ++i) include(hn::Set(kTag, values[i]), hn::Set(kTag, values[i]));
     if (!hn::AllFalse(kTag, nan)) return {};
     return {hn::GetLane(hn::MinOfLanes(kTag, low)), hn::GetLane(hn::MaxOfLanes(kTag, high)), false};
 }

@@ -14,7 +14,7 @@ struct Kernels {
     /// Writes exactly `count` floats, with -0 as 0. False if any is NaN or infinite.
     bool (*emit)(const Operand& in, std::size_t count, float* out);
 
-    /// The exact interval of `count` values, at least one. Needs no padding.
+    /// The interval of `count` values, at least one; exact if they are finite. Needs no padding.
     Interval (*measure)(const void* values, std::size_t count);
 };
 

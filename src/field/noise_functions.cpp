@@ -158,7 +158,7 @@ std::vector<Function> noise_functions() {
     return {
         {over_space("perlin", 2, layered), kGroup,
          "Smooth hills and hollows within -1 to 1, about one of each to a period. With four octaves, 98% lies within "
-         "-0.5 to 0.5.",
+         "-0.43 to 0.43.",
          fractal<Kind::perlin, 2>},
         {over_space("simplex", 2, layered), kGroup,
          "Like perlin, on triangles: rounder, stronger and about half as wide for the same period.",

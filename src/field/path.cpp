@@ -66,7 +66,7 @@ class Search {
   private:
     // Squared, and never more than the rounded distance to anything in the box.
     [[nodiscard]] HWY_INLINE Doubles gap_to(std::size_t node) const {
-        const auto gap = [&](Doubles at, Range range) HWY_ATTR {
+        const auto gap = [&](Doubles at, Range range) DRUMLIN_LAMBDA {
             return greatest(hn::Max(splat(range.low) - at, at - splat(range.high)) - slack_, splat(0.0));
         };
         const Doubles dx = gap(x_, line_.boxes[node][0]);

@@ -101,20 +101,30 @@ HWY_INLINE Floats gradient(Words hash, std::size_t axis) {
 #endif
 }
 
-/// Sums start at +0 and take the octaves in order.
-template <bool Folded>
-HWY_INLINE Floats add_octave(Floats sum, Floats octave) {
-    return sum + (Folded ? hn::Abs(octave) : octave);
+/// One octave's value, or a sum of them, in two parts. A lattice noise's `base` changes only from cell
+/// to cell along the last axis; keeping it apart lets a grid add those of all octaves just once.
+struct Layer {
+    Floats base;
+    Floats rest;
+};
+
+/// Sums start at +0 and take the octaves in order. Ridged and billow noise are `folded`.
+HWY_INLINE Layer add_octave(bool folded, const Layer& sum, const Layer& octave) {
+    if (folded) return {sum.base, sum.rest + hn::Abs(octave.base + octave.rest)};
+    return {sum.base + octave.base, sum.rest + octave.rest};
 }
 
-HWY_INLINE Floats add_octave(Fractal fractal, Floats sum, Floats octave) {
-    return fractal == Fractal::fbm ? add_octave<false>(sum, octave) : add_octave<true>(sum, octave);
+/// The same, for a noise with no base.
+HWY_INLINE Floats add_octave(bool folded, Floats sum, Floats octave) {
+    return sum + (folded ? hn::Abs(octave) : octave);
 }
 
 HWY_INLINE Floats finish(Fractal fractal, Floats sum) {
     if (fractal == Fractal::fbm) return sum;
     return fractal == Fractal::ridged ? splat(1.0F) - sum : sum - splat(1.0F);
 }
+
+HWY_INLINE Floats finish(Fractal fractal, const Layer& sum) { return finish(fractal, sum.rest + sum.base); }
 
 /// Calls `work` on pieces of `job` that are at most `most` samples along each axis.
 template <class Work>

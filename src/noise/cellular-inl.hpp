@@ -25,7 +25,7 @@ struct Cellular {
     // For the grid path: the best width of a patch and the widest worth having, in cells.
     static constexpr float kBestPatch = N == 2 ? 1.0F : 0.5F;
     static constexpr float kWidestPatch = 2.0F;
-    static constexpr std::size_t kTallies = K == Kind::nearest ? 8 : 4;
+    static constexpr std::size_t kTallies = 4;
     static constexpr bool kLinear = false;
 
     struct Tally {
@@ -71,7 +71,7 @@ struct Cellular {
 
         Floats margin = splat(1.0F);
         Floats nan = hn::Zero(kFloat);
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             margin = hn::Min(margin, hn::Min(place[a].fraction, splat(1.0F) - place[a].fraction));
             nan = nan + nan_unless_finite(place[a].fraction);
         });
@@ -82,39 +82,48 @@ struct Cellular {
 
     static HWY_INLINE void gather(const SiteBox<N>& box, Sites<N>& sites) {
         Window<N> window;
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             window.first[a] = std::floor(box.low[a] / kUnit - kReach);
             window.size[a] = std::floor(box.high[a] / kUnit + kReach) - window.first[a] + 1;
         });
         const std::size_t count = window.count();
-        float nearest[Sites<N>::kRoom];
         Floats farthest[2] = {splat(kFar), splat(kFar)};  // Each lane's least and next least.
+        Floats best[N] = {};                              // Where each lane's least is.
         for (std::size_t first = 0; first < count; first += kLanes) {
             Floats index[N];
             Words keys = hn::Zero(kWord);
             window.points(numbers_from(first), index);
-            unroll<N>([&](auto a) HWY_ATTR { keys = keys ^ key_of(splat(box.base[a]) + to_words(index[a]), a); });
+            unroll<N>([&](auto a) DRUMLIN_LAMBDA { keys = keys ^ key_of(splat(box.base[a]) + to_words(index[a]), a); });
             Site<N> site = feature_point(keys);
             Floats position[N];
-            unroll<N>([&](auto a) HWY_ATTR {
+            unroll<N>([&](auto a) DRUMLIN_LAMBDA {
                 site.anchor[a] = centre_of(index[a]);
                 position[a] = site.anchor[a] + site.detail[a];
             });
             sites.put(first, site);
-            store(box.nearest(position), nearest + first);
             // Lanes past the window hold true feature points too, so they need no mask here.
             const Floats far = box.farthest(position);
+            unroll<N>([&](auto a)
+                          DRUMLIN_LAMBDA { best[a] = hn::IfThenElse(far < farthest[0], position[a], best[a]); });
             farthest[1] = hn::Min(farthest[1], hn::Max(farthest[0], far));
             farthest[0] = hn::Min(farthest[0], far);
         }
 
-        // A site is of no use if others are nearer to the whole box than it is to any part.
-        Floats limit = hn::MinOfLanes(kFloat, farthest[0]);
-        if constexpr (kNeedsSecond) {
-            limit = hn::MinOfLanes(kFloat, hn::IfThenElse(farthest[0] == limit, farthest[1], farthest[0]));
-        }
+        const FloatMask is_least = farthest[0] == hn::MinOfLanes(kFloat, farthest[0]);
+        const Floats second = hn::MinOfLanes(kFloat, hn::IfThenElse(is_least, farthest[1], farthest[0]));
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
+            best[a] = splat(hn::ExtractLane(best[a], hn::FindKnownFirstTrue(kFloat, is_least)));
+        });
         for (std::size_t first = 0; first < count; first += kLanes) {
-            sites.keep(first, count, load(nearest + first) <= limit);
+            Floats position[N];
+            unroll<N>([&](auto a) DRUMLIN_LAMBDA {
+                position[a] = load(sites.anchor[a] + first) + load(sites.detail[a] + first);
+            });
+            // A site is of no use if two others are nearer to the whole box than it is to any part; or,
+            // when only the nearest counts, if the whole box is on the best site's side of their border.
+            sites.keep(first, count,
+                       kNeedsSecond ? box.nearest(position) <= second
+                                    : box.least_lead(position, best) <= splat(1e-3F * kUnit * kUnit));
         }
     }
 
@@ -143,9 +152,9 @@ struct Cellular {
         constexpr std::size_t kWidth = 2 * Cells + 1;
         Floats to_anchor[N][kWidth];
         Words key[N][kWidth];
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             const Words own = key_of(place[a].cell, a);
-            unroll<kWidth>([&](auto i) HWY_ATTR {
+            unroll<kWidth>([&](auto i) DRUMLIN_LAMBDA {
                 const int step = static_cast<int>(i) - Cells;
                 to_anchor[a][i] = centre_of(splat(static_cast<float>(step))) - place[a].fraction * splat(kUnit);
                 key[a][i] = own + splat(static_cast<std::uint32_t>(step) * kKeyStep[a]);
@@ -155,7 +164,7 @@ struct Cellular {
             for (std::size_t z = 0; z < kWidth; ++z) {
                 const Words row_keys = N == 3 ? key[1][z] ^ key[N - 1][y] : key[1][z];
                 const Floats row[3] = {to_anchor[0][0], to_anchor[1][z], to_anchor[N - 1][y]};
-                unroll<kWidth>([&](auto x) HWY_ATTR {
+                unroll<kWidth>([&](auto x) DRUMLIN_LAMBDA {
                     const Site<N> site = feature_point(key[0][x] ^ row_keys);
                     add(tally, column_terms(site, to_anchor[0][x]), row_terms(site, row), site.value);
                 });

@@ -36,13 +36,14 @@ HWY_INLINE Doubles open_simplex(const std::int64_t* permutation, Doubles x, Doub
     const Doubles j = hn::Floor(y + stretch);
     const Doubles squish = (i + j) * splat(kSquish);
 
-    const auto vertex = [&](Doubles di, Doubles dj) HWY_ATTR {
+    const auto vertex = [&](Doubles di, Doubles dj) DRUMLIN_LAMBDA {
         const Doubles dx = ((x - (i + squish)) - di) - (di + dj) * splat(kSquish);
         const Doubles dy = ((y - (j + squish)) - dj) - (di + dj) * splat(kSquish);
         const Indices column = hn::GatherIndex(kIndex, permutation, wrap(low_bits(i + di), 256));
         const Indices choice = hn::GatherIndex(kIndex, permutation, wrap(column + low_bits(j + dj), 256));
-        const auto has = [&](std::int64_t bit)
-                             HWY_ATTR { return hn::RebindMask(kDouble, hn::TestBit(choice, hn::Set(kIndex, bit))); };
+        const auto has = [&](std::int64_t bit) DRUMLIN_LAMBDA {
+            return hn::RebindMask(kDouble, hn::TestBit(choice, hn::Set(kIndex, bit)));
+        };
         // The gradients are (5, 2), swapped and mirrored.
         const Doubles along_x = hn::IfThenElse(has(2), two, splat(5.0)) * hn::IfThenElse(has(4), hn::Neg(dx), dx);
         const Doubles along_y = hn::IfThenElse(has(2), splat(5.0), two) * hn::IfThenElse(has(8), hn::Neg(dy), dy);
@@ -82,17 +83,18 @@ void godot(const void* constants, const Operand* in, std::size_t count, void* ou
 
 void p5(const void* constants, const Operand* in, std::size_t count, void* out) {
     const auto& noise = *static_cast<const P5Noise*>(constants);
-    const auto mix = [](Doubles a, Doubles b, Doubles t) HWY_ATTR { return a + t * (b - a); };
-    const auto ease = [](Doubles t) HWY_ATTR { return splat(0.5) * (splat(1.0) - sine_of_turns<1>(t * splat(0.5))); };
+    const auto mix = [](Doubles a, Doubles b, Doubles t) DRUMLIN_LAMBDA { return a + t * (b - a); };
+    const auto ease = [](Doubles t)
+                          DRUMLIN_LAMBDA { return splat(0.5) * (splat(1.0) - sine_of_turns<1>(t * splat(0.5))); };
     // The table repeats every 4096, so dropping whole repeats keeps even the farthest index exact.
-    const auto reduced = [](Doubles t) HWY_ATTR { return t - hn::Floor(t * splat(0x1p-12)) * splat(0x1p12); };
+    const auto reduced = [](Doubles t) DRUMLIN_LAMBDA { return t - hn::Floor(t * splat(0x1p-12)) * splat(0x1p12); };
     for (std::size_t i = 0; i < count; i += kDoubleLanes) {
         Doubles x = reduced(hn::Abs(load(in[0].at<double>(i))));
         Doubles y = reduced(hn::Abs(load(in[1].at<double>(i))));
         Doubles sum = splat(0.0);
         for (const double amplitude : noise.amplitudes) {
             const Indices first = low_bits(hn::Floor(x) + hn::Floor(y) * splat(16.0));
-            const auto corner = [&](std::int64_t offset) HWY_ATTR {
+            const auto corner = [&](std::int64_t offset) DRUMLIN_LAMBDA {
                 return hn::GatherIndex(kDouble, noise.table.data(), wrap(first + hn::Set(kIndex, offset), 4096));
             };
             const Doubles u = ease(x - hn::Floor(x));

@@ -14,60 +14,80 @@ HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
 namespace {
 
-// Here the lanes are octaves.
+// One octave's value, or a sum of them: a `Layer` or plain `Floats`.
 template <class Formula>
-HWY_NOINLINE void octave_values(const Octaves& octaves, const double* position, float* out) {
-    for (std::size_t k = 0; k < octaves.count; k += kLanes) {
-        Place place[Formula::kDimensions];
-        unroll<Formula::kDimensions>([&](auto axis) HWY_ATTR {
-            const auto half = [&](std::size_t first) HWY_ATTR {
-                return locate(splat(position[axis]), load(&octaves.frequency[first]), load(&octaves.shift[axis][first]),
-                              load(&octaves.origin[axis][first]));
-            };
-            place[axis] = join(half(k), half(k + kUpperHalf));
-        });
-        store(Formula::at(place, load(&octaves.gain[k])), out + k);
-    }
+using SumOf = decltype(Formula::at(nullptr, Floats{}));
+
+HWY_INLINE Floats total(Floats value) { return value; }
+HWY_INLINE Floats total(const Layer& value) { return value.base + value.rest; }
+
+HWY_INLINE Floats lane_of(const Floats& values, std::size_t lane) { return splat(hn::ExtractLane(values, lane)); }
+HWY_INLINE Layer lane_of(const Layer& values, std::size_t lane) {
+    return {lane_of(values.base, lane), lane_of(values.rest, lane)};
+}
+
+// Here the lanes are the octaves from `first` on.
+template <class Formula>
+HWY_INLINE SumOf<Formula> across_octaves(const Octaves& octaves, std::size_t first, const double* position) {
+    Place place[Formula::kDimensions];
+    unroll<Formula::kDimensions>([&](auto axis) DRUMLIN_LAMBDA {
+        const auto half = [&](std::size_t k) DRUMLIN_LAMBDA {
+            return locate(splat(position[axis]), load(&octaves.frequency[k]), load(&octaves.shift[axis][k]),
+                          load(&octaves.origin[axis][k]));
+        };
+        place[axis] = join(half(first), half(first + kUpperHalf));
+    });
+    return Formula::at(place, load(&octaves.gain[first]));
 }
 
 template <class Formula>
-void one_point(const Octaves& octaves, const Operand* in, float* out) {
+void octave_values(const Octaves& octaves, const double* position, float* out) {
+    for (std::size_t k = 0; k < octaves.count; k += kLanes)
+        store(total(across_octaves<Formula>(octaves, k, position)), out + k);
+}
+
+template <class Formula>
+HWY_NOINLINE void one_point(const Octaves& octaves, const Operand* in, float* out) {
     double position[Formula::kDimensions];
     for (std::size_t axis = 0; axis < Formula::kDimensions; ++axis) position[axis] = *in[axis].at<double>(0);
-    float values[kMaxOctaves];
-    octave_values<Formula>(octaves, position, values);
-    Floats sum = hn::Zero(kFloat);
-    for (std::size_t k = 0; k < octaves.count; ++k) sum = add_octave(octaves.fractal, sum, splat(values[k]));
+    SumOf<Formula> sum{};
+    for (std::size_t k = 0; k < octaves.count; k += kLanes) {
+        const SumOf<Formula> values = across_octaves<Formula>(octaves, k, position);
+        for (std::size_t lane = 0; lane < std::min(kLanes, octaves.count - k); ++lane) {
+            sum = add_octave(octaves.fractal != Fractal::fbm, sum, lane_of(values, lane));
+        }
+    }
     store(finish(octaves.fractal, sum), out);
 }
 
 template <class Formula>
-void points(const void* constants, const Operand* in, std::size_t count, void* results) {
+void points(const void* constants, const Operand* in, std::size_t count, void* out) {
     constexpr std::size_t kN = Formula::kDimensions;
     constexpr std::size_t kBatch = 256;
     const auto& octaves = *static_cast<const Octaves*>(constants);
     const Fractal fractal = octaves.fractal;
-    auto* out = static_cast<float*>(results);
-    if (count == 1) return one_point<Formula>(octaves, in, out);
+    if (count == 1) return one_point<Formula>(octaves, in, static_cast<float*>(out));
 
     // Locating in a loop of its own halves the chain of dependent operations, so more vectors overlap.
     Places<kBatch> places[kN];
-    for (std::size_t begin = 0; begin < count; begin += kBatch, out += kBatch) {
+    SumOf<Formula> sums[kBatch / kLanes];
+    for (std::size_t begin = 0; begin < count; begin += kBatch) {
         const std::size_t size = std::min(kBatch, count - begin);
-        for (std::size_t i = 0; i < size; i += kLanes) store(hn::Zero(kFloat), out + i);
+        const std::size_t vectors = round_up(size, kLanes) / kLanes;
+        std::fill_n(sums, vectors, SumOf<Formula>{});
         for (std::size_t k = 0; k < octaves.count; ++k) {
-            for (std::size_t axis = 0; axis < kN; ++axis) {
+            for (std::size_t axis = 0; axis < kN; ++axis)
                 places[axis].fill(Locator(octaves, k, axis), in[axis], begin, size);
-            }
             const Floats gain = splat(octaves.gain[k]);
-            for (std::size_t i = 0; i < size; i += kLanes) {
+
+            for (std::size_t v = 0; v < vectors; ++v) {
                 Place place[kN];
-                unroll<kN>([&](auto axis) HWY_ATTR { place[axis] = places[axis].from(i); });
-                store(add_octave(fractal, load(out + i), Formula::at(place, gain)), out + i);
+                unroll<kN>([&](auto axis) DRUMLIN_LAMBDA { place[axis] = places[axis].from(v * kLanes); });
+                sums[v] = add_octave(fractal != Fractal::fbm, sums[v], Formula::at(place, gain));
             }
         }
-        if (fractal == Fractal::fbm) continue;
-        for (std::size_t i = 0; i < size; i += kLanes) store(finish(fractal, load(out + i)), out + i);
+        for (std::size_t v = 0; v < vectors; ++v)
+            store(finish(fractal, sums[v]), static_cast<float*>(out) + begin + v * kLanes);
     }
 }
 

@@ -22,7 +22,7 @@ void random(const void* constants, const Operand* in, std::size_t count, void* o
         Words first = splat(static_cast<std::uint32_t>(stream));
         Words second = splat(static_cast<std::uint32_t>(stream >> 32U));
         Floats nan = hn::Zero(kFloat);
-        unroll<3>([&](auto axis) HWY_ATTR {
+        unroll<3>([&](auto axis) DRUMLIN_LAMBDA {
             const double* cells = in[axis].template at<double>(i);
             const Doubles lower = load(cells) + splat(0.0);  // Makes -0 into 0.
             const Doubles upper = load(cells + kUpperHalf) + splat(0.0);

@@ -26,7 +26,7 @@ struct Simplex {
     static constexpr auto kReachSquared = static_cast<float>(kSimplexReachSquared * kPeriod * kPeriod);
 
     // For the grid path: the best width of a patch and the widest worth having, in cells.
-    static constexpr float kBestPatch = N == 2 ? 0.17F : 0.1F;
+    static constexpr float kBestPatch = N == 2 ? 0.2F : 0.1F;
     static constexpr float kWidestPatch = N == 2 ? 0.25F : 0.34F;
     static constexpr std::size_t kTallies = 8;
     static constexpr bool kLinear = true;
@@ -63,13 +63,13 @@ struct Simplex {
     static HWY_INLINE Floats at(const Place* place, Floats gain) {
         Words cell[N];
         Floats fraction[N];
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             cell[a] = place[a].cell;
             fraction[a] = place[a].fraction;
         });
         Floats index[N];
         Floats within[N];
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             const Floats skewed = fraction[a] * splat(3.0F) + total(fraction);
             index[a] = hn::Floor(skewed);
             within[a] = skewed - index[a];
@@ -96,11 +96,11 @@ struct Simplex {
         }
 
         Tally sum = start();
-        unroll<N + 1>([&](auto corner) HWY_ATTR {
+        unroll<N + 1>([&](auto corner) DRUMLIN_LAMBDA {
             constexpr std::size_t kCorner = decltype(corner)::value;
             Floats to_anchor[N];
             Words keys = hn::Zero(kWord);
-            unroll<N>([&](auto a) HWY_ATTR {
+            unroll<N>([&](auto a) DRUMLIN_LAMBDA {
                 Floats moved = anchor[a];
                 Words moved_key = key[a];
                 if constexpr (kCorner == N) {
@@ -124,7 +124,7 @@ struct Simplex {
     static HWY_INLINE void gather(const SiteBox<N>& box, Sites<N>& sites) {
         Window<N> window;
         Words cell[N];
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             // Skewing stretches a vertex's reach to at most one step of the lattice.
             const float first = std::ceil((box.low[a] + total(box.low) / 3) / kPeriod - 1);
             const float last = std::floor((box.high[a] + total(box.high) / 3) / kPeriod + 1);
@@ -153,7 +153,7 @@ struct Simplex {
 
     /// The position and keys of the vertex that is `index` lattice steps from the corner of `cell`.
     static HWY_INLINE void place_vertex(const Words* cell, const Floats* index, Floats* anchor, Words* key) {
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             anchor[a] = index[a] * splat(kPeriod) - total(index);
             key[a] = key_of(cell[a] + cell[a] + cell[a] + total(cell) + to_words(index[a]), a);
         });
@@ -161,7 +161,7 @@ struct Simplex {
 
     static HWY_INLINE void choose_gradient(Words keys, Site<N>& site) {
         const Words hash = hash_of(keys);
-        unroll<N>([&](auto a) HWY_ATTR { site.detail[a] = gradient<N>(hash, a); });
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { site.detail[a] = gradient<N>(hash, a); });
     }
 };
 

@@ -23,15 +23,14 @@ class SitePatches {
     static void run(const Octaves& octaves, const GridJob& job) {
         thread_local const std::unique_ptr<SitePatches> patches = std::make_unique<SitePatches>();
         SitePatches& self = *patches;
-        for_each_piece(job, kBlock, [&](const GridJob& block) HWY_ATTR { self.fill(octaves, block); });
+        for_each_piece(job, kBlock, [&](const GridJob& block) DRUMLIN_LAMBDA { self.fill(octaves, block); });
     }
 
   private:
     static constexpr std::size_t kN = Formula::kDimensions;
-    static constexpr std::size_t kRows = Formula::kTallies;
 
     /// All octaves of a block are summed in the first-level cache.
-    static constexpr std::array<std::size_t, 3> kBlock{kN == 2 ? 64 : 32, kN == 2 ? 64 : 16, kN == 2 ? 1 : 16};
+    static constexpr std::array<std::size_t, 3> kBlock{kN == 2 ? 128 : 32, kN == 2 ? 32 : 16, kN == 2 ? 1 : 16};
     static constexpr std::size_t kLongest = kBlock[0];
     static constexpr std::size_t kShortestPatch = std::max<std::size_t>(8, kLanes);
     /// Room for the rounding of positions, in cells. `kFarthestCell` keeps it ample.
@@ -54,9 +53,9 @@ class SitePatches {
     void fill(const Octaves& octaves, const GridJob& block) {
         count_ = block.count;
         fractal_ = octaves.fractal;
-        const std::size_t rows = (count_[2] - 1) * kBlock[1] + round_up(count_[1], kRows);
-        std::fill_n(sum_, rows * kBlock[0], 0.0F);
+        const Fractal fractal = fractal_;
         for (std::size_t k = 0; k < octaves.count; ++k) {
+            kept_ = k == 0 ? 0 : ~std::uint32_t{0};
             bool patches_pay = true;
             for (std::size_t axis = 0; axis < kN; ++axis) {
                 runs_[axis].places.fill(Locator(octaves, k, axis), {block.coordinates[axis]}, 0, count_[axis]);
@@ -68,9 +67,9 @@ class SitePatches {
             for (std::size_t z = 0; z < block.count[1]; ++z) {
                 float* out = block.out + y * block.stride[2] + z * block.stride[1];
                 const std::size_t columns = block.count[0];
-                const float* sums = sum_at(0, z, y);
+                float* sums = sum_at(0, z, y);
                 for (std::size_t x = 0; x < columns; x += kLanes) {
-                    store(finish(octaves.fractal, load(sums + x)), out + x, columns - x);
+                    store(finish(fractal, load(sums + x)), out + x, columns - x);
                 }
             }
         }
@@ -119,13 +118,14 @@ class SitePatches {
     }
 
     HWY_NOINLINE void add_points(float gain) {
+        const Floats kept = hn::BitCast(kFloat, splat(kept_));
         for (std::size_t y = 0; y < count_[2]; ++y) {
             for (std::size_t z = 0; z < count_[1]; ++z) {
                 for (std::size_t x = 0; x < count_[0]; x += kLanes) {
                     const Place place[3] = {runs_[0].places.from(x), runs_[1].places.only(z),
                                             runs_[kN - 1].places.only(y)};
                     float* sum = sum_at(x, z, y);
-                    store(add_octave(fractal_, load(sum), Formula::at(place, splat(gain))), sum);
+                    store(add_octave(fractal_ != Fractal::fbm, load(sum) & kept, Formula::at(place, splat(gain))), sum);
                 }
             }
         }
@@ -189,30 +189,39 @@ class SitePatches {
                     put(Formula::row_terms(site, to_anchor), terms_[s].row[0] + z, terms_[s].row[1] + z);
                 }
             }
-            for (std::size_t z = first[1]; z < end[1]; z += kRows) {
-                for (std::size_t x = first[0]; x < end[0]; x += kLanes) add_rows<Folded>(x, z, y, count, splat(gain));
-            }
+            runs_[0].patch_length >= 4 * kLanes ? tally<Folded, 4>(first, end, y, splat(gain))
+                                                : tally<Folded, 1>(first, end, y, splat(gain));
         }
     }
 
-    /// Tallies one vector of columns over `kRows` rows, in registers. Rows past the block's end are never read.
-    template <bool Folded>
-    HWY_INLINE void add_rows(std::size_t x, std::size_t z, std::size_t y, std::size_t site_count, Floats gain) {
-        typename Formula::Tally tallies[kRows];
-        unroll<kRows>([&](auto r) HWY_ATTR { tallies[r] = Formula::start(); });
-        for (const SiteTerms* site = terms_; site != terms_ + site_count; ++site) {
-            const Terms column{load(site->column[0] + x), load(site->column[1] + x)};
-            const float* square = site->row[0] + z;
-            const float* linear = site->row[1] + z;
-            unroll<kRows>([&](auto r) HWY_ATTR {
-                Formula::add(tallies[r], column, {splat(square[r]), splat(linear[r])}, splat(site->value));
-            });
+    /// Adds one layer of a patch, in pieces that are tallied in registers. A piece may pass the
+    /// block's ragged edge; what it computes there is never read.
+    template <bool Folded, std::size_t Vectors>
+    HWY_INLINE void tally(std::array<std::size_t, 3> first, std::array<std::size_t, 3> end, std::size_t y,
+                          Floats gain) {
+        constexpr std::size_t kRows = Formula::kTallies / Vectors;
+        const SiteTerms* const last = terms_ + sites_.kept_count;
+        for (std::size_t z = first[1]; z < end[1]; z += kRows) {
+            for (std::size_t x = first[0]; x < end[0]; x += Vectors * kLanes) {
+                typename Formula::Tally tallies[kRows * Vectors];
+                unroll<kRows * Vectors>([&](auto i) DRUMLIN_LAMBDA { tallies[i] = Formula::start(); });
+                for (const SiteTerms* site = terms_; site != last; ++site) {
+                    unroll<kRows * Vectors>([&](auto i) DRUMLIN_LAMBDA {
+                        const std::size_t column = x + i % Vectors * kLanes;
+                        const std::size_t row = z + i / Vectors;
+                        Formula::add(tallies[i], {load(site->column[0] + column), load(site->column[1] + column)},
+                                     {splat(site->row[0][row]), splat(site->row[1][row])}, splat(site->value));
+                    });
+                }
+                float* sums = sum_at(x, z, y);
+                unroll<kRows * Vectors>([&](auto i) DRUMLIN_LAMBDA {
+                    float* sum = sums + i / Vectors * kBlock[0] + i % Vectors * kLanes;
+                    store(add_octave(Folded, load(sum) & hn::BitCast(kFloat, splat(kept_)),
+                                     Formula::end(tallies[i], gain)),
+                          sum);
+                });
+            }
         }
-        float* sums = sum_at(x, z, y);
-        unroll<kRows>([&](auto r) HWY_ATTR {
-            float* sum = sums + r * kBlock[0];
-            store(add_octave<Folded>(load(sum), Formula::end(tallies[r], gain)), sum);
-        });
     }
 
     alignas(64) float sum_[kBlock[0] * kBlock[1] * kBlock[2]];
@@ -221,6 +230,7 @@ class SitePatches {
     SiteTerms terms_[kMaxSites];
     std::array<std::size_t, 3> count_;
     Fractal fractal_;
+    std::uint32_t kept_;  ///< Masks the sums: the first octave starts from 0, which saves clearing them.
 };
 
 }  // namespace drumlin::noise::HWY_NAMESPACE

@@ -13,6 +13,8 @@
 #define DRUMLIN_NOISE_SITES_INL
 #endif
 
+#include <bit>
+
 #include "noise/cells-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -41,7 +43,7 @@ struct SiteBox {
     /// The squared distance from each position to the box.
     [[nodiscard]] HWY_INLINE Floats nearest(const Floats* position) const {
         Floats sum = hn::Zero(kFloat);
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             const Floats gap = hn::Max(hn::Max(splat(low[a]) - position[a], position[a] - splat(high[a])), splat(0.0F));
             sum = sum + gap * gap;
         });
@@ -50,9 +52,20 @@ struct SiteBox {
 
     [[nodiscard]] HWY_INLINE Floats farthest(const Floats* position) const {
         Floats sum = hn::Zero(kFloat);
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             const Floats gap = hn::Max(splat(high[a]) - position[a], position[a] - splat(low[a]));
             sum = sum + gap * gap;
+        });
+        return sum;
+    }
+
+    /// The least, over the box, of the squared distance to each position less that to `rival`.
+    [[nodiscard]] HWY_INLINE Floats least_lead(const Floats* position, const Floats* rival) const {
+        Floats sum = hn::Zero(kFloat);
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
+            const Floats apart = rival[a] - position[a];
+            const Floats both = rival[a] + position[a];
+            sum = sum + hn::Min(apart * (splat(2 * low[a]) - both), apart * (splat(2 * high[a]) - both));
         });
         return sum;
     }
@@ -72,7 +85,7 @@ struct Window {
     }
 
     HWY_INLINE void points(Floats number, Floats* index) const {
-        unroll<N - 1>([&](auto a) HWY_ATTR {
+        unroll<N - 1>([&](auto a) DRUMLIN_LAMBDA {
             const Floats rest = hn::Floor((number + splat(0.5F)) * splat(1 / size[a]));
             index[a] = number - rest * splat(size[a]) + splat(first[a]);
             number = rest;
@@ -92,11 +105,11 @@ struct Sites {
     alignas(64) float anchor[N][kRoom];
     float detail[N][kRoom];
     float value[kRoom];
-    std::uint32_t kept[kRoom];  ///< The numbers of those that matter, in rising order.
+    std::size_t kept[kRoom];  ///< The numbers of those that matter, in rising order.
     std::size_t kept_count;
 
     HWY_INLINE void put(std::size_t first, const Site<N>& site) {
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             store(site.anchor[a], anchor[a] + first);
             store(site.detail[a], detail[a] + first);
         });
@@ -105,14 +118,15 @@ struct Sites {
 
     /// Keeps the wanted ones of the sites from `first`, of `count` in all.
     HWY_INLINE void keep(std::size_t first, std::size_t count, FloatMask wanted) {
-        const Floats numbers = numbers_from(first);
-        wanted = hn::And(wanted, numbers < splat(static_cast<float>(count)));
-        kept_count += hn::CompressStore(to_words(numbers), hn::RebindMask(kWord, wanted), kWord, kept + kept_count);
+        std::uint8_t bytes[8] = {};
+        hn::StoreMaskBits(kFloat, wanted, bytes);
+        unsigned bits = (bytes[0] | bytes[1] << 8U) & ((1U << std::min(count - first, kLanes)) - 1);
+        for (; bits != 0; bits &= bits - 1) kept[kept_count++] = first + std::countr_zero(bits);
     }
 
     [[nodiscard]] HWY_INLINE Site<N> only(std::size_t number) const {
         Site<N> site;
-        unroll<N>([&](auto a) HWY_ATTR {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             site.anchor[a] = splat(anchor[a][number]);
             site.detail[a] = splat(detail[a][number]);
         });

@@ -26,16 +26,23 @@ class EachNoise : public testing::TestWithParam<std::string> {
     }
 };
 
-INSTANTIATE_TEST_SUITE_P(, EachNoise, testing::Values("perlin", "simplex", "value", "cellular", "perlin3", "simplex3", "value3", "cellular3"),
+INSTANTIATE_TEST_SUITE_P(, EachNoise,
+                         testing::Values("perlin", "simplex", "value", "cellular", "perlin3", "simplex3", "value3",
+                                         "cellular3"),
                          [](const auto& instance) { return instance.param; });
 
-double mean_of(const std::vector<float>& values) { return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size()); }
-
-double covariance(const std::vector<float>& a, const std::vector<float>& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) / static_cast<double>(a.size()) - mean_of(a) * mean_of(b);
+double mean_of(const std::vector<float>& values) {
+    return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-double correlation(const std::vector<float>& a, const std::vector<float>& b) { return covariance(a, b) / std::sqrt(covariance(a, a) * covariance(b, b)); }
+double covariance(const std::vector<float>& a, const std::vector<float>& b) {
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0) / static_cast<double>(a.size()) -
+           mean_of(a) * mean_of(b);
+}
+
+double correlation(const std::vector<float>& a, const std::vector<float>& b) {
+    return covariance(a, b) / std::sqrt(covariance(a, a) * covariance(b, b));
+}
 
 TEST_P(EachNoise, IsAsVariedFarOutAsAtTheOrigin) {
     const Field noise = field("period = 128, octaves = 3");
@@ -55,14 +62,17 @@ TEST_P(EachNoise, GivesUnrelatedWorldsForRelatedSeeds) {
     std::vector<std::vector<float>> worlds;
     for (const char* seed : {"0", "1", "2", "-1", "-2", "-3", "2147483648", "4294967295", "4294967296", "a", "b"}) {
         worlds.push_back(plane(field("period = 2, octaves = 2", checked(Seed::parse(seed))), 0, 0, 2.31));
-        for (std::size_t i = 0; i + 1 < worlds.size(); ++i) EXPECT_LT(std::abs(correlation(worlds[i], worlds.back())), 0.025) << seed;
+        for (std::size_t i = 0; i + 1 < worlds.size(); ++i)
+            EXPECT_LT(std::abs(correlation(worlds[i], worlds.back())), 0.025) << seed;
     }
 }
 
 TEST_P(EachNoise, IsOrdinaryAtTheOrigin) {
     std::vector<float> at_origin;
-    for (std::uint64_t seed = 0; seed < 400; ++seed) at_origin.push_back(checked(field("period = 64", Seed(seed)).at(0, 0, 0)));
-    const std::vector<float> elsewhere = samples(field("period = 64"), {{0, 30, 77.7}, {0, 30, 77.7}, Axis{0, 30, 77.7}});
+    for (std::uint64_t seed = 0; seed < 400; ++seed)
+        at_origin.push_back(checked(field("period = 64", Seed(seed)).at(0, 0, 0)));
+    const std::vector<float> elsewhere =
+        samples(field("period = 64"), {{0, 30, 77.7}, {0, 30, 77.7}, Axis{0, 30, 77.7}});
     EXPECT_NEAR(covariance(at_origin, at_origin) / covariance(elsewhere, elsewhere), 1, 0.25);
 }
 
@@ -82,19 +92,22 @@ TEST_P(EachNoise, IsEquallyRoughInEveryDirection) {
     std::vector<double> roughness;
     for (int turn = 0; turn < 8; ++turn) {
         const double angle = turn * std::numbers::pi / 8;
-        roughness.push_back(1 - correlation(here, plane(noise, 0.02 * std::cos(angle), 0.02 * std::sin(angle), 0.731, 300)));
+        roughness.push_back(
+            1 - correlation(here, plane(noise, 0.02 * std::cos(angle), 0.02 * std::sin(angle), 0.731, 300)));
     }
     EXPECT_LT(std::ranges::max(roughness) / std::ranges::min(roughness), 1.15);
 }
 
 TEST_P(EachNoise, StaysWithinOneAndHasNoJumps) {
     for (const std::string fractal : {"fbm", "ridged", "billow"}) {
-        const std::vector<float> line = samples(field("period = 1, fractal = '" + fractal + "'"), {{0, 400'000, 0.01}, {0.3}, Axis{}});
+        const std::vector<float> line =
+            samples(field("period = 1, fractal = '" + fractal + "'"), {{0, 400'000, 0.01}, {0.3}, Axis{}});
         const auto [low, high] = std::ranges::minmax(line);
         EXPECT_GE(low, -1);
         EXPECT_LE(high, 1);
         EXPECT_GT(high - low, 1);
-        EXPECT_EQ(std::ranges::adjacent_find(line, [](float a, float b) { return std::abs(a - b) > 0.16; }), line.end());
+        EXPECT_EQ(std::ranges::adjacent_find(line, [](float a, float b) { return std::abs(a - b) > 0.16; }),
+                  line.end());
     }
 }
 
@@ -106,19 +119,24 @@ TEST(Noise, SixAwkwardSeedsAreSixWorlds) {
     EXPECT_EQ(worlds.size(), 6);
 }
 
-TEST(Noise, FourOctavePerlinMostlyLiesWithinAHalf) {
-    const std::vector<float> values = samples(field_of("abs(perlin(period = 10, octaves = 4)) < 0.5"), square(0, 300, 7.3));
+TEST(Noise, FourOctavePerlinHasItsDocumentedTypicalRange) {
+    const std::vector<float> values =
+        samples(field_of("abs(perlin(period = 10, octaves = 4)) < 0.43"), square(0, 300, 7.3));
     EXPECT_NEAR(mean_of(values), 0.98, 0.01);
 }
 
 // Distance changes no faster than position, so a missed feature point would show as a jump at a cell's edge.
 TEST(Noise, CellularDistancesAreTheTrueOnes) {
     for (const std::size_t dimensions : {2, 3}) {
-        for (const auto& [output, kind] : {std::pair{"nearest", noise::Kind::nearest}, {"second", noise::Kind::second}}) {
-            const Field field = field_of(fmt::format("cellular{}(period = 1, output = '{}')", dimensions == 3 ? "3" : "", output));
+        for (const auto& [output, kind] :
+             {std::pair{"nearest", noise::Kind::nearest}, {"second", noise::Kind::second}}) {
+            const Field field =
+                field_of(fmt::format("cellular{}(period = 1, output = '{}')", dimensions == 3 ? "3" : "", output));
             const std::vector<float> line = samples(field, {{0, 3'000'000, 0.01}, {0.3}, Axis{}});
             const double most = noise::limits_of(kind, dimensions).steepest * 0.01 + 1e-5;
-            EXPECT_EQ(std::ranges::adjacent_find(line, [&](float a, float b) { return std::abs(a - b) > most; }), line.end()) << output;
+            EXPECT_EQ(std::ranges::adjacent_find(line, [&](float a, float b) { return std::abs(a - b) > most; }),
+                      line.end())
+                << output;
         }
     }
 }
@@ -154,7 +172,9 @@ class WorstCase {
         for (unsigned corner = 0; corner < 1U << n_; ++corner) {
             double worst = -1e300;
             for (std::size_t g = 0; g < 16; ++g) {
-                worst = std::max(worst, direction == nullptr ? term(corner, g, place) : (term(corner, g, beside) - term(corner, g, place)) / kNudge);
+                worst =
+                    std::max(worst, direction == nullptr ? term(corner, g, place)
+                                                         : (term(corner, g, beside) - term(corner, g, place)) / kNudge);
             }
             sum += worst;
         }
@@ -189,7 +209,9 @@ class WorstCase {
 
   private:
     [[nodiscard]] Vector unskewed(Vector index) const {
-        const double shift = kind_ == noise::Kind::simplex ? (index[0] + index[1] + (n_ == 3 ? index[2] : 0)) / static_cast<double>(n_ + 3) : 0;
+        const double shift = kind_ == noise::Kind::simplex
+                                 ? (index[0] + index[1] + (n_ == 3 ? index[2] : 0)) / static_cast<double>(n_ + 3)
+                                 : 0;
         for (double& part : index) part -= shift;
         return index;
     }
@@ -206,7 +228,8 @@ class WorstCase {
             weight *= t * t * t * (t * (t * 6 - 15) + 10);
             square += d * d;
         }
-        if (kind_ == noise::Kind::simplex) return std::pow(std::max(noise::kSimplexReachSquared - square, 0.0), 4) * dot;
+        if (kind_ == noise::Kind::simplex)
+            return std::pow(std::max(noise::kSimplexReachSquared - square, 0.0), 4) * dot;
         return weight * (kind_ == noise::Kind::perlin ? dot : (gradient % 2 == 0 ? 1 : -1));
     }
 
