@@ -8,11 +8,19 @@
 namespace drumlin::bench {
 namespace {
 
-double seconds_for(const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    benchmark::ClobberMemory();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+// The best of one turn: at least two runs and 10 ms, so that each side has a cache that it warmed itself.
+double best_seconds(const Work& work) {
+    double best = std::numeric_limits<double>::infinity();
+    double spent = 0;
+    for (int runs = 0; runs < 2 || spent < 0.01; ++runs) {
+        const auto start = std::chrono::steady_clock::now();
+        work();
+        benchmark::ClobberMemory();
+        const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        best = std::min(best, seconds);
+        spent += seconds;
+    }
+    return best;
 }
 
 }  // namespace
@@ -21,9 +29,8 @@ void race(benchmark::State& state, double samples, const Work& ours, const Work&
     double our_best = std::numeric_limits<double>::infinity();
     double their_best = our_best;
     while (state.KeepRunning()) {
-        // Twice each, so that each also runs on a cache that it warmed itself.
-        our_best = std::min({our_best, seconds_for(ours), seconds_for(ours)});
-        if (theirs) their_best = std::min({their_best, seconds_for(theirs), seconds_for(theirs)});
+        our_best = std::min(our_best, best_seconds(ours));
+        if (theirs) their_best = std::min(their_best, best_seconds(theirs));
     }
     state.counters["ours_ms"] = our_best * 1e3;
     state.counters["ns_a_sample"] = our_best * 1e9 / samples;

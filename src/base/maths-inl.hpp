@@ -46,13 +46,16 @@ template <std::size_t FloatTerms, std::size_t DoubleTerms, std::size_t Stride, s
           class V>
 HWY_INLINE V series(V t) {
     constexpr std::size_t kTerms = Format<V>::kWide ? DoubleTerms : FloatTerms;
-    V sum = like(t, 0);
+    // Even and odd terms apart: two short chains run faster than one long one.
+    const V square = t * t;
+    V sums[2];
     unroll<kTerms>([&](auto i) DRUMLIN_LAMBDA {
-        constexpr std::size_t kDivisor = Stride * (kTerms - 1 - decltype(i)::value) + First;
-        constexpr double kCoefficient = Factorial ? inverse_factorial(kDivisor) : 1.0 / kDivisor;
-        sum = i == 0 ? like(t, kCoefficient) : sum * t + like(t, kCoefficient);
+        constexpr std::size_t kTerm = kTerms - 1 - decltype(i)::value;
+        constexpr std::size_t kDivisor = Stride * kTerm + First;
+        const V coefficient = like(t, Factorial ? inverse_factorial(kDivisor) : 1.0 / kDivisor);
+        sums[kTerm % 2] = i < 2 ? coefficient : sums[kTerm % 2] * square + coefficient;
     });
-    return sum;
+    return sums[0] + sums[1] * t;
 }
 
 /// To the nearest whole number, with ties away from zero.

@@ -101,8 +101,11 @@ HWY_INLINE Doubles widen(NarrowFloats values) { return hn::PromoteTo(kDouble, va
 /// Reads the words as signed.
 HWY_INLINE Floats to_floats(Words words) { return hn::ConvertTo(kFloat, hn::BitCast(kInt, words)); }
 
-/// For small whole numbers. Negative ones wrap.
-HWY_INLINE Words to_words(Floats whole) { return hn::BitCast(kWord, hn::ConvertTo(kInt, whole)); }
+/// For whole numbers below 2^22. Negative ones wrap.
+HWY_INLINE Words to_words(Floats whole) {
+    const Floats to_low_bits = splat(0x1.8p23F);
+    return hn::BitCast(kWord, whole + to_low_bits) - hn::BitCast(kWord, to_low_bits);
+}
 
 /// One vector of floats or words spans two of doubles, except on the scalar target, which ignores `upper`.
 HWY_INLINE Floats join_narrowed(Doubles lower, [[maybe_unused]] Doubles upper) {

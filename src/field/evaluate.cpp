@@ -96,7 +96,7 @@ std::size_t most_samples(const Program& program) {
 // Small tiles stay in the cache between steps and prune well; large ones spread the set-up of each noise.
 Extent choose_tile(const Program& program, const Extent& size) {
     const bool layered = size[kY] > 1;
-    Extent tile = layered ? Extent{32, 32, 16} : Extent{64, 64, 1};
+    Extent tile = layered ? Extent{64, 16, 16} : Extent{128, 64, 1};
     if (program.direct) tile = layered ? Extent{128, 48, 256} : Extent{512, 256, 1};
     const auto volume = [&] { return tile[kX] * tile[kZ] * tile[kY]; };
     const std::size_t wanted = std::min(volume(), most_samples(program));

@@ -24,7 +24,8 @@ struct Segment {
 };
 
 // A binary tree of boxes over the segments, in path order: node n has children 2n and 2n + 1,
-// and the second half of `boxes` holds the segments' own.
+// and the second half of `boxes` holds the leaves.
+constexpr std::size_t kSegmentsInLeaf = 8;
 struct Polyline {
     std::vector<Segment> segments;
     std::vector<std::array<Range, 2>> boxes;
@@ -49,7 +50,12 @@ class Search {
     // Nearer boxes go first, so that most others are passed over whole. The order changes no result.
     void visit(std::size_t node) {
         const std::size_t leaves = line_.boxes.size() / 2;
-        if (node >= leaves) return offer(line_.segments[node - leaves]);
+        if (node >= leaves) {
+            const std::size_t first = (node - leaves) * kSegmentsInLeaf;
+            for (std::size_t i = first; i < std::min(first + kSegmentsInLeaf, line_.segments.size()); ++i)
+                offer(line_.segments[i]);
+            return;
+        }
         const Doubles gaps[2] = {gap_to(2 * node), gap_to(2 * node + 1)};
         const std::size_t first = hn::GetLane(gaps[1]) < hn::GetLane(gaps[0]) ? 1 : 0;
         for (const std::size_t side : {first, 1 - first}) {
@@ -121,7 +127,7 @@ namespace {
 Polyline trace(const std::vector<Pair>& points) {
     constexpr double kFar = std::numeric_limits<double>::infinity();
     const std::size_t count = std::max<std::size_t>(points.size() - 1, 1);
-    const std::size_t leaves = std::bit_ceil(count);
+    const std::size_t leaves = std::bit_ceil(round_up(count, kSegmentsInLeaf) / kSegmentsInLeaf);
     Polyline line;
     line.boxes.assign(2 * leaves, {Range{kFar, -kFar}, Range{kFar, -kFar}});
     double travelled = 0;
@@ -135,7 +141,7 @@ Polyline trace(const std::vector<Pair>& points) {
         travelled += length;
         for (std::size_t axis = 0; axis < 2; ++axis) {
             line.extent = std::max({line.extent, std::abs(start[axis]), std::abs(end[axis])});
-            for (std::size_t node = leaves + i; node > 0; node /= 2) {
+            for (std::size_t node = leaves + i / kSegmentsInLeaf; node > 0; node /= 2) {
                 Range& range = line.boxes[node][axis];
                 range = {std::min({range.low, start[axis], end[axis]}), std::max({range.high, start[axis], end[axis]})};
             }

@@ -126,6 +126,24 @@ HWY_INLINE Floats finish(Fractal fractal, Floats sum) {
 
 HWY_INLINE Floats finish(Fractal fractal, const Layer& sum) { return finish(fractal, sum.rest + sum.base); }
 
+/// Gives `use(v, value)` a formula's value at each of `count` vectors of places, from `place_of(v, axis)`.
+/// A formula comes in two halves, `prepare` and `complete`. Each gets a loop of its own, because a
+/// processor overlaps short chains of dependent operations far better than long ones.
+template <class Formula, class PlaceOf, class Use>
+HWY_INLINE void for_each_value(std::size_t count, Floats gain, const PlaceOf& place_of, const Use& use) {
+    constexpr std::size_t kBatch = 16;
+    typename Formula::Prepared prepared[kBatch];
+    for (std::size_t first = 0; first < count; first += kBatch) {
+        const std::size_t size = std::min(kBatch, count - first);
+        for (std::size_t i = 0; i < size; ++i) {
+            Place place[Formula::kDimensions];
+            unroll<Formula::kDimensions>([&](auto axis) DRUMLIN_LAMBDA { place[axis] = place_of(first + i, axis); });
+            Formula::prepare(place, gain, prepared[i]);
+        }
+        for (std::size_t i = 0; i < size; ++i) use(first + i, Formula::complete(prepared[i], gain));
+    }
+}
+
 /// Calls `work` on pieces of `job` that are at most `most` samples along each axis.
 template <class Work>
 HWY_INLINE void for_each_piece(const GridJob& job, const std::array<std::size_t, 3>& most, const Work& work) {

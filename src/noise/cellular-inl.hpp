@@ -65,7 +65,16 @@ struct Cellular {
         return distance * (gain * splat(2 / (kReach * kUnit))) - gain;
     }
 
-    static HWY_INLINE Floats at(const Place* place, Floats gain) {
+    struct Prepared {
+        Place place[N];
+    };
+
+    static HWY_INLINE void prepare(const Place* place, Floats /*gain*/, Prepared& out) {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { out.place[a] = {place[a].cell, place[a].fraction}; });
+    }
+
+    static HWY_INLINE Floats complete(const Prepared& at, Floats gain) {
+        const Place* place = at.place;
         Tally tally = start();
         search<1>(place, tally);
 

@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "noise/fractal.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "base/dispatch.hpp"
@@ -16,7 +17,7 @@ namespace {
 
 // One octave's value, or a sum of them: a `Layer` or plain `Floats`.
 template <class Formula>
-using SumOf = decltype(Formula::at(nullptr, Floats{}));
+using SumOf = decltype(Formula::complete({}, Floats{}));
 
 HWY_INLINE Floats total(Floats value) { return value; }
 HWY_INLINE Floats total(const Layer& value) { return value.base + value.rest; }
@@ -37,7 +38,9 @@ HWY_INLINE SumOf<Formula> across_octaves(const Octaves& octaves, std::size_t fir
         };
         place[axis] = join(half(first), half(first + kUpperHalf));
     });
-    return Formula::at(place, load(&octaves.gain[first]));
+    typename Formula::Prepared prepared;
+    Formula::prepare(place, load(&octaves.gain[first]), prepared);
+    return Formula::complete(prepared, load(&octaves.gain[first]));
 }
 
 template <class Formula>
@@ -68,23 +71,26 @@ void points(const void* constants, const Operand* in, std::size_t count, void* o
     const Fractal fractal = octaves.fractal;
     if (count == 1) return one_point<Formula>(octaves, in, static_cast<float*>(out));
 
-    // Locating in a loop of its own halves the chain of dependent operations, so more vectors overlap.
     Places<kBatch> places[kN];
     SumOf<Formula> sums[kBatch / kLanes];
     for (std::size_t begin = 0; begin < count; begin += kBatch) {
         const std::size_t size = std::min(kBatch, count - begin);
         const std::size_t vectors = round_up(size, kLanes) / kLanes;
-        std::fill_n(sums, vectors, SumOf<Formula>{});
-        for (std::size_t k = 0; k < octaves.count; ++k) {
-            for (std::size_t axis = 0; axis < kN; ++axis)
-                places[axis].fill(Locator(octaves, k, axis), in[axis], begin, size);
-            const Floats gain = splat(octaves.gain[k]);
 
-            for (std::size_t v = 0; v < vectors; ++v) {
-                Place place[kN];
-                unroll<kN>([&](auto axis) DRUMLIN_LAMBDA { place[axis] = places[axis].from(v * kLanes); });
-                sums[v] = add_octave(fractal != Fractal::fbm, sums[v], Formula::at(place, gain));
+        for (std::size_t k = 0; k < octaves.count; ++k) {
+            for (std::size_t axis = 0; axis < kN; ++axis) {
+                places[axis].fill(Locator(octaves, k, axis), in[axis], begin, size);
+                // The caller's points come from main memory, and are read in bursts too short to set off its
+                // prefetcher.
+                for (std::size_t i = begin + kBatch; k == 0 && i < std::min(begin + 2 * kBatch, count); i += 8)
+                    hwy::Prefetch(in[axis].at<double>(i));
             }
+            for_each_value<Formula>(
+                vectors, splat(octaves.gain[k]),
+                [&](std::size_t v, std::size_t axis) DRUMLIN_LAMBDA { return places[axis].from(v * kLanes); },
+                [&](std::size_t v, const SumOf<Formula>& value) DRUMLIN_LAMBDA {
+                    sums[v] = add_octave(fractal != Fractal::fbm, k == 0 ? SumOf<Formula>{} : sums[v], value);
+                });
         }
         for (std::size_t v = 0; v < vectors; ++v)
             store(finish(fractal, sums[v]), static_cast<float*>(out) + begin + v * kLanes);

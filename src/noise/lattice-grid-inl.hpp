@@ -129,7 +129,7 @@ class LatticeSweep {
         const std::size_t depth = depth_;
         for (std::size_t v = 0; v < vectors; ++v) {
             const auto edge = [&](std::uint32_t z_key) DRUMLIN_LAMBDA {
-                return Formula::edge(octave.x_key[v], splat(z_key ^ plane_key), octave.x[v]);
+                return Formula::edge(Formula::ends(octave.x_key[v], splat(z_key ^ plane_key)), octave.x[v]);
             };
             if constexpr (kFlat) {
                 keep(v, edge(0));

@@ -49,10 +49,20 @@ struct Lattice {
         return {{near, far}, {fraction * near, (fraction - splat(1.0F)) * far}};
     }
 
-    /// Blends along x, on the lattice line that `line_keys` names.
-    static HWY_INLINE Partial edge(Words x_key, Words line_keys, const Weights& x) {
-        const Words near = hash_of(x_key ^ line_keys);
-        const Words far = hash_of((x_key + splat(kKeyStep[0])) ^ line_keys);
+    /// The hashes at the two ends of an edge along x, on the lattice line that `line_keys` names.
+    struct Ends {
+        Words near;
+        Words far;
+    };
+
+    static HWY_INLINE Ends ends(Words x_key, Words line_keys) {
+        return {hash_of(x_key ^ line_keys), hash_of((x_key + splat(kKeyStep[0])) ^ line_keys)};
+    }
+
+    /// Blends along x.
+    static HWY_INLINE Partial edge(const Ends& ends, const Weights& x) {
+        const Words near = ends.near;
+        const Words far = ends.far;
         Partial edge{};
         if constexpr (kSloped) {
             edge.value = gradient<N>(near, 0) * x.slope[0] + gradient<N>(far, 0) * x.slope[1];
@@ -84,18 +94,35 @@ struct Lattice {
         return face;
     }
 
-    static HWY_INLINE Layer at(const Place* place, Floats gain) {
-        const Words x_key = key_of(place[0].cell, 0);
-        const Weights x = weights(place[0].fraction, gain);
-        const auto side = [&](Words last_key) DRUMLIN_LAMBDA {
-            if constexpr (N == 2) return edge(x_key, last_key, x);
-            const Words z_key = key_of(place[1].cell, 1);
-            return face(edge(x_key, z_key ^ last_key, x), edge(x_key, (z_key + splat(kKeyStep[1])) ^ last_key, x),
-                        place[1].fraction, fade(place[1].fraction));
+    struct Prepared {
+        Ends ends[1U << (N - 1)];
+        Weights x;
+        Floats fraction[N - 1];
+        Floats faded[N - 1];
+    };
+
+    static HWY_INLINE void prepare(const Place* place, Floats gain, Prepared& out) {
+        Words key[N];
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { key[a] = key_of(place[a].cell, a); });
+        unroll<1U << (N - 1)>([&](auto line) DRUMLIN_LAMBDA {
+            const auto side = [&](std::size_t a) DRUMLIN_LAMBDA {
+                return (line >> (a - 1)) % 2 == 0 ? key[a] : key[a] + splat(kKeyStep[a]);
+            };
+            out.ends[line] = ends(key[0], N == 2 ? side(1) : side(1) ^ side(N - 1));
+        });
+        out.x = weights(place[0].fraction, gain);
+        unroll<N - 1>([&](auto a) DRUMLIN_LAMBDA {
+            out.fraction[a] = place[a + 1].fraction;
+            out.faded[a] = fade(place[a + 1].fraction);
+        });
+    }
+
+    static HWY_INLINE Layer complete(const Prepared& at, Floats /*gain*/) {
+        const auto side = [&](std::size_t i) DRUMLIN_LAMBDA {
+            if constexpr (N == 2) return edge(at.ends[i], at.x);
+            return face(edge(at.ends[2 * i], at.x), edge(at.ends[2 * i + 1], at.x), at.fraction[0], at.faded[0]);
         };
-        const Place& last = place[N - 1];
-        const Words key = key_of(last.cell, N - 1);
-        return along(cross(side(key), side(key + splat(kKeyStep[N - 1]))), last.fraction, fade(last.fraction));
+        return along(cross(side(0), side(1)), at.fraction[N - 2], at.faded[N - 2]);
     }
 };
 

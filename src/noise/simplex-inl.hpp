@@ -60,7 +60,13 @@ struct Simplex {
         return sum * (gain * splat(static_cast<float>(1 / kPeak)));
     }
 
-    static HWY_INLINE Floats at(const Place* place, Floats gain) {
+    /// The corners of a point's simplex.
+    struct Prepared {
+        Words hash[N + 1];
+        Floats to_anchor[N + 1][N];
+    };
+
+    static HWY_INLINE void prepare(const Place* place, Floats /*gain*/, Prepared& out) {
         Words cell[N];
         Floats fraction[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {
@@ -95,10 +101,8 @@ struct Simplex {
             stepped[1][2] = hn::Not(hn::And(x_before_y, z_before_y));
         }
 
-        Tally sum = start();
         unroll<N + 1>([&](auto corner) DRUMLIN_LAMBDA {
             constexpr std::size_t kCorner = decltype(corner)::value;
-            Floats to_anchor[N];
             Words keys = hn::Zero(kWord);
             unroll<N>([&](auto a) DRUMLIN_LAMBDA {
                 Floats moved = anchor[a];
@@ -111,12 +115,19 @@ struct Simplex {
                     moved = moved + hn::IfThenElse(step, splat(kPeriod - kCorner), splat(-float{kCorner}));
                     moved_key = moved_key + hn::IfThenElseZero(hn::RebindMask(kWord, step), splat(kKeyStep[a]));
                 }
-                to_anchor[a] = moved - fraction[a] * splat(kUnit);
+                out.to_anchor[corner][a] = moved - fraction[a] * splat(kUnit);
                 keys = keys ^ moved_key;
             });
+            out.hash[corner] = hash_of(keys);
+        });
+    }
+
+    static HWY_INLINE Floats complete(const Prepared& at, Floats gain) {
+        Tally sum = start();
+        unroll<N + 1>([&](auto corner) DRUMLIN_LAMBDA {
             Site<N> site{};
-            choose_gradient(keys, site);
-            add(sum, column_terms(site, to_anchor[0]), row_terms(site, to_anchor), site.value);
+            choose_gradient(at.hash[corner], site);
+            add(sum, column_terms(site, at.to_anchor[corner][0]), row_terms(site, at.to_anchor[corner]), site.value);
         });
         return end(sum, gain);
     }
@@ -139,7 +150,7 @@ struct Simplex {
             Site<N> site{};
             window.points(numbers_from(first), index);
             place_vertex(cell, index, site.anchor, key);
-            choose_gradient(N == 2 ? key[0] ^ key[1] : key[0] ^ key[1] ^ key[N - 1], site);
+            choose_gradient(hash_of(N == 2 ? key[0] ^ key[1] : key[0] ^ key[1] ^ key[N - 1]), site);
             sites.put(first, site);
             sites.keep(first, count, box.nearest(site.anchor) < splat(kReachSquared));
         }
@@ -159,8 +170,7 @@ struct Simplex {
         });
     }
 
-    static HWY_INLINE void choose_gradient(Words keys, Site<N>& site) {
-        const Words hash = hash_of(keys);
+    static HWY_INLINE void choose_gradient(Words hash, Site<N>& site) {
         unroll<N>([&](auto a) DRUMLIN_LAMBDA { site.detail[a] = gradient<N>(hash, a); });
     }
 };

@@ -121,12 +121,14 @@ class SitePatches {
         const Floats kept = hn::BitCast(kFloat, splat(kept_));
         for (std::size_t y = 0; y < count_[2]; ++y) {
             for (std::size_t z = 0; z < count_[1]; ++z) {
-                for (std::size_t x = 0; x < count_[0]; x += kLanes) {
-                    const Place place[3] = {runs_[0].places.from(x), runs_[1].places.only(z),
-                                            runs_[kN - 1].places.only(y)};
-                    float* sum = sum_at(x, z, y);
-                    store(add_octave(fractal_ != Fractal::fbm, load(sum) & kept, Formula::at(place, splat(gain))), sum);
-                }
+                const auto place_of = [&](std::size_t v, std::size_t axis) DRUMLIN_LAMBDA {
+                    return axis == 0 ? runs_[0].places.from(v * kLanes) : runs_[axis].places.only(axis == 1 ? z : y);
+                };
+                for_each_value<Formula>(round_up(count_[0], kLanes) / kLanes, splat(gain), place_of,
+                                        [&](std::size_t v, Floats value) DRUMLIN_LAMBDA {
+                                            float* sum = sum_at(v * kLanes, z, y);
+                                            store(add_octave(fractal_ != Fractal::fbm, load(sum) & kept, value), sum);
+                                        });
             }
         }
     }
