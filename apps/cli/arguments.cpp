@@ -60,21 +60,22 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string
 }
 
 template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
-    while (text.starts_with(' ')) text.remove_prefix(1);
-    const char* end = text.data() + text.size();
-    Number number{};
-    const auto parsed = std::from_chars(text.data(), end, number);
-    if (parsed.ec != std::errc() || parsed.ptr != end || !std::isfinite(number)) return {};
-    return number;
+std::optional<Number> number_from(std::string_view text) {
+    const std::optional<double> number = parse_number(text.substr(std::min(text.find_first_not_of(' '), text.size())));
+    if constexpr (std::is_integral_v<Number>) {
+        constexpr Number kLargest = std::numeric_limits<Number>::max();
+        if (!number || *number < 0 || std::floor(*number) != *number) return {};
+        if (*number >= static_cast<double>(kLargest)) return kLargest;  // The library words the refusal.
+    }
+    return number ? std::optional(static_cast<Number>(*number)) : std::nullopt;
 }
 
 template <class Pair, class Number = double>
 std::optional<Pair> parse_pair(const std::string& text) {
     const std::size_t comma = text.find(',');
     if (comma == std::string::npos) return {};
-    const auto first = parse_number<Number>(text.substr(0, comma));
-    const auto second = parse_number<Number>(text.substr(comma + 1));
+    const auto first = number_from<Number>(text.substr(0, comma));
+    const auto second = number_from<Number>(text.substr(comma + 1));
     if (!first || !second) return {};
     return Pair{*first, *second};
 }
@@ -102,7 +103,7 @@ void add_region(CLI::App& app, Region& region) {
               });
     add_value(app, "--step", "S", "a number above 0, such as 4 or 0.5", "Metres between samples (default: 1)",
               [&](const std::string& text) {
-                  region.step = parse_number<double>(text).value_or(0);
+                  region.step = number_from<double>(text).value_or(0);
                   return region.step > 0;
               });
     add_range(app, "--y", "Export in 3D: layers from LOW up to, but not at, HIGH", region.y);
@@ -119,15 +120,16 @@ void add_common(CLI::App& app, Common& common) {
         if (equals == 0 || equals == std::string::npos) refuse("--set", "NAME=VALUE, such as relief=300", text);
         common.settings.push_back({.name = text.substr(0, equals), .value = text.substr(equals + 1)});
     };
-    app.add_option("--set", "Set one of the recipe's params; may be repeated")
+    app.add_option_function<std::vector<std::string>>(
+           "--set", [=](const auto& texts) { std::ranges::for_each(texts, add_setting); },
+           "Set one of the recipe's params; may be repeated")
         ->type_name("NAME=VALUE")
-        ->take_all()
-        ->each(add_setting)
+        ->allow_extra_args(false)
         ->group(group);
     add_value(app, "--threads", "N", "a whole number, or 0 for every core",
               "Use at most N threads (default: every core)",
               [&](const std::string& text) {
-                  const auto count = parse_number<unsigned>(text);
+                  const auto count = number_from<unsigned>(text);
                   common.threads.count = count.value_or(0);
                   return count.has_value();
               })

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "commands.hpp"
 #include "terminal.hpp"
@@ -21,13 +23,10 @@ std::string describe(const Param& param) {
 
 /// The values met at a few thousand places spread over the default region.
 Result<Range> probe(const World& world, const Field& field, Threads threads) {
-    constexpr std::int64_t kSide = 64;
-    const auto thinned = [](const Axis& axis) {
-        const std::int64_t spacing = (axis.count + kSide - 1) / kSide;
-        return Axis{.origin = axis.origin, .count = axis.count / spacing, .step = static_cast<double>(spacing)};
-    };
-    return region_grid(world, {}).and_then([&](const Grid& region) {
-        const Grid grid{.x = thinned(region.x), .z = thinned(region.z)};
+    const std::optional<Area> area = world.bounds();
+    const double step = std::ceil((area ? std::max(area->width, area->depth) : 1024) / 64);
+    const Region coarse{.size = area ? std::nullopt : std::optional(Region::Size{64, 64}), .step = step};
+    return region_grid(world, coarse).and_then([&](const Grid& grid) {
         std::vector<float> values(grid.x.count * grid.z.count);
         return field.grid(grid, values, threads).map([&] {
             const auto [low, high] = std::ranges::minmax(values);
@@ -58,19 +57,30 @@ Result<std::string> describe(const World& world, Threads threads) {
     if (!world.params().empty()) text += "params:\n";
     for (const Param& param : world.params()) text += describe(param);
     text += "fields, over the default region:\n";
-    for (const std::string& name : world.field_names()) {
-        const auto line = describe_field(world, name, threads);
+    // Each is sampled with all that it builds on, so sampling every one of thousands would take quadratic time.
+    constexpr std::size_t kMostDescribed = 100;
+    const std::vector<std::string> names = world.field_names();
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        const bool described = i < kMostDescribed || names[i] == "height";
+        const auto line = described ? describe_field(world, names[i], threads) : fmt::format("  {}\n", names[i]);
         if (!line) return tl::unexpected(line.error());
         text += *line;
     }
+    if (std::ranges::find(names, "height") == names.end())
+        text += "note: there is no field named 'height', so exports need --field\n";
     return text;
 }
 
 std::string describe_streams(const World& world) {
     std::string text = "streams:\n";
+    std::set<std::string> places;
+    bool shared = false;
     for (const auto& [function, salt, place] : world.streams()) {
-        text += fmt::format("  {}:{}:{}: {}: salt = '{}'\n", place.file, place.line, place.column, function, salt);
+        const std::string where = fmt::format("{}:{}:{}", place.file, place.line, place.column);
+        shared |= !places.insert(where).second;
+        text += fmt::format("  {}: {}: salt = '{}'\n", where, function, salt);
     }
+    if (shared) text += "note: a place listed twice is in a function; pass each call's salt to it as an argument\n";
     return text;
 }
 

@@ -43,7 +43,11 @@ struct Param {
     std::optional<double> max = {};
     std::optional<double> step = {};  ///< A step of 1 makes the param a whole number.
     std::vector<std::string> choices = {};
+    bool is_set = false;  ///< The value comes from a world's options, not from the recipe.
 };
+
+/// A finite decimal number that fills `text`, whatever the locale.
+[[nodiscard]] std::optional<double> parse_number(std::string_view text);
 
 /// A value as it is typed after `--set NAME=`.
 [[nodiscard]] std::string to_text(const ParamValue& value);
@@ -79,8 +83,6 @@ struct BuiltInRecipe {
     std::string_view summary;  ///< The comment on the first line.
     std::string_view text;
 };
-
-inline constexpr std::string_view kDefaultRecipe = "overworld";
 
 /// Sorted by name.
 [[nodiscard]] std::span<const BuiltInRecipe> built_in_recipes();

@@ -37,6 +37,7 @@ class Field {
   public:
     [[nodiscard]] const std::string& name() const;
     [[nodiscard]] bool depends_on_y() const;
+    [[nodiscard]] Simd simd() const;
 
     /// `out` must hold exactly one float for each sample.
     [[nodiscard]] Result<void> grid(const Grid& grid, std::span<float> out, Threads threads = {}) const;

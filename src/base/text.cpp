@@ -66,7 +66,7 @@ std::string quoted_list(const std::vector<std::string>& names) {
 std::string suggest(std::string_view name, const std::vector<std::string>& known, std::string_view plural) {
     constexpr std::size_t kLongestCompared = 64;  // Comparing takes quadratic time.
     const std::string* nearest = nullptr;
-    std::size_t limit = (name.size() + 1) / 3 + 1;
+    std::size_t limit = std::max<std::size_t>(name.size() / 3, 1) + 1;
     for (const std::string& candidate : known) {
         if (std::max(name.size(), candidate.size()) > kLongestCompared) continue;
         if (const std::size_t distance = edit_distance(name, candidate); distance < limit) {

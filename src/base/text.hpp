@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
+#include <drumlin/recipe.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,13 +11,16 @@ namespace drumlin {
 [[nodiscard]] constexpr bool is_control(char byte) { return (byte >= 0 && byte < ' ') || byte == '\x7f'; }
 [[nodiscard]] constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+[[nodiscard]] constexpr std::string_view without_byte_order_mark(std::string_view text) {
+    return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+}
+
 /// Counts UTF-8 characters.
 [[nodiscard]] std::size_t character_count(std::string_view text);
 /// The byte at which character `index` starts, or the text's size if it has no such character.
 [[nodiscard]] std::size_t character_offset(std::string_view text, std::size_t index);
-
-/// A finite decimal number that fills `text`, whatever the locale.
-[[nodiscard]] std::optional<double> parse_number(std::string_view text);
 
 /// The `name` member of each item.
 template <class Items>

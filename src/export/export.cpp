@@ -106,11 +106,9 @@ Result<ExportReport> export_file(const World& world, const std::filesystem::path
     if (!field) return tl::unexpected(field.error());
     const auto grid = region_grid(world, options.region);
     if (!grid) return tl::unexpected(grid.error());
-    const auto simd = default_simd();
-    if (!simd) return tl::unexpected(simd.error());
 
     Output output;
-    const Job job{.world = world, .field = *field, .grid = *grid, .options = options, .simd = *simd, .output = output};
+    const Job job{.world = world, .field = *field, .grid = *grid, .options = options, .output = output};
     return check_request(**format, *field, options)
         .and_then([&] { return output.open(path, world.recipe().sources()); })
         .and_then([&] { return output.target() ? write_with_sidecar(**format, job) : write_alone(**format, job); });

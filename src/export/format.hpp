@@ -13,7 +13,6 @@ struct Job {
     const Field& field;
     const Grid& grid;
     const ExportOptions& options;
-    Simd simd;
     Output& output;
 };
 

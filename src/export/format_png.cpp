@@ -33,18 +33,19 @@ tl::unexpected<Error> clipped_error(Range range, Range heights) {
     const auto high = static_cast<float>(heights.high);
     return fail(fmt::format("the range {},{} would clip this region, whose values run from {} to {}", range.low,
                             range.high, low, high),
-                fmt::format("use --range {},{} or wider, or leave it out", low, high > low ? high : low + 1));
+                fmt::format("use --range {},{} or wider, or leave it out", low,
+                            high > low ? high : std::max(low + 1, std::nextafter(low, HUGE_VALF))));
 }
 
 Result<Written> write_heights(const Job& job, Range range, Range share) {
     std::atomic<bool> clipped = false;
     const auto paint = [&](const Window& window, PngCanvas& canvas) -> Result<void> {
         if (auto sampled = sample_piece(job, {.window = window}, canvas.samples); !sampled) return sampled;
-        if (job.options.range && !holds(range, range_of(job.simd, canvas.samples))) {
+        if (job.options.range && !holds(range, range_of(job.field.simd(), canvas.samples))) {
             clipped = true;
             return fail("the range would clip this region");
         }
-        quantise(job.simd, canvas.samples, range, canvas.pixels);
+        quantise(job.field.simd(), canvas.samples, range, canvas.pixels);
         return {};
     };
     const auto written = write_png(job, PngPixel::grey16, share, paint);

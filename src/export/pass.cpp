@@ -130,7 +130,7 @@ Result<Range> measure_range(const Job& job, Range share) {
     Range whole{kInfinity, -kInfinity};
     const auto make = [&](const Piece& piece, Buffers& buffers) {
         return sample_piece(job, piece, buffers.samples).map([&] {
-            buffers.range = range_of(job.simd, buffers.samples);
+            buffers.range = range_of(job.field.simd(), buffers.samples);
         });
     };
     const auto take = [&](const Buffers& buffers) {

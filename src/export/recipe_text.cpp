@@ -2,10 +2,11 @@
 #include <toml++/toml.h>
 
 #include <drumlin/export.hpp>
+#include <map>
 #include <sstream>
 
 #include "base/text.hpp"
-#include "export/table_records.hpp"
+#include "recipe/toml_file.hpp"
 
 namespace drumlin {
 namespace {
@@ -18,43 +19,39 @@ std::string to_toml(const ParamValue& value) {
     return quoted.str();
 }
 
-/// toml++ counts lines and characters from 1.
-std::size_t byte_offset(std::string_view text, toml::source_position position) {
-    std::size_t offset = 0;
-    for (std::size_t line = 1; line < position.line; ++line) offset = text.find('\n', offset) + 1;
-    return offset + character_offset(text.substr(offset), position.column - 1);
-}
-
-/// Replaces the value at a dotted path, or its `value` key, in the text itself: toml++ would drop the comments.
-bool splice(std::string& text, const std::string& path, const ParamValue& value) {
-    const toml::table document = toml::parse(text);
-    auto node = document.at_path(path);
-    if (node.is_table()) node = node["value"];
-    if (!node) return false;
-    const std::size_t begin = byte_offset(text, node.node()->source().begin);
-    text.replace(begin, byte_offset(text, node.node()->source().end) - begin, to_toml(value));
-    return true;
-}
-
 }  // namespace
 
 Result<std::string> recipe_text(const World& world) {
-    using exporting::kByteOrderMark;
-    const Recipe& recipe = world.recipe();
-    const Source& source = recipe.sources().front();
-    std::string text = source.text.substr(source.text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    const Source& source = world.recipe().sources().front();
+    const recipe::Toml root = recipe::read_toml(std::make_shared<const Source>(source));  // It was read once already.
 
-    const std::string& seed = world.seed().text();
-    if (seed != recipe.seed().text() && !splice(text, "seed", seed)) {
-        const std::size_t after_summary = text.starts_with('#') ? text.find('\n') + 1 : 0;
-        text.insert(after_summary, fmt::format("seed = {}\n", to_toml(seed)));
+    // The text itself is edited, from its end: writing the TOML out again would drop its comments.
+    std::string text(without_byte_order_mark(source.text));
+    std::map<std::size_t, std::pair<std::size_t, std::string>, std::greater<>> edits;
+    const auto replace = [&](const recipe::Toml& entry, const ParamValue& value) {
+        edits[entry.begin] = {entry.end - entry.begin, to_toml(value)};
+    };
+    if (const std::string& seed = world.seed().text(); seed != world.recipe().seed().text()) {
+        if (const recipe::Toml* entry = root.find("seed")) {
+            replace(*entry, seed);
+        } else {
+            const std::size_t after_summary = text.starts_with('#') ? text.find('\n') + 1 : 0;
+            edits[after_summary] = {0, fmt::format("seed = {}\n", to_toml(seed))};
+        }
     }
-    for (std::size_t i = 0; i < world.params().size(); ++i) {
-        const Param& param = world.params()[i];
-        if (param.value == recipe.params()[i].value || splice(text, "params." + param.name, param.value)) continue;
-        return fail(fmt::format("'{}' inherits the param '{}', so it has no line to change", source.name, param.name),
-                    "add the param to its [params]");
+    const recipe::Toml* params = root.find("params");
+    for (const Param& param : world.params()) {
+        if (!param.is_set) continue;
+        const recipe::Toml* entry = params == nullptr ? nullptr : params->find(param.name);
+        if (entry != nullptr && entry->kind == recipe::Toml::Kind::table) entry = entry->find("value");
+        if (entry == nullptr) {
+            return fail(
+                fmt::format("'{}' inherits the param '{}', so it has no line to change", source.name, param.name),
+                "add the param to its [params]");
+        }
+        replace(*entry, param.value);
     }
+    for (const auto& [begin, edit] : edits) text.replace(begin, edit.first, edit.second);
     return text;
 }
 

@@ -24,8 +24,9 @@ std::string sidecar_text(const World& world, const Field& field, const ExportRep
     // As text, because most JSON readers round integers past 2^53.
     json["seed"] = world.seed().text();
     json["params"] = Json::object();
+    auto& params = json["params"].get_ref<Json::object_t&>();  // Appending to it skips a search for each name.
     for (const Param& param : world.params()) {
-        std::visit([&](const auto& value) { json["params"][param.name] = value; }, param.value);
+        std::visit([&](const auto& value) { params.emplace_back(param.name, value); }, param.value);
     }
     json["recipe"] = world.recipe().sources().front().name;
     json["sources"] = Json::array();

@@ -11,8 +11,6 @@
 
 namespace drumlin::exporting {
 
-inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-
 /// One row: a line, or several if a quoted cell holds line breaks.
 struct Record {
     std::string text;      ///< Without its line ending.

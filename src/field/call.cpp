@@ -64,10 +64,12 @@ std::vector<std::size_t> Signature::bind(const Expr& call, const Script& script)
         given[place] = true;
         places.push_back(place);
     }
+    const auto is_coordinate = [&](std::size_t i) { return parameters[i].fallback == parameters[i].name; };
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         if (given[i]) continue;
-        if (unnamed > 0 && i < coordinates) {
-            refuse(call.name_span(), fmt::format("{}() takes {} coordinates or none", name, coordinates));
+        if (is_coordinate(i) && unnamed > 0 && is_coordinate(unnamed - 1)) {
+            refuse(call.name_span(),
+                   fmt::format("{}() takes {} coordinates or none", name, std::max<std::size_t>(coordinates, 2)));
         }
         if (parameters[i].fallback.empty()) {
             refuse(call.name_span(), fmt::format("{}() needs its '{}'", name, parameters[i].name));

@@ -48,8 +48,8 @@ class Call {
     [[nodiscard]] const Argument& operator[](std::size_t index) const { return arguments_.at(index); }
     [[nodiscard]] const Argument& get(std::string_view name) const;
 
-    [[nodiscard]] NodeId number(std::size_t index) const { return arguments_.at(index).number(graph_); }
-    [[nodiscard]] NodeId number(std::string_view name) const { return get(name).number(graph_); }
+    [[nodiscard]] NodeId number(std::size_t index) const { return arguments_.at(index).number(); }
+    [[nodiscard]] NodeId number(std::string_view name) const { return get(name).number(); }
     [[nodiscard]] double constant(std::string_view name, Range allowed) const;
     [[nodiscard]] double positive(std::string_view name) const;
     [[nodiscard]] std::int64_t whole(std::string_view name, Range allowed) const;

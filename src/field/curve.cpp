@@ -120,10 +120,13 @@ class Curve final : public Sampler {
         const Range start = near(first, args[0].low);
         const Range end = near(last, args[0].high);
         Interval result{std::min(start.low, end.low), std::max(start.high, end.high), args[0].maybe_nan};
-        // Each piece only rises or only falls, so any other extreme is at a point between.
-        for (const Piece<T>* piece = &first; piece++ != &last;) {
-            result.low = std::min<double>(result.low, piece->coefficients[0]);
-            result.high = std::max<double>(result.high, piece->coefficients[0]);
+        // Each piece only rises or only falls, so any other extreme is where two meet. They can
+        // differ there, if a piece between them was too narrow for T.
+        for (const Piece<T>* piece = &first; piece != &last; ++piece) {
+            const T leaving = piece->coefficients[0] == piece->low ? piece->high : piece->low;
+            const T entering = piece[1].coefficients[0];
+            result.low = std::min<double>({result.low, leaving, entering});
+            result.high = std::max<double>({result.high, leaving, entering});
         }
         return result;
     }

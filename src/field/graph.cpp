@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <bit>
 
-
 #include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "field/kernels.hpp"
@@ -19,7 +18,7 @@ std::size_t Graph::Identity::operator()(const Node& node) const {
 }
 
 bool Graph::Identity::operator()(const Node& a, const Node& b) const {
-    return a.op == b.op && a.type == b.type && a.args == b.args && a.sampler == b.sampler &&
+    return a.op == b.op && a.type == b.type && a.adapts == b.adapts && a.args == b.args && a.sampler == b.sampler &&
            std::bit_cast<std::uint64_t>(a.value) == std::bit_cast<std::uint64_t>(b.value);
 }
 
@@ -64,17 +63,35 @@ NodeId Graph::fold(const Node& node) {
     }
     Splat result;
     node.kernel(node.sampler == nullptr ? nullptr : node.sampler->traits().constants, operands.data(), 1, &result);
-    return constant(read_value(node.type, &result), node.type);
+    return add(
+        {.type = node.type, .adapts = node.adapts || node.type == Type::f64, .value = read_value(node.type, &result)});
 }
 
-NodeId Graph::constant(double value, Type type) {
-    return add({.type = type, .value = type == Type::f32 ? static_cast<float>(value) : value});
-}
+NodeId Graph::constant(double value) { return add({.adapts = true, .value = value}); }
+
+NodeId Graph::truth(bool holds) { return add({.type = Type::f32, .adapts = true, .value = holds ? 1.0 : 0.0}); }
 
 NodeId Graph::convert(NodeId id, Type type) {
     if (nodes_[id].type == type) return id;
-    if (is_constant(id)) return constant(nodes_[id].value, type);
-    return add({.op = Op::widen, .arity = 1, .args = {id}, .kernel = kernels_for(simd_, Type::f64).of(Op::widen)});
+    const Op op = type == Type::f64 ? Op::widen : Op::narrow;
+    return add({.op = op,
+                .type = type,
+                .adapts = nodes_[id].adapts,
+                .arity = 1,
+                .args = {id},
+                .kernel = kernels_for(simd_, Type::f64).of(op)});
+}
+
+Type Graph::common_type(Op op, std::span<const NodeId> operands) const {
+    const auto has = [&](Type type, bool adapts) {
+        return std::ranges::any_of(operands,
+                                   [&](NodeId id) { return nodes_[id].type == type && nodes_[id].adapts == adapts; });
+    };
+    if (has(Type::f64, false)) return Type::f64;
+    if (has(Type::f32, false)) return Type::f32;
+    // Choosing among conditions is exact in either type, and 32 bits are faster.
+    const bool chooses = op == Op::min || op == Op::max || op == Op::select || is_comparison(op);
+    return chooses && !has(Type::f64, true) ? Type::f32 : Type::f64;
 }
 
 NodeId Graph::apply(Op op, std::initializer_list<NodeId> args) {
@@ -84,14 +101,11 @@ NodeId Graph::apply(Op op, std::initializer_list<NodeId> args) {
     if (selects && is_constant(node.args[0])) return add(node);
 
     const std::span<NodeId> numbers = node.arguments().subspan(selects ? 1 : 0);
-    const auto narrow = [&](NodeId id) { return nodes_[id].type == Type::f32; };
-    const auto wide = [&](NodeId id) { return !narrow(id) && !is_constant(id); };
-    const bool only_literals = !selects && std::ranges::none_of(numbers, narrow);
-    const Type type = only_literals || std::ranges::any_of(numbers, wide) ? Type::f64 : Type::f32;
-
-    for (NodeId& number : numbers) number = convert(number, type);
+    const Type type = common_type(op, numbers);
     node.type = is_comparison(op) ? Type::f32 : type;
+    node.adapts = is_comparison(op) || std::ranges::all_of(numbers, [&](NodeId id) { return nodes_[id].adapts; });
     node.kernel = kernels_for(simd_, type).of(op);
+    for (NodeId& number : numbers) number = convert(number, type);
     return add(node);
 }
 

@@ -17,13 +17,14 @@ namespace drumlin::field {
 /// Every field of a world, as typed operations. Constants are folded, by the same kernels that
 /// sample, and equal operations are shared as they are added.
 ///
-/// An operation is 64-bit if an operand that is not a constant is. A 64-bit constant takes the
-/// type of what it meets. The first three nodes are the coordinates, so an `AxisIndex` is also a `NodeId`.
+/// An operation is 64-bit if an operand is, and otherwise 32-bit; but operands that adapt do not count,
+/// and among themselves work in 64 bits. The first three nodes are the coordinates, so an `AxisIndex`
+/// is also a `NodeId`.
 class Graph {
   public:
     /// How much work building may take, in nodes made or visited: a recipe's functions can
     /// expand exponentially. Passing it throws a `Failure`.
-    static constexpr std::size_t kMaxSteps = 2'000'000;
+    static constexpr std::size_t kMaxSteps = 3'000'000;
 
     Graph(Simd simd, bool optimise);
 
@@ -32,7 +33,8 @@ class Graph {
     [[nodiscard]] const Node& operator[](NodeId id) const { return nodes_[id]; }
     [[nodiscard]] bool is_constant(NodeId id) const { return nodes_[id].op == Op::constant; }
 
-    NodeId constant(double value, Type type = Type::f64);
+    NodeId constant(double value);
+    NodeId truth(bool holds);
     NodeId apply(Op op, std::initializer_list<NodeId> args);
     NodeId sample(const Sampler& sampler, Type operand_type, std::span<const NodeId> args);
 
@@ -57,6 +59,7 @@ class Graph {
 
     NodeId add(Node node);
     NodeId fold(const Node& node);
+    [[nodiscard]] Type common_type(Op op, std::span<const NodeId> operands) const;
     NodeId convert(NodeId id, Type type);
 
     Simd simd_;

@@ -97,11 +97,13 @@ void kernel(const void* /*constants*/, const Operand* in, std::size_t count, voi
     const Operand first = in[0];
     const Operand second = in[kArity / 2];
     const Operand last = in[kArity - 1];
-    auto* out = static_cast<std::conditional_t<is_comparison(O), float, T>*>(results);
+    auto* out = static_cast<std::conditional_t<is_comparison(O) || O == Op::narrow, float, T>*>(results);
 #pragma GCC unroll 2
     for (std::size_t i = 0; i < count; i += hn::MaxLanes(kTag)) {
         if constexpr (O == Op::widen) {
             store(load_floats_as<T>(first.at<float>(i)), out + i);
+        } else if constexpr (O == Op::narrow) {
+            store(as_floats(load(first.at<T>(i))), out + i);
         } else if constexpr (O == Op::select) {
             const auto otherwise = load_floats_as<T>(first.at<float>(i)) == hn::Zero(kTag);
             store(hn::IfThenElse(otherwise, load(last.at<T>(i)), load(second.at<T>(i))), out + i);

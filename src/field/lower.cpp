@@ -16,12 +16,17 @@ Lowerer::Lowerer(Graph& graph, std::span<const Function> built_ins, const Seed& 
     define("x", Value::number(kX));
     define("y", Value::number(kY));
     define("z", Value::number(kZ));
-    define("true", Value::condition(graph.constant(1, Type::f32)));
-    define("false", Value::condition(graph.constant(0, Type::f32)));
+    define("true", Value::condition(graph.truth(true)));
+    define("false", Value::condition(graph.truth(false)));
 }
 
-const Signature* Lowerer::signature_of(std::string_view name) const {
-    if (const auto user = user_functions_.find(name); user != user_functions_.end()) return &user->second->signature;
+const UserFunction* Lowerer::user_function(std::string_view name, const Script& script) const {
+    const auto found = user_functions_.find(name);
+    return found == user_functions_.end() || !script.source ? nullptr : found->second;
+}
+
+const Signature* Lowerer::signature_of(std::string_view name, const Script& script) const {
+    if (const UserFunction* user = user_function(name, script)) return &user->signature;
     const auto built_in = built_ins_.find(name);
     return built_in == built_ins_.end() ? nullptr : built_in->second;
 }
@@ -52,9 +57,8 @@ Value Lowerer::compute(const Expr& expr, const Frame& frame) {
             return local != frame.locals.end() ? local->second : values_.at(expr.text);
         }
         case Kind::call: {
-            const auto user = user_functions_.find(expr.text);
-            return user != user_functions_.end() ? expand(*user->second, expr, frame)
-                                                 : call_built_in(*built_ins_.at(expr.text), expr, frame);
+            const UserFunction* user = user_function(expr.text, *frame.script);
+            return user != nullptr ? expand(*user, expr, frame) : call_built_in(*built_ins_.at(expr.text), expr, frame);
         }
         case Kind::list: {
             std::vector<Value> items;
@@ -69,8 +73,7 @@ Value Lowerer::compute(const Expr& expr, const Frame& frame) {
             }
             return {.kind = Value::Kind::list, .items = std::make_shared<const std::vector<Value>>(std::move(items))};
         }
-        case Kind::negation:
-            return Value::number(graph_.apply(Op::negate, {visit(expr.children[0], frame).number(graph_)}));
+        case Kind::negation: return Value::number(graph_.apply(Op::negate, {visit(expr.children[0], frame).number()}));
         case Kind::logical_not: return invert(visit(expr.children[0], frame).condition());
         case Kind::membership: return membership(expr, frame);
         case Kind::named:
@@ -85,7 +88,7 @@ Value Lowerer::compute(const Expr& expr, const Frame& frame) {
 }
 
 Value Lowerer::invert(NodeId condition) {
-    return Value::condition(graph_.apply(Op::subtract, {graph_.constant(1), condition}));
+    return Value::condition(graph_.apply(Op::equal, {condition, graph_.truth(false)}));
 }
 
 Value Lowerer::join(Operator op, const Argument& left, const Argument& right) {
@@ -96,8 +99,8 @@ Value Lowerer::join(Operator op, const Argument& left, const Argument& right) {
     if (op == Operator::equal) return equality(left, right);
     if (op == Operator::not_equal && left.value.kind == Value::Kind::text) return invert(equality(left, right).node);
 
-    const NodeId a = left.number(graph_);
-    const NodeId b = right.number(graph_);
+    const NodeId a = left.number();
+    const NodeId b = right.number();
     switch (op) {
         case Operator::less: return Value::condition(graph_.apply(Op::less, {a, b}));
         case Operator::less_equal: return Value::condition(graph_.apply(Op::less_equal, {a, b}));
@@ -113,7 +116,7 @@ Value Lowerer::join(Operator op, const Argument& left, const Argument& right) {
 
 Value Lowerer::equality(const Argument& left, const Argument& right) {
     if (left.value.kind != Value::Kind::text) {
-        return Value::condition(graph_.apply(Op::equal, {left.number(graph_), right.number(graph_)}));
+        return Value::condition(graph_.apply(Op::equal, {left.number(), right.number()}));
     }
     const bool same = *left.value.text == right.text("what text is compared with");
     for (const auto& [choice, other] : {std::pair{&left, &right}, {&right, &left}}) {
@@ -124,12 +127,12 @@ Value Lowerer::equality(const Argument& left, const Argument& right) {
         other->refuse(fmt::format("'{}' is not one of the param's choices", *other->value.text),
                       suggest(*other->value.text, options, "choices"));
     }
-    return values_.at(same ? "true" : "false");
+    return Value::condition(graph_.truth(same));
 }
 
 Value Lowerer::membership(const Expr& expr, const Frame& frame) {
     const Argument sought = visit(expr.children[0], frame);
-    NodeId found = values_.at("false").node;
+    NodeId found = graph_.truth(false);
     for (const Expr& option : std::span(expr.children).subspan(1)) {
         found = graph_.apply(Op::max, {found, equality(sought, visit(option, frame)).node});
     }

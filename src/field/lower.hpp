@@ -35,8 +35,9 @@ class Lowerer {
     void define(const UserFunction& function) { user_functions_[function.signature.name] = &function; }
 
     [[nodiscard]] bool has_value(std::string_view name) const { return values_.contains(name); }
-    /// Null if there is no such function.
-    [[nodiscard]] const Signature* signature_of(std::string_view name) const;
+    /// These are null if `script` can call no such function. Drumlin's own scripts see only the built-in ones.
+    [[nodiscard]] const UserFunction* user_function(std::string_view name, const Script& script) const;
+    [[nodiscard]] const Signature* signature_of(std::string_view name, const Script& script) const;
 
     /// The noises in it take their streams from the name of their `owner`.
     [[nodiscard]] Argument lower(const Expression& expression, std::string_view owner);

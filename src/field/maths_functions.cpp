@@ -47,7 +47,10 @@ Value smoothstep(const Call& call) {
     const Term value = term(call, "value");
     const Term width = term(call, "to") - from;
     const Graph& graph = call.graph();
-    if (graph.is_constant(width.id) && graph[width.id].value == 0) return from.apply(Op::less_equal, value).value();
+    if (graph.is_constant(width.id) && graph[width.id].value == 0) {
+        // A step, which like the curve passes a NaN on.
+        return value.apply(Op::equal, value).apply(Op::select, from.apply(Op::less_equal, value), value).value();
+    }
     return ((value - from) / width).apply(Op::ease).value();
 }
 
@@ -76,6 +79,7 @@ Value smooth_extreme(const Call& call) {
 
 Value terrace(const Call& call) {
     if (call.graph().is_constant(call.number("step"))) static_cast<void>(call.positive("step"));
+    if (call.graph().is_constant(call.number("ramp"))) static_cast<void>(call.constant("ramp", {0, 1}));
     const Term step = term(call, "step");
     const Term levels = term(call, "value") / step;
     const Term below = levels.apply(Op::floor);

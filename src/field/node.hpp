@@ -22,6 +22,7 @@ enum class Op : std::uint8_t {
     input,    ///< A coordinate, or a value that an earlier stage computed.
     sampler,  ///< Noise and the like: see `Sampler`.
     widen,
+    narrow,
     negate,
     abs,
     floor,
@@ -65,6 +66,8 @@ using NodeId = std::uint32_t;
 struct Node {
     Op op = Op::constant;
     Type type = Type::f64;
+    /// Made of constants and conditions alone, so it takes the type of what it meets.
+    bool adapts = false;
     Axes axes = 0;
     std::uint8_t arity = 0;
     std::array<NodeId, 3> args{};

@@ -1,7 +1,5 @@
 #include "field/program.hpp"
 
-
-
 namespace drumlin::field {
 namespace {
 

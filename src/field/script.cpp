@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/failure.hpp"
+#include "base/text.hpp"
 
 namespace drumlin::field {
 
@@ -24,7 +25,7 @@ void Script::refuse(Span span, std::string message, std::string help) const {
 }
 
 Location with_line(Location location, std::string_view file_text) {
-    if (file_text.starts_with("\xEF\xBB\xBF")) file_text.remove_prefix(3);
+    file_text = without_byte_order_mark(file_text);
     for (std::size_t line = 1; line < location.line; ++line) {
         const std::size_t end = file_text.find('\n');
         file_text.remove_prefix(end == std::string_view::npos ? file_text.size() : end + 1);

@@ -14,14 +14,12 @@ std::string_view name_of(Value::Kind kind) {
 
 }  // namespace
 
-NodeId Argument::number(Graph& graph) const {
+NodeId Argument::number() const {
     if (value.kind == Value::Kind::text || value.kind == Value::Kind::list) {
         refuse(fmt::format("expected a number, but this is {}", name_of(value.kind)),
                value.choices ? fmt::format("compare a choice with one of its names, as in == '{}'", *value.text) : "");
     }
-    // A constant condition is a plain 0 or 1, which must not make what it meets 32-bit.
-    const bool plain = value.kind == Value::Kind::condition && graph.is_constant(value.node);
-    return plain ? graph.constant(graph[value.node].value) : value.node;
+    return value.node;
 }
 
 NodeId Argument::condition() const {
@@ -33,7 +31,7 @@ NodeId Argument::condition() const {
 }
 
 double Argument::constant(Graph& graph, std::string_view role) const {
-    const NodeId id = number(graph);
+    const NodeId id = number();
     if (!graph.is_constant(id)) {
         refuse(fmt::format("{} must be the same everywhere, but this depends on position", role),
                "use only numbers and params here");

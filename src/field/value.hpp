@@ -36,7 +36,7 @@ struct Argument {
     Span span;
 
     /// A condition counts as 0 or 1.
-    [[nodiscard]] NodeId number(Graph& graph) const;
+    [[nodiscard]] NodeId number() const;
     [[nodiscard]] NodeId condition() const;
     /// A finite number that is the same everywhere.
     [[nodiscard]] double constant(Graph& graph, std::string_view role) const;

@@ -63,6 +63,13 @@ HWY_NOINLINE void one_point(const Octaves& octaves, const Operand* in, float* ou
     store(finish(octaves.fractal, sum), out);
 }
 
+// The caller's points come from main memory, in bursts too short to set off its own prefetcher.
+// The address may be past their end, which is harmless here but not as pointer arithmetic.
+HWY_INLINE void prefetch_after(const double* data, std::size_t bytes) {
+    hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(data) +
+                                                bytes));  // NOLINT(performance-no-int-to-ptr)
+}
+
 template <class Formula>
 void points(const void* constants, const Operand* in, std::size_t count, void* out) {
     constexpr std::size_t kN = Formula::kDimensions;
@@ -71,6 +78,7 @@ void points(const void* constants, const Operand* in, std::size_t count, void* o
     const Fractal fractal = octaves.fractal;
     if (count == 1) return one_point<Formula>(octaves, in, static_cast<float*>(out));
 
+    const Operand operands[] = {in[0], in[1], in[kN - 1]};
     Places<kBatch> places[kN];
     SumOf<Formula> sums[kBatch / kLanes];
     for (std::size_t begin = 0; begin < count; begin += kBatch) {
@@ -78,16 +86,14 @@ void points(const void* constants, const Operand* in, std::size_t count, void* o
         const std::size_t vectors = round_up(size, kLanes) / kLanes;
 
         for (std::size_t k = 0; k < octaves.count; ++k) {
-            for (std::size_t axis = 0; axis < kN; ++axis) {
+            for (std::size_t axis = 0; axis < kN; ++axis)
                 places[axis].fill(Locator(octaves, k, axis), in[axis], begin, size);
-                // The caller's points come from main memory, and are read in bursts too short to set off its
-                // prefetcher.
-                for (std::size_t i = begin + kBatch; k == 0 && i < std::min(begin + 2 * kBatch, count); i += 8)
-                    hwy::Prefetch(in[axis].at<double>(i));
-            }
             for_each_value<Formula>(
                 vectors, splat(octaves.gain[k]),
-                [&](std::size_t v, std::size_t axis) DRUMLIN_LAMBDA { return places[axis].from(v * kLanes); },
+                [&](std::size_t v, std::size_t axis) DRUMLIN_LAMBDA {
+                    prefetch_after(operands[axis].template at<double>(begin + v * kLanes), kBatch * sizeof(double));
+                    return places[axis].from(v * kLanes);
+                },
                 [&](std::size_t v, const SumOf<Formula>& value) DRUMLIN_LAMBDA {
                     sums[v] = add_octave(fractal != Fractal::fbm, k == 0 ? SumOf<Formula>{} : sums[v], value);
                 });

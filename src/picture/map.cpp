@@ -217,11 +217,9 @@ Result<void> paint_map(const Field& field, const Grid& map, const MapStyle& styl
     if (!std::isnormal(span) || span < 0 || !std::isfinite(style.exaggeration + style.sea_level.value_or(0))) {
         return fail("a map's style needs finite numbers, and heights that run from lower to higher");
     }
-    const auto simd = default_simd();
-    if (!simd) return tl::unexpected(simd.error());
 
     const StandardFloatMode mode;
-    const Painter painter(field, map, style, *simd);
+    const Painter painter(field, map, style, field.simd());
     for (std::int64_t z = 0; z < window.height; z += kTileHeight) {
         for (std::int64_t x = 0; x < window.width; x += kTileWidth) {
             const Window tile{window.column + x, window.row + z, std::min(kTileWidth, window.width - x),

@@ -17,6 +17,7 @@ namespace {
 using Kind = Toml::Kind;
 
 constexpr std::size_t kLongestChain = 32;  // Recipes that extend one another.
+constexpr std::size_t kMostArguments = 100;
 
 Expression expression_of(const Toml& entry) {
     if (entry.kind != Kind::number && entry.kind != Kind::boolean)
@@ -78,6 +79,8 @@ FunctionDefinition read_function(const Toml& entry) {
     if (head.kind != field::Expr::Kind::call) {
         entry.refuse_key("a function needs its arguments, in brackets", R"-(write it like "ridge(p, k)" = "...")-");
     }
+    if (head.children.size() > kMostArguments)
+        entry.refuse_key(fmt::format("a function can have at most {} arguments", kMostArguments));
     FunctionDefinition function{entry.key, head.text, {}, expression_of(entry)};
     std::unordered_set<std::string_view> seen;
     for (const field::Expr& parameter : head.children) {
@@ -101,12 +104,16 @@ class Merger {
     explicit Merger(const Assets* assets) : assets_(assets) {}
 
     void read(Source source) {
+        const bool outermost = document_.sources.empty();
         document_.sources.push_back(source);
         const Toml root = read_toml(std::make_shared<const Source>(std::move(source)));
         check_top_level(root);
         if (const Toml* parent = root.find("extends")) read(parent_of(*parent));
         if (const Toml* seed = root.find("seed")) read_seed(*seed);
+        const std::size_t inherited = document_.definitions.size();
         read_definitions(root);
+        for (Definition& added : std::span(document_.definitions).subspan(inherited))
+            added.is_addition = outermost && document_.sources.size() > 1;
         if (const Toml* functions = root.find("functions")) read_functions(*functions);
         if (const Toml* world = root.find("world")) read_world(*world);
     }
@@ -135,6 +142,7 @@ class Merger {
         }
         auto parent = is_bare_name(name) ? catching_failure([&] { return built_in_source(name); })
                                          : file_source(beside(entry.value.source->name, name));
+        if (!parent && is_bare_name(name)) parent.error().help += fmt::format("; for a file, write '{}.toml'", name);
         if (!parent) entry.refuse(parent.error().message, parent.error().help);
 
         const auto same_file = [&](const Source& other) {

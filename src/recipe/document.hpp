@@ -16,6 +16,7 @@ using field::Script;
 struct Definition {
     Script name;
     bool is_param = false;
+    bool is_addition = false;  ///< The recipe extends another, which has nothing of this name.
     /// A choice's is the bare name of its default, which is not parsed.
     Expression value = {};
     std::optional<Expression> min = {};

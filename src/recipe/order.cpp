@@ -28,6 +28,7 @@ struct Item {
     std::string label;
     const Definition* definition = nullptr;
     bool is_function = false;
+    bool used = false;
     std::vector<Use> uses = {};
     State state = State::waiting;
 };
@@ -60,6 +61,7 @@ class Orderer {
             locals_ = {function.parameters.begin(), function.parameters.end()};
             scan(function.body, functions_.at(function.name));
         }
+        refuse_idle_overrides();
     }
 
     std::vector<const Definition*> order() {
@@ -87,6 +89,24 @@ class Orderer {
         items_.push_back({.label = definition.name.text, .definition = &definition});
     }
 
+    // A param that a recipe adds to the one it extends, and never uses, was meant to replace one.
+    void refuse_idle_overrides() const {
+        for (const Item& item : items_) {
+            if (item.definition == nullptr || !item.definition->is_param || !item.definition->is_addition || item.used)
+                continue;
+            std::vector<std::string> inherited;
+            for (const Item& other : items_) {
+                if (other.definition != nullptr && other.definition->is_param && !other.definition->is_addition)
+                    inherited.push_back(other.label);
+            }
+            const Script& name = item.definition->name;
+            name.refuse(
+                name.all(),
+                fmt::format("the param '{}' is not used, and replaces none of the extended recipe's", name.text),
+                suggest(name.text, inherited, "params"));
+        }
+    }
+
     void scan(const Expression& expression, std::size_t user) { scan(expression.root, expression.script, user); }
 
     void scan(const Expr& expr, const Script& script, std::size_t user) {
@@ -94,13 +114,14 @@ class Orderer {
             const auto found = values_.find(expr.text);
             if (found == values_.end()) unknown_value(expr, script, items_[user].definition);
             items_[user].uses.push_back({found->second, &script, expr.span});
+            items_[found->second].used = true;
         }
         if (expr.kind == Expr::Kind::call) {
-            const field::Signature* signature = lowerer_.signature_of(expr.text);
+            const field::Signature* signature = lowerer_.signature_of(expr.text, script);
             if (signature == nullptr) unknown_function(expr, script);
             static_cast<void>(signature->bind(expr, script));
-            if (const auto found = functions_.find(expr.text); found != functions_.end()) {
-                items_[user].uses.push_back({found->second, &script, expr.name_span()});
+            if (lowerer_.user_function(expr.text, script) != nullptr) {
+                items_[user].uses.push_back({functions_.at(expr.text), &script, expr.name_span()});
             }
         }
         for (const Expr& child : expr.children) scan(child, script, user);
@@ -122,7 +143,7 @@ class Orderer {
             if (before != std::string::npos && script.text[before] == '=')
                 help += fmt::format("; text needs quotes, as in '{}'", expr.text);
         }
-        if (const field::Signature* function = lowerer_.signature_of(expr.text))
+        if (const field::Signature* function = lowerer_.signature_of(expr.text, script))
             help = fmt::format("it is a function: {}", function->to_text());
         script.refuse(expr.span, fmt::format("there is no param or field named '{}'", expr.text), help);
     }

@@ -62,22 +62,21 @@ Param settle_param(const Definition& definition, const ParamValue* setting, fiel
     Param param{.name = definition.name.text,
                 .value = default_of(definition, lowerer, graph),
                 .doc = definition.doc,
-                .choices = definition.choices};
+                .choices = definition.choices,
+                .is_set = setting != nullptr};
     if (setting != nullptr) param.value = read_as(param, *setting);
     return param;
 }
 
 field::Value value_of(const Param& param, field::Graph& graph) {
     if (const auto* number = std::get_if<double>(&param.value)) return field::Value::number(graph.constant(*number));
-    if (const auto* flag = std::get_if<bool>(&param.value))
-        return field::Value::condition(graph.constant(*flag ? 1 : 0, field::Type::f32));
+    if (const auto* flag = std::get_if<bool>(&param.value)) return field::Value::condition(graph.truth(*flag));
     field::Value choice = field::Value::of_text(std::get<std::string>(param.value));
     choice.choices = std::make_shared<const std::vector<std::string>>(param.choices);
     return choice;
 }
 
-void limit_param(const Definition& definition, bool was_set, Param& param, field::Lowerer& lowerer,
-                 field::Graph& graph) {
+void limit_param(const Definition& definition, Param& param, field::Lowerer& lowerer, field::Graph& graph) {
     const auto limit = [&](const std::optional<Expression>& expression,
                            std::string_view role) -> std::optional<double> {
         if (!expression) return std::nullopt;
@@ -98,7 +97,7 @@ void limit_param(const Definition& definition, bool was_set, Param& param, field
     if (fault.empty()) return;
     const std::string message = fmt::format("the param '{}' is {}, which {}", param.name, to_text(param.value), fault);
     const std::string help = param.choices.empty() ? "" : suggest(to_text(param.value), param.choices, "choices");
-    if (was_set) refuse(message, help);
+    if (param.is_set) refuse(message, help);
     definition.value.script.refuse(definition.value.script.all(), message, help);
 }
 

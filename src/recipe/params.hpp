@@ -18,7 +18,6 @@ namespace drumlin::recipe {
 [[nodiscard]] field::Value value_of(const Param& param, field::Graph& graph);
 
 /// Adds the param's limits, which may use any other param, and checks its value against them.
-void limit_param(const Definition& definition, bool was_set, Param& param, field::Lowerer& lowerer,
-                 field::Graph& graph);
+void limit_param(const Definition& definition, Param& param, field::Lowerer& lowerer, field::Graph& graph);
 
 }  // namespace drumlin::recipe

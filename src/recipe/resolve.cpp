@@ -36,8 +36,7 @@ std::vector<Definition> implied_by(const Document& document) {
     imply("pi", fmt::format("{}", std::numbers::pi));
     if (const Definition* height = find_definition(document, "height"); height != nullptr && !height->is_param) {
         imply("solid", "y < height");
-        if (std::ranges::find(document.functions, "slope", &FunctionDefinition::name) == document.functions.end())
-            imply("slope", "slope(height)");
+        imply("slope", "slope(height)");
     }
     return implied;
 }
@@ -73,7 +72,7 @@ class Resolver {
             const std::string& name = definition.name.text;
             if (definition.is_param) {
                 result_.params.push_back(std::move(params_.at(name)));
-                limit_param(definition, settings_.contains(name), result_.params.back(), lowerer_, *graph_);
+                limit_param(definition, result_.params.back(), lowerer_, *graph_);
             } else {
                 list_field(name);
             }
@@ -116,7 +115,7 @@ class Resolver {
         const Argument value = lowerer_.lower(definition.value, name);
         // A field may name a list of points or a text, for other fields to use; it cannot be sampled.
         const bool sampled = value.value.kind == Value::Kind::number || value.value.kind == Value::Kind::condition;
-        if (sampled || name == "height") nodes_[name] = value.number(*graph_);
+        if (sampled || name == "height") nodes_[name] = value.number();
         if (name == "solid") static_cast<void>(value.condition());
         if (name == "height" && ((*graph_)[nodes_[name]].axes & field::bit_of(field::kY)) != 0) {
             value.refuse("'height' cannot depend on y", "put caves and overhangs in 'solid'; a 2D noise takes x and z");
@@ -130,8 +129,12 @@ class Resolver {
     }
 
     void resolve_world() {
-        if (document_.sea_level)
-            result_.sea_level = lowerer_.lower(*document_.sea_level, "sea_level").constant(*graph_, "'sea_level'");
+        if (document_.sea_level) {
+            const Argument level = lowerer_.lower(*document_.sea_level, "sea_level");
+            if (level.value.kind == Value::Kind::condition)
+                level.refuse("'sea_level' must be a number", "for no sea, leave it out");
+            result_.sea_level = level.constant(*graph_, "'sea_level'");
+        }
         if (document_.bounds.empty()) return;
         std::array<double, 4> numbers{};
         for (std::size_t i = 0; i < numbers.size(); ++i) {

@@ -15,7 +15,6 @@ namespace {
 
 using field::Script;
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::size_t npos = std::string_view::npos;
 
 // The end of the string or comment that starts at `i`, or of the character there.
@@ -35,8 +34,8 @@ std::size_t skip_token(std::string_view text, std::size_t i) {
 
 class Reader {
   public:
-    explicit Reader(const std::shared_ptr<const Source>& source) : source_(source), text_(source->text) {
-        if (text_.starts_with(kByteOrderMark)) text_.remove_prefix(kByteOrderMark.size());
+    explicit Reader(const std::shared_ptr<const Source>& source)
+        : source_(source), text_(without_byte_order_mark(source->text)) {
         for (std::size_t i = 0; i < text_.size(); i += character_offset(text_.substr(i), 1)) {
             character_bytes_.push_back(static_cast<std::uint32_t>(i));
             if (text_[i] == '\n') line_characters_.push_back(character_bytes_.size());
@@ -112,7 +111,8 @@ class Reader {
     std::string without_long_seed() {
         std::string text(text_);
         for (std::size_t i = 0; i < text_.size() && text_[i] != '['; i = skip_token(text_, i)) {
-            if (text_.substr(i, 4) != "seed") continue;
+            if (text_.substr(i, 4) != "seed" || (i > 0 && std::string_view(" \t\n").find(text_[i - 1]) == npos))
+                continue;
             const std::size_t begin = std::min(text_.find_first_not_of(" \t=", i + 4), text_.size());
             const std::size_t end = std::min(text_.find_first_of(" \t\r\n#", begin), text_.size());
             const std::string_view digits = text_.substr(begin, end - begin);
@@ -157,6 +157,11 @@ class Reader {
         }
     }
 
+    [[nodiscard]] std::size_t end_of(const toml::node& node) const {
+        const std::size_t begin = byte_at(node.source().begin);
+        return begin == hidden_seed_.first ? begin + hidden_seed_.second.size() : byte_at(node.source().end);
+    }
+
     [[nodiscard]] Toml convert_number(const toml::node& node, std::size_t begin) const {
         Toml number{.kind = Toml::Kind::number};
         std::string text;
@@ -169,7 +174,7 @@ class Reader {
         } else {
             refuse_at(begin, "a recipe's numbers must be finite", "");
         }
-        const std::size_t end = begin == hidden_seed_.first ? begin + text.size() : byte_at(node.source().end);
+        const std::size_t end = end_of(node);
         number.value = {text, source_, {mark_at(begin, 0), mark_at(end, text.size())}};
         return number;
     }
@@ -190,6 +195,8 @@ class Reader {
             for (const auto& [key, item] : *table) {
                 converted.children.push_back(convert(item));
                 converted.children.back().key = trace(key.str(), byte_at(key.source().begin));
+                converted.children.back().begin = byte_at(item.source().begin);
+                converted.children.back().end = end_of(item);
             }
             std::ranges::sort(converted.children, {}, [](const Toml& child) {
                 return std::pair{child.key.marks[0].line, child.key.marks[0].column};

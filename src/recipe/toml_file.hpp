@@ -18,6 +18,9 @@ struct Toml {
     /// A string's content; or a number or boolean, spelt so that an expression reads the same value.
     field::Script value = {};
     std::vector<Toml> children = {};
+    /// For a value in a table: its bytes in the file, quotes and all, counted after any byte order mark.
+    std::size_t begin = 0;
+    std::size_t end = 0;
 
     /// Null if this table lacks the key.
     [[nodiscard]] const Toml* find(std::string_view name) const;

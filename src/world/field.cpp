@@ -57,6 +57,7 @@ Result<float> value_at(const Field& field, const field::Program& program, const 
 
 const std::string& Field::name() const { return state_->name; }
 bool Field::depends_on_y() const { return state_->depends_on_y; }
+Simd Field::simd() const { return state_->program.graph->simd(); }
 
 Result<void> Field::grid(const Grid& grid, std::span<float> out, Threads threads) const {
     const StandardFloatMode mode;

@@ -99,6 +99,19 @@ TEST_F(Commands, NewWritesTheSeedAndSettingsIntoTheCopy) {
     EXPECT_THAT(succeed("drumlin check r.toml"), HasSubstr("seed: 18446744073709551615\n"));
 }
 
+TEST_F(Commands, NewChangesJustWhatWasSet) {
+    const std::string fields = with_height("b");
+    write("p.toml", "seed = 18446744073709551615\n[params]\na = 1\nb = 'a * 2'\n" + fields);
+    succeed("drumlin new q --from p.toml --set a=5 --seed 3 && drumlin new r --from p.toml --set a=5 --set b=2");
+    EXPECT_EQ(read("q.toml"), "seed = \"3\"\n[params]\na = 5\nb = 'a * 2'\n" + fields);
+    EXPECT_EQ(read("r.toml"), "seed = 18446744073709551615\n[params]\na = 5\nb = 2\n" + fields);
+}
+
+TEST_F(Commands, CheckTakesHugeBoundsAndRemarksOnAMissingHeight) {
+    write("p.toml", "[fields]\nheigth = 'x'\n[world]\nbounds = { origin = [0, 0], size = [2e9, 2e9] }");
+    EXPECT_THAT(succeed("drumlin check p.toml"), HasSubstr("no field named 'height'"));
+}
+
 TEST_F(Commands, NewNeverReplacesAFileOrWritesABrokenOne) {
     write("mine.toml", kRamp);
     write("child.toml", "extends = 'mine.toml'\n");

@@ -29,15 +29,19 @@ TEST(Compiler, FoldsConstants) {
 }
 
 TEST(Compiler, SharesEqualSubexpressions) {
-    const Program program = compile("f = \"sin(perlin(period = 9, salt = 's')) * sin(perlin(period = 9, salt = 's'))\"");
+    const Program program =
+        compile("f = \"sin(perlin(period = 9, salt = 's')) * sin(perlin(period = 9, salt = 's'))\"");
     EXPECT_EQ(count_of(Op::sampler, program.whole), 1);
     EXPECT_EQ(count_of(Op::sin, program.whole), 1);
 }
 
 TEST(Compiler, DropsBranchesThatARegionCannotTake) {
-    const Program program = compile("f = '2 * perlin(period = 50) + simplex(period = 9) * smoothstep(100, 200, x) + if(z < 0, value(period = 9), 1)'");
+    const Program program = compile(
+        "f = '2 * perlin(period = 50) + simplex(period = 9) * smoothstep(100, 200, x) + if(z < 0, value(period = 9), "
+        "1)'");
     const auto noises_in = [&](Range x, Range z) {
-        return count_of(Op::sampler, TapeEditor().shorten(program.whole, std::array{Interval::of(x), Interval::of(z), Interval::of(0.0)}));
+        return count_of(Op::sampler, TapeEditor().shorten(program.whole, std::array{Interval::of(x), Interval::of(z),
+                                                                                    Interval::of(0.0)}));
     };
     EXPECT_EQ(noises_in({0, 150}, {-5, 5}), 3);
     EXPECT_EQ(noises_in({0, 100}, {-5, 5}), 2);
@@ -45,7 +49,8 @@ TEST(Compiler, DropsBranchesThatARegionCannotTake) {
 }
 
 TEST(Compiler, BoundsNoiseCloselyEnoughToPruneBehindAMask) {
-    const Program program = compile("f = 'pow(1 - abs(simplex(period = 90)), 2.5) * smoothstep(0.1, 0.5, perlin(period = 6000, octaves = 4))'");
+    const Program program = compile(
+        "f = 'pow(1 - abs(simplex(period = 90)), 2.5) * smoothstep(0.1, 0.5, perlin(period = 6000, octaves = 4))'");
     int empty = 0;
     for (int tile = 0; tile < 1000; ++tile) {
         const Interval x = Interval::of({tile * 500.0, tile * 500.0 + 63});
@@ -59,12 +64,15 @@ class Probe final : public Sampler {
   public:
     Probe() { describe({.kernel = by_points, .constants = this, .has_grid = true}); }
 
-    [[nodiscard]] Interval bound(std::span<const Interval> /*args*/, bool /*tight*/) const override { return Interval::of({-1, 1}); }
+    [[nodiscard]] Interval bound(std::span<const Interval> /*args*/, bool /*tight*/) const override {
+        return Interval::of({-1, 1});
+    }
 
     void grid(const noise::GridJob& job) const override {
         on_grid += job.count[0] * job.count[1] * job.count[2];
         for (std::size_t row = 0; row < job.count[1] * job.count[2]; ++row) {
-            std::fill_n(job.out + row % job.count[1] * job.stride[1] + row / job.count[1] * job.stride[2], job.count[0], 0.0F);
+            std::fill_n(job.out + row % job.count[1] * job.stride[1] + row / job.count[1] * job.stride[2], job.count[0],
+                        0.0F);
         }
     }
 
@@ -80,7 +88,9 @@ class Probe final : public Sampler {
 
 class Evaluation : public testing::Test {
   protected:
-    NodeId probed(Probe& probe, const std::vector<NodeId>& coordinates) { return graph->sample(probe, Type::f64, coordinates); }
+    NodeId probed(Probe& probe, const std::vector<NodeId>& coordinates) {
+        return graph->sample(probe, Type::f64, coordinates);
+    }
 
     void run(NodeId root) {
         const Grid grid{{.count = 128}, {.count = 128}, Axis{.origin = -120, .count = 256}};

@@ -28,8 +28,9 @@ double run(Op op, Type type, double a, double b, Simd simd = available_simd().ba
 }
 
 // The error may be `units` of the last place, of the larger of the result and `scale(a, b)`.
-void expect_close(Op op, const std::function<double(double, double)>& exact, Range first, Range second, double units,
-                  const std::function<double(double, double)>& scale = [](double, double) { return 0; }) {
+void expect_close(
+    Op op, const std::function<double(double, double)>& exact, Range first, Range second, double units,
+    const std::function<double(double, double)>& scale = [](double, double) { return 0; }) {
     for (const Type type : {Type::f32, Type::f64}) {
         const double epsilon = type == Type::f32 ? 0x1p-23 : 0x1p-52;
         Random random(1);
@@ -37,15 +38,19 @@ void expect_close(Op op, const std::function<double(double, double)>& exact, Ran
             const double a = static_cast<float>(random.real(first.low, first.high));
             const double b = static_cast<float>(random.real(second.low, second.high));
             const double expected = exact(a, b);
-            ASSERT_NEAR(run(op, type, a, b), expected, units * epsilon * std::max(std::abs(expected), scale(a, b))) << a << ", " << b;
+            ASSERT_NEAR(run(op, type, a, b), expected, units * epsilon * std::max(std::abs(expected), scale(a, b)))
+                << a << ", " << b;
         }
     }
 }
 
 TEST(Maths, ExpAndLogAreGoodToTheLastPlaces) {
-    expect_close(Op::exp, [](double a, double) { return std::exp(a); }, {-80, 80}, {}, 2);
-    expect_close(Op::log, [](double a, double) { return std::log(a); }, {1e-6, 3}, {}, 3);
-    expect_close(Op::log, [](double a, double) { return std::log(a); }, {1, 1e30}, {}, 3);
+    expect_close(
+        Op::exp, [](double a, double) { return std::exp(a); }, {-80, 80}, {}, 2);
+    expect_close(
+        Op::log, [](double a, double) { return std::log(a); }, {1e-6, 3}, {}, 3);
+    expect_close(
+        Op::log, [](double a, double) { return std::log(a); }, {1, 1e30}, {}, 3);
     EXPECT_NEAR(run(Op::log, Type::f64, 1e-320, 0), std::log(1e-320), 1e-12);
     EXPECT_NEAR(run(Op::exp, Type::f64, 709.5, 0) / std::exp(709.5), 1, 1e-15);
 }
@@ -53,8 +58,10 @@ TEST(Maths, ExpAndLogAreGoodToTheLastPlaces) {
 TEST(Maths, SinAndCosAreAsGoodAsTheirArgument) {
     const auto size = [](double a, double) { return std::abs(a) + 1; };
     for (const double reach : {7.0, 1e4}) {
-        expect_close(Op::sin, [](double a, double) { return std::sin(a); }, {-reach, reach}, {}, 2, size);
-        expect_close(Op::cos, [](double a, double) { return std::cos(a); }, {-reach, reach}, {}, 2, size);
+        expect_close(
+            Op::sin, [](double a, double) { return std::sin(a); }, {-reach, reach}, {}, 2, size);
+        expect_close(
+            Op::cos, [](double a, double) { return std::cos(a); }, {-reach, reach}, {}, 2, size);
     }
     EXPECT_EQ(run(Op::sin, Type::f64, std::numbers::pi, 0), 0);
     EXPECT_EQ(run(Op::cos, Type::f64, std::numbers::pi, 0), -1);
@@ -62,8 +69,10 @@ TEST(Maths, SinAndCosAreAsGoodAsTheirArgument) {
 }
 
 TEST(Maths, Atan2AndPowAreClose) {
-    expect_close(Op::atan2, [](double a, double b) { return std::atan2(a, b); }, {-5, 5}, {-5, 5}, 4);
-    expect_close(Op::pow, [](double a, double b) { return std::pow(a, b); }, {0.01, 30}, {-4, 4}, 30);
+    expect_close(
+        Op::atan2, [](double a, double b) { return std::atan2(a, b); }, {-5, 5}, {-5, 5}, 4);
+    expect_close(
+        Op::pow, [](double a, double b) { return std::pow(a, b); }, {0.01, 30}, {-4, 4}, 30);
 }
 
 TEST(Maths, WholePowersAreExact) {
@@ -81,21 +90,25 @@ TEST(Maths, WholePowersAreExact) {
 
 // Pruning treats -0 as 0, which is sound only while nothing tells them apart.
 TEST(Maths, AwkwardValuesAgreeOnEveryInstructionSetAndLieInTheirIntervals) {
-    const std::vector<double> awkward{0.0,   -0.0,  1,    -1,    0.5,   -0.5, 0.49999997, 2.5,   -3,        65,         1e-42,
-                                      1e-30, -1e-30, 1e9, 3e38, -3e38, 1e300, 1e-310,    8388609, kInfinity, -kInfinity, std::nan("")};
+    const std::vector<double> awkward{0.0,   -0.0,   1,       -1,        0.5,        -0.5,        0.49999997, 2.5,
+                                      -3,    65,     1e-42,   1e-30,     -1e-30,     1e9,         3e38,       -3e38,
+                                      1e300, 1e-310, 8388609, kInfinity, -kInfinity, std::nan("")};
     const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
     for (const Type type : {Type::f32, Type::f64}) {
         const auto typed = [&](double value) { return type == Type::f32 ? static_cast<float>(value) : value; };
         for (Op op = Op::negate; op <= Op::atan2; op = static_cast<Op>(static_cast<int>(op) + 1)) {
-            const field::Node node{.op = op, .type = type, .arity = static_cast<std::uint8_t>(op < Op::add ? 1 : 2), .args = {0, 1}};
+            const field::Node node{
+                .op = op, .type = type, .arity = static_cast<std::uint8_t>(op < Op::add ? 1 : 2), .args = {0, 1}};
             for (const double a : awkward) {
                 for (const double b : awkward) {
-                    SCOPED_TRACE(fmt::format("op {} of {} bytes on {} and {}", static_cast<int>(op), size_of(type), a, b));
+                    SCOPED_TRACE(
+                        fmt::format("op {} of {} bytes on {} and {}", static_cast<int>(op), size_of(type), a, b));
                     const double value = run(op, type, typed(a) + 0.0, typed(b) + 0.0, Simd::scalar);
                     for (const Simd simd : available_simd()) ASSERT_PRED2(same, run(op, type, a, b, simd), value);
                     const std::array args{field::Interval::of(typed(a)), field::Interval::of(typed(b))};
                     const field::Interval interval = field::bound(node, std::span(args).first(node.arity));
-                    ASSERT_TRUE(std::isnan(value) ? interval.maybe_nan : interval.low <= value && value <= interval.high)
+                    ASSERT_TRUE(std::isnan(value) ? interval.maybe_nan
+                                                  : interval.low <= value && value <= interval.high)
                         << value << " outside " << interval.low << " to " << interval.high;
                 }
             }

@@ -20,7 +20,9 @@ struct Trial {
     Field field;
     std::vector<float> values;
 
-    [[nodiscard]] Field with(const WorldOptions& options) const { return checked(world_of(recipe, options).field("f")); }
+    [[nodiscard]] Field with(const WorldOptions& options) const {
+        return checked(world_of(recipe, options).field("f"));
+    }
 };
 
 // Every other trial is a lone noise, which takes the routes that write straight to the caller.
@@ -144,7 +146,9 @@ TEST(Purity, ManyThreadsEqualOne) {
 }
 
 TEST(Purity, OptimisedEqualsUnoptimised) {
-    for_trials(2500, [](Trial& trial) { ASSERT_TRUE(same_bits(samples(trial.with({.optimise = false}), trial.grid), trial.values)); });
+    for_trials(2500, [](Trial& trial) {
+        ASSERT_TRUE(same_bits(samples(trial.with({.optimise = false}), trial.grid), trial.values));
+    });
 }
 
 TEST(Bounds, EverySampleLiesWithinThosePromisedForItsBox) {
@@ -169,7 +173,8 @@ TEST(RandomRecipes, UseEveryFunctionAndMostlyVary) {
         varied += std::ranges::min(trial.values) < std::ranges::max(trial.values) ? 1 : 0;
         ++count;
     });
-    for (const FunctionHelp& function : function_help()) EXPECT_NE(all.find(fmt::format("{}(", function.name)), std::string::npos) << function.name;
+    for (const FunctionHelp& function : function_help())
+        EXPECT_NE(all.find(fmt::format("{}(", function.name)), std::string::npos) << function.name;
     EXPECT_GT(varied, count * 2 / 3);
 }
 

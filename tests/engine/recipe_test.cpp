@@ -40,7 +40,9 @@ TEST(Params, KeepTheirOrderKindsAndLimits) {
 }
 
 TEST(Params, AreSetFromValuesOrTextAndReachEveryNumber) {
-    const World world = world_of(kTunable, {.settings = {{"relief", 1.0}, {"relief", "150"}, {"most", 80.0}, {"flip", "true"}, {"style", "flat"}}});
+    const World world = world_of(
+        kTunable,
+        {.settings = {{"relief", 1.0}, {"relief", "150"}, {"most", 80.0}, {"flip", "true"}, {"style", "flat"}}});
     EXPECT_EQ(height_of(world), 700);
     EXPECT_EQ(world.sea_level(), 75);
     EXPECT_EQ(world.bounds().value_or(Area{}).x, -80);
@@ -49,17 +51,22 @@ TEST(Params, AreSetFromValuesOrTextAndReachEveryNumber) {
 }
 
 TEST(Params, RefuseWhatDoesNotFit) {
-    const auto error_with = [](const std::string& name, const std::string& text) { return error_of(kTunable, {.settings = {{name, text}}}); };
+    const auto error_with = [](const std::string& name, const std::string& text) {
+        return error_of(kTunable, {.settings = {{name, text}}});
+    };
     EXPECT_EQ(error_with("relief", "101"), "error: the param 'relief' is 101, which is outside its range, 0 to 100\n");
     EXPECT_THAT(error_with("layers", "0"), HasSubstr("below its minimum, 1"));
     EXPECT_THAT(error_with("layers", "1.5"), HasSubstr("not a whole number"));
     EXPECT_THAT(error_with("releif", "1"), HasSubstr("did you mean 'relief'?"));
     EXPECT_THAT(error_with("style", "hils"), HasSubstr("did you mean 'hills'?"));
     EXPECT_THAT(error_with("flip", "maybe"), HasSubstr("must be true or false"));
-    for (const char* text : {"", "1,5", "nan", "inf", "3m"}) EXPECT_THAT(error_with("most", text), HasSubstr("must be a number"));
-    EXPECT_THAT(error_of("[params]\na = { value = 9, max = 5 }\n[fields]\nf = 'a'"), HasSubstr("2:15: error: the param 'a' is 9"));
+    for (const char* text : {"", "1,5", "nan", "inf", "3m"})
+        EXPECT_THAT(error_with("most", text), HasSubstr("must be a number"));
+    EXPECT_THAT(error_of("[params]\na = { value = 9, max = 5 }\n[fields]\nf = 'a'"),
+                HasSubstr("2:15: error: the param 'a' is 9"));
     EXPECT_THAT(error_of("[params]\na = 'x'\n[fields]\nf = 'a'"), HasSubstr("must be the same everywhere"));
-    EXPECT_THAT(error_of("[params]\na = { value = 'b', choices = ['b'] }\n[fields]\nf = \"a == 'c'\""), HasSubstr("not one of the param's choices"));
+    EXPECT_THAT(error_of("[params]\na = { value = 'b', choices = ['b'] }\n[fields]\nf = \"a == 'c'\""),
+                HasSubstr("not one of the param's choices"));
 }
 
 TEST(Seeds, AreDecimalNumbersOrText) {
@@ -67,6 +74,7 @@ TEST(Seeds, AreDecimalNumbersOrText) {
     EXPECT_EQ(bits(""), 0);
     EXPECT_EQ(bits("seed = '010'"), 10);
     EXPECT_EQ(bits("seed = 1_000"), 1000);
+    EXPECT_EQ(bits("params.tree_seed = 4\nseed = 9223372036854775808"), std::uint64_t{1} << 63U);
     EXPECT_EQ(bits("seed = -1"), ~std::uint64_t{0});
     EXPECT_EQ(bits("# seed = 5\nseed = 18446744073709551615 # all ones"), ~std::uint64_t{0});
     EXPECT_EQ(bits("seed = '-9223372036854775808'"), std::uint64_t{1} << 63U);
@@ -83,15 +91,18 @@ class Files final : public Assets {
         if (!files_.contains(path)) return fail("no file " + path);
         return files_.at(path);
     }
-    [[nodiscard]] Result<Recipe> open(const std::string& path) const { return Recipe::parse({path, files_.at(path)}, this); }
+    [[nodiscard]] Result<Recipe> open(const std::string& path) const {
+        return Recipe::parse({path, files_.at(path)}, this);
+    }
 
   private:
     std::map<std::string, std::string> files_;
 };
 
 TEST(Extends, OverridesByNameAndKeepsTheRest) {
-    const Files files({{"worlds/base/tunable.toml", std::string("seed = 4\n") + kTunable},
-                       {"worlds/mine.toml", "extends = 'base/tunable.toml'\n[params]\nrelief = 30\n[fields]\nlayers = 'x + 3'"}});
+    const Files files(
+        {{"worlds/base/tunable.toml", std::string("seed = 4\n") + kTunable},
+         {"worlds/mine.toml", "extends = 'base/tunable.toml'\n[params]\nrelief = 30\n[fields]\nlayers = 'x + 3'"}});
     const World world = checked(World::create(checked(files.open("worlds/mine.toml"))));
     EXPECT_EQ(height_of(world), 90);
     EXPECT_EQ(world.seed().bits(), 4);
@@ -104,14 +115,18 @@ TEST(Extends, ABuiltInRecipeGivesTheSameWorld) {
     for (const BuiltInRecipe& built_in : built_in_recipes()) {
         const World own = checked(World::create(checked(Recipe::built_in(built_in.name))));
         const World extended = world_of(fmt::format("extends = '{}'", built_in.name));
-        EXPECT_EQ(samples(checked(extended.field("height")), square(-900, 30, 60)), samples(checked(own.field("height")), square(-900, 30, 60)));
+        EXPECT_EQ(samples(checked(extended.field("height")), square(-900, 30, 60)),
+                  samples(checked(own.field("height")), square(-900, 30, 60)));
         EXPECT_FALSE(built_in.summary.empty());
     }
 }
 
 TEST(Extends, ErrorsNameTheRightFile) {
-    const Files files({{"a.toml", "extends = 'b.toml'"}, {"b.toml", "extends = 'a.toml'"}, {"c.toml", "extends = 'd.toml'"},
-                       {"d.toml", "[fields]\nf = 'oops'"}, {"e.toml", "extends = 'gone.toml'"}});
+    const Files files({{"a.toml", "extends = 'b.toml'"},
+                       {"b.toml", "extends = 'a.toml'"},
+                       {"c.toml", "extends = 'd.toml'"},
+                       {"d.toml", "[fields]\nf = 'oops'"},
+                       {"e.toml", "extends = 'gone.toml'"}});
     EXPECT_THAT(render(files.open("a.toml").error()), HasSubstr("b.toml:1:12: error: extending 'a.toml' leads back"));
     EXPECT_THAT(render(files.open("c.toml").error()), HasSubstr("d.toml:2:6:"));
     EXPECT_THAT(render(files.open("e.toml").error()), HasSubstr("e.toml:1:12: error: no file gone.toml"));

@@ -22,20 +22,24 @@ std::string message_of(const Result<T>& result) {
 }
 
 TEST(Fields, GridsRunXFastestThenZThenY) {
-    EXPECT_THAT(samples(field_of("x + 10 * z + 100 * y"), {{1, 2}, {3, 2}, Axis{5, 2}}), ElementsAre(531, 532, 541, 542, 631, 632, 641, 642));
+    EXPECT_THAT(samples(field_of("x + 10 * z + 100 * y"), {{1, 2}, {3, 2}, Axis{5, 2}}),
+                ElementsAre(531, 532, 541, 542, 631, 632, 641, 642));
     EXPECT_THAT(samples(field_of("z"), {{0, 2}, {3, 2}, Axis{5, 2}}), ElementsAre(3, 3, 4, 4, 3, 3, 4, 4));
 }
 
 TEST(Fields, SolidIsBelowTheHeightByDefault) {
-    EXPECT_THAT(samples(checked(world_of("[fields]\nheight = 2").field("solid")), {{}, {}, Axis{0, 4}}), ElementsAre(1, 1, 0, 0));
+    EXPECT_THAT(samples(checked(world_of("[fields]\nheight = 2").field("solid")), {{}, {}, Axis{0, 4}}),
+                ElementsAre(1, 1, 0, 0));
 }
 
 TEST(Fields, NameTheFirstPositionThatIsNotFinite) {
     std::vector<float> out(std::size_t{1024} * 1024);
-    EXPECT_EQ(message_of(field_of("sqrt(1400 - x - z)").grid(square(0, 1024), out)), "the field 'f' is NaN (not a number) at x = 1023, z = 378");
+    EXPECT_EQ(message_of(field_of("sqrt(1400 - x - z)").grid(square(0, 1024), out)),
+              "the field 'f' is NaN (not a number) at x = 1023, z = 378");
     const std::vector<double> xs{2, 0, 0};
     const std::vector<double> zs{5, 6, 7};
-    EXPECT_EQ(message_of(field_of("1 / x").sample({xs, zs}, std::span(out).first(3))), "the field 'f' is infinite at x = 0, z = 6");
+    EXPECT_EQ(message_of(field_of("1 / x").sample({xs, zs}, std::span(out).first(3))),
+              "the field 'f' is infinite at x = 0, z = 6");
     EXPECT_THAT(message_of(field_of("x * 1e300").at(1, 0)), HasSubstr("is infinite"));
 }
 
@@ -86,7 +90,8 @@ TEST(Fields, CanBeSharedByManyThreads) {
     const Field field = field_of("simplex(period = 90, octaves = 3) * smoothstep(0, 0.3, perlin(period = 400))");
     const std::vector<float> expected = samples(field, square(0, 300));
     std::vector<std::jthread> threads(4);
-    for (std::jthread& thread : threads) thread = std::jthread([&] { EXPECT_EQ(samples(field, square(0, 300), {0}), expected); });
+    for (std::jthread& thread : threads)
+        thread = std::jthread([&] { EXPECT_EQ(samples(field, square(0, 300), {0}), expected); });
 }
 
 }  // namespace
