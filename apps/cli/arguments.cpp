@@ -64,8 +64,9 @@ std::optional<Number> number_from(std::string_view text) {
     const std::optional<double> number = parse_number(text.substr(std::min(text.find_first_not_of(' '), text.size())));
     if constexpr (std::is_integral_v<Number>) {
         constexpr Number kLargest = std::numeric_limits<Number>::max();
-        if (!number || *number < 0 || std::floor(*number) != *number) return {};
-        if (*number >= static_cast<double>(kLargest)) return kLargest;  // The library words the refusal.
+        constexpr auto kRounded = static_cast<double>(kLargest);  // This may round up, past what a Number holds.
+        if (!number || *number < 0 || *number > kRounded || std::floor(*number) != *number) return {};
+        if (*number == kRounded) return kLargest;
     }
     return number ? std::optional(static_cast<Number>(*number)) : std::nullopt;
 }

@@ -227,8 +227,10 @@ bool run_batch(const Program& program, Workspace& space, std::array<const double
     if (prunes) measure();
     const Tape& tape =
         prunes && in_world ? space.main.specialise(program.whole, space.intervals, count) : program.whole;
-    space.main.runner.run_points(tape, inputs, count);
+    const bool direct = program.direct && &tape == &program.whole && count % kMaxLanes == 0;
+    space.main.runner.run_points(tape, inputs, count, direct ? out : nullptr);
     if (!prunes) measure();
+    if (direct) return in_world;
     const NodeId output = tape.outputs[0];
     return program.kernels(tape.steps[output].type).emit(space.main.runner.operand(tape, output), count, out) &&
            in_world;

@@ -68,7 +68,7 @@ Operand Runner::operand(const Tape& tape, NodeId id) const {
     return tape.steps[id].axes == 0 ? Operand{values_[id], 0} : Operand{values_[id]};
 }
 
-void Runner::run_points(const Tape& tape, std::span<const void* const> inputs, std::size_t count) {
+void Runner::run_points(const Tape& tape, std::span<const void* const> inputs, std::size_t count, float* direct) {
     reserve(tape, count, count);
     const void** value = values_.data();
     for (const Step& step : tape.steps) {
@@ -77,7 +77,7 @@ void Runner::run_points(const Tape& tape, std::span<const void* const> inputs, s
             continue;
         }
         const std::array in{operand(tape, step.args[0]), operand(tape, step.args[1]), operand(tape, step.args[2])};
-        void* out = buffer_of(step);
+        void* out = direct != nullptr && &step == &tape.steps.back() ? direct : buffer_of(step);
         step.kernel(constants_of(step), in.data(), step.axes == 0 ? kMaxLanes : count, out);
         *value++ = out;
     }

@@ -29,8 +29,8 @@ struct Destination {
 /// Inputs must be readable for `kMaxLanes` past their ends.
 class Runner {
   public:
-    /// Every input holds one value for each point.
-    void run_points(const Tape& tape, std::span<const void* const> inputs, std::size_t count);
+    /// Every input holds one value for each point. If `direct` is given, the last step writes there.
+    void run_points(const Tape& tape, std::span<const void* const> inputs, std::size_t count, float* direct = nullptr);
 
     /// If `direct` is given and the last step has a grid path for the whole tile, that step writes there,
     /// and the result is true.

@@ -15,7 +15,7 @@ class Sampler {
         Kernel kernel = nullptr;
         const void* constants = nullptr;  ///< Passed to the kernel.
         Type result = Type::f32;
-        bool has_grid = false;  ///< `grid` works; it needs operands of doubles and a result of floats.
+        bool has_grid = false;  ///< `grid` works. Operands are then doubles, and results floats but never -0.
         bool decides = false;   ///< Narrow intervals for its arguments can make it constant.
     };
 
@@ -29,7 +29,7 @@ class Sampler {
     /// `tight` asks for the best that the work of a few samples can give.
     [[nodiscard]] virtual Interval bound(std::span<const Interval> args, bool tight) const = 0;
 
-    /// The kernel's bits, faster, when each argument follows one axis. Never gives -0.
+    /// The kernel's bits, faster, when each argument follows one axis.
     virtual void grid(const noise::GridJob& /*job*/) const {}
 
   protected:

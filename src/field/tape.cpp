@@ -20,7 +20,8 @@ std::array<Interval, 3> argument_intervals(const Node& node, const std::vector<I
 
 bool Tape::is_one_sampler() const {
     const auto fills_tile = [](const Step& step) { return computed(step) && pool_of(step.axes) == kPools - 1; };
-    return outputs.size() == 1 && steps.back().op == Op::sampler && std::ranges::count_if(steps, fills_tile) == 1;
+    return outputs.size() == 1 && steps.back().op == Op::sampler && steps.back().sampler->traits().has_grid &&
+           fills_tile(steps.back()) && std::ranges::count_if(steps, fills_tile) == 1;
 }
 
 void TapeEditor::finish(Tape& tape) {

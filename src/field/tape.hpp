@@ -28,6 +28,7 @@ struct Tape {
     std::array<std::uint32_t, kPools> slots{};
     bool decides = false;  ///< Some region may need fewer steps.
 
+    /// Whether the only step with a whole tile of values is the last, and has a grid path.
     [[nodiscard]] bool is_one_sampler() const;
 };
 

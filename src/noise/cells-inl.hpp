@@ -45,9 +45,12 @@ class Locator {
           shift_(splat(octaves.shift[axis][octave])),
           origin_(splat(octaves.origin[axis][octave])) {}
 
+    HWY_INLINE HalfPlace half(const double* coordinates) const {
+        return locate(load(coordinates), frequency_, shift_, origin_);
+    }
+
     HWY_INLINE Place operator()(const double* coordinates) const {
-        return join(locate(load(coordinates), frequency_, shift_, origin_),
-                    locate(load(coordinates + kUpperHalf), frequency_, shift_, origin_));
+        return join(half(coordinates), half(coordinates + kUpperHalf));
     }
 
   private:
@@ -62,11 +65,13 @@ struct Places {
     alignas(64) std::uint32_t cell[Capacity];
     alignas(64) float fraction[Capacity];
 
-    HWY_INLINE void fill(const Locator& locator, const Operand& coordinates, std::size_t begin, std::size_t count) {
+    HWY_INLINE void fill(const Locator& locator, Operand coordinates, std::size_t begin, std::size_t count) {
         for (std::size_t i = 0; i < count; i += kLanes) {
-            const Place place = locator(coordinates.at<double>(begin + i));
-            store(place.cell, cell + i);
-            store(place.fraction, fraction + i);
+            const HalfPlace lower = locator.half(coordinates.at<double>(begin + i));
+            const HalfPlace upper = locator.half(coordinates.at<double>(begin + i) + kUpperHalf);
+            store(join_low_bits(lower.cell_bits, upper.cell_bits), cell + i);
+            store(narrow(lower.fraction), fraction + i);
+            store(narrow(upper.fraction), fraction + i + kUpperHalf);
         }
     }
     [[nodiscard]] HWY_INLINE Place from(std::size_t i) const { return {load(cell + i), load(fraction + i)}; }
