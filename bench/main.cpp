@@ -21,6 +21,7 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("simd", std::string(name_of(drumlin::default_simd().value())));
     add_noise_benchmarks(peer ? &*peer : nullptr);
     add_recipe_benchmarks();
+    add_export_benchmarks();
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 } catch (const std::exception& error) {

@@ -26,5 +26,6 @@ void add(const std::string& name, const std::function<void(benchmark::State&)>& 
 /// `peer` may be null.
 void add_noise_benchmarks(const Peer* peer);
 void add_recipe_benchmarks();
+void add_export_benchmarks();
 
 }  // namespace drumlin::bench
