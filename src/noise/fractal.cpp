@@ -66,8 +66,8 @@ HWY_NOINLINE void one_point(const Octaves& octaves, const Operand* in, float* ou
 // The caller's points come from main memory, in bursts too short to set off its own prefetcher.
 // The address may be past their end, which is harmless here but not as pointer arithmetic.
 HWY_INLINE void prefetch_after(const double* data, std::size_t bytes) {
-    hwy::Prefetch(reinterpret_cast<const char*>(reinterpret_cast<std::uintptr_t>(data) +
-                                                bytes));  // NOLINT(performance-no-int-to-ptr)
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(data) + bytes;
+    hwy::Prefetch(reinterpret_cast<const char*>(address));  // NOLINT(performance-no-int-to-ptr)
 }
 
 template <class Formula>
