@@ -67,7 +67,7 @@ class SitePatches {
             for (std::size_t z = 0; z < block.count[1]; ++z) {
                 float* out = block.out + y * block.stride[2] + z * block.stride[1];
                 const std::size_t columns = block.count[0];
-                float* sums = sum_at(0, z, y);
+                const float* sums = sum_at(0, z, y);
                 for (std::size_t x = 0; x < columns; x += kLanes) {
                     store(finish(fractal, load(sums + x)), out + x, columns - x);
                 }
@@ -229,7 +229,7 @@ class SitePatches {
     alignas(64) float sum_[kBlock[0] * kBlock[1] * kBlock[2]];
     Run runs_[kN];
     Sites<kN> sites_;
-    SiteTerms terms_[kMaxSites];
+    SiteTerms terms_[kMaxSites<kN>];
     std::array<std::size_t, 3> count_;
     Fractal fractal_;
     std::uint32_t kept_;  ///< Masks the sums: the first octave starts from 0, which saves clearing them.

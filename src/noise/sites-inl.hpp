@@ -4,6 +4,7 @@
 //   kUnit                   the length of a cell, in the units of anchors and boxes
 //   Tally, start, add, end  the running result at a sample; adding a site that is too far changes nothing
 //   column_terms, row_terms the parts of a site's effect that depend on x, and on the other axes
+//   kTallies, kLinear       how many tallies to keep in registers; whether terms have a linear part
 //   gather                  the sites that may act within a box, in the order in which a point adds them
 
 #if defined(DRUMLIN_NOISE_SITES_INL) == defined(HWY_TARGET_TOGGLE)
@@ -71,8 +72,10 @@ struct SiteBox {
     }
 };
 
-/// The most lattice points that `gather` may have to look at.
-inline constexpr std::size_t kMaxSites = 512;
+/// The most lattice points that `gather` may have to look at: a formula's widest patch and its reach
+/// on both sides span at most 7 along an axis.
+template <std::size_t N>
+inline constexpr std::size_t kMaxSites = N == 2 ? 7 * 7 : 7 * 7 * 7;
 
 /// A block of lattice points, numbered with x fastest.
 template <std::size_t N>
@@ -100,7 +103,7 @@ HWY_INLINE Floats numbers_from(std::size_t first) { return load(kLaneNumbers) + 
 
 template <std::size_t N>
 struct Sites {
-    static constexpr std::size_t kRoom = kMaxSites + kMaxLanes;
+    static constexpr std::size_t kRoom = round_up(kMaxSites<N>, kMaxLanes);
 
     alignas(64) float anchor[N][kRoom];
     float detail[N][kRoom];
