@@ -19,9 +19,10 @@ void add_export_benchmarks() {
                 std::filesystem::create_directory(folder);
                 const ExportOptions options{
                     .format = std::string(format.name), .region = {.size = {{kSide, kSide}}}, .threads = {threads}};
-                int files = 0;  // Replacing a file would also time the deletion of the old one.
-                race(state, kSide * kSide,
-                     [&] { export_file(world, folder / std::to_string(files++), options).value(); });
+                const auto file = folder / "export";
+                race(
+                    state, kSide * kSide, [&] { export_file(world, file, options).value(); }, {},
+                    [&] { std::filesystem::remove(file); });
                 std::filesystem::remove_all(folder);
             });
         }

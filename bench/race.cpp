@@ -9,7 +9,7 @@ namespace drumlin::bench {
 namespace {
 
 // The best of one turn: at least two runs and 10 ms, so that each side has a cache that it warmed itself.
-double best_seconds(const Work& work) {
+double best_seconds(const Work& work, const Work& tidy) {
     double best = std::numeric_limits<double>::infinity();
     double spent = 0;
     for (int runs = 0; runs < 2 || spent < 0.01; ++runs) {
@@ -19,18 +19,19 @@ double best_seconds(const Work& work) {
         const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         best = std::min(best, seconds);
         spent += seconds;
+        if (tidy) tidy();
     }
     return best;
 }
 
 }  // namespace
 
-void race(benchmark::State& state, double samples, const Work& ours, const Work& theirs) {
+void race(benchmark::State& state, double samples, const Work& ours, const Work& theirs, const Work& tidy) {
     double our_best = std::numeric_limits<double>::infinity();
     double their_best = our_best;
     while (state.KeepRunning()) {
-        our_best = std::min(our_best, best_seconds(ours));
-        if (theirs) their_best = std::min(their_best, best_seconds(theirs));
+        our_best = std::min(our_best, best_seconds(ours, tidy));
+        if (theirs) their_best = std::min(their_best, best_seconds(theirs, tidy));
     }
     state.counters["ours_ms"] = our_best * 1e3;
     state.counters["ns_a_sample"] = our_best * 1e9 / samples;

@@ -13,8 +13,8 @@ namespace drumlin::bench {
 using Work = std::function<void()>;
 
 /// Times the two in turn, so that both meet the same machine, and reports the best time of each and
-/// their ratio. `theirs` may be empty. Each run makes `samples` values.
-void race(benchmark::State& state, double samples, const Work& ours, const Work& theirs = {});
+/// their ratio. Each run makes `samples` values, and is followed by an untimed `tidy`.
+void race(benchmark::State& state, double samples, const Work& ours, const Work& theirs = {}, const Work& tidy = {});
 
 void add(const std::string& name, const std::function<void(benchmark::State&)>& run);
 

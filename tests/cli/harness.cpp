@@ -38,8 +38,8 @@ InFolder::InFolder() {
     if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make a folder for the test");
     root_ = name;
     fs::create_symlink(DRUMLIN_PROGRAM, root_ / "drumlin");
-    fs::create_directory(root_ / "work");
-    fs::current_path(root_ / "work");
+    fs::create_directory(root_ / "scratch");
+    fs::current_path(root_ / "scratch");
 }
 
 InFolder::~InFolder() {

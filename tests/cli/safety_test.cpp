@@ -152,7 +152,7 @@ TEST_F(Safety, InterruptingLeavesNothing) {
     write("slow.toml", with_height("cellular3(x, perlin(period = 9), z, period = 9, octaves = 12)"));
     for (const int signal : {SIGINT, SIGTERM}) {
         expect_refusal(fmt::format(R"(env --default-signal drumlin export slow.toml -o old.png --size 30000 &
-                                      while kill -0 $! && ! ls -l /proc/$!/fd | grep -q /work/; do sleep 0.01; done
+                                      while kill -0 $! && ! ls -l /proc/$!/fd | grep -q /scratch/; do sleep 0.01; done
                                       kill -{} $!; wait $!)",
                                    signal),
                        128 + signal, "");
