@@ -7,8 +7,14 @@ namespace drumlin {
 /// Kernels work on whole vectors, so their arrays must have room for a multiple of this many items.
 inline constexpr std::size_t kMaxLanes = 16;
 
+/// How many parts of this size it takes to hold `total`.
+template <class Whole>
+[[nodiscard]] constexpr Whole divide_up(Whole total, Whole part) {
+    return (total + part - 1) / part;
+}
+
 [[nodiscard]] constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
-    return (count + multiple - 1) / multiple * multiple;
+    return divide_up(count, multiple) * multiple;
 }
 
 /// A kernel's input: an array, or one value for every sample.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "field/kernels.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "export/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -13,23 +15,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::exporting::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
-
-Range range_of(std::span<const float> values) {
-    const hn::ScalableTag<float> d;
-    const std::size_t lanes = hn::Lanes(d);
-    auto lows = hn::Set(d, values[0]);
-    auto highs = lows;
-    std::size_t i = 0;
-    for (; i + 2 * lanes <= values.size(); i += 2 * lanes) {
-        const auto a = hn::LoadU(d, &values[i]);
-        const auto b = hn::LoadU(d, &values[i + lanes]);
-        lows = hn::Min(lows, hn::Min(a, b));
-        highs = hn::Max(highs, hn::Max(a, b));
-    }
-    Range range{hn::GetLane(hn::MinOfLanes(d, lows)), hn::GetLane(hn::MaxOfLanes(d, highs))};
-    for (const double value : values.subspan(i)) range = {std::min(range.low, value), std::max(range.high, value)};
-    return range;
-}
 
 // In doubles, since floats would round some values to the wrong step.
 void quantise(std::span<const float> values, Range range, std::uint8_t* out) {
@@ -54,7 +39,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace drumlin::exporting {
 
-Range range_of(Simd simd, std::span<const float> values) { return DRUMLIN_FOR_SIMD(simd, range_of)(values); }
+Range range_of(Simd simd, std::span<const float> values) {
+    return field::kernels_for(simd, field::Type::f32).measure(values.data(), values.size()).range();
+}
 
 void quantise(Simd simd, std::span<const float> values, Range range, std::span<std::uint8_t> out) {
     DRUMLIN_FOR_SIMD(simd, quantise)(values, range, out.data());

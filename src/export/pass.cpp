@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "base/float_mode.hpp"
+#include "base/operand.hpp"
 #include "export/kernels.hpp"
 
 namespace drumlin::exporting {
@@ -24,8 +25,6 @@ constexpr std::int64_t kUsualLayers = 32;
 /// Narrower rows count as this wide, since filters and shading add samples at their ends.
 constexpr std::int64_t kLeastWidth = 16;
 constexpr std::size_t kMemoryBudget = std::size_t{160} << 20;
-
-std::int64_t divide_up(std::int64_t total, std::int64_t part) { return (total + part - 1) / part; }
 
 std::int64_t layer_count(const Grid& grid) { return grid.y ? grid.y->count : 1; }
 

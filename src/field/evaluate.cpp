@@ -86,8 +86,6 @@ bool all_jobs(std::size_t jobs, std::size_t cost, unsigned threads, const Work& 
     return good;
 }
 
-std::size_t pieces(std::size_t count, std::size_t piece) { return (count + piece - 1) / piece; }
-
 std::size_t most_samples(const Program& program) {
     const std::size_t buffers = program.whole.slots[1] + program.whole.slots[2] + program.flat.outputs.size() + 1;
     return std::max(kBufferSamples / buffers, kMaxLanes);
@@ -120,9 +118,9 @@ class GridRequest {
           out_{out, {1, size_[kX], size_[kX] * size_[kZ]}} {}
 
     [[nodiscard]] bool run(unsigned threads) const {
-        const std::size_t across = pieces(size_[kX], tile_[kX]);
+        const std::size_t across = divide_up(size_[kX], tile_[kX]);
         const std::size_t cost = size_[kX] * size_[kZ] * size_[kY] * program_.whole.steps.size();
-        return all_jobs(across * pieces(size_[kZ], tile_[kZ]), cost, threads, [&](Workspace& space, std::size_t i) {
+        return all_jobs(across * divide_up(size_[kZ], tile_[kZ]), cost, threads, [&](Workspace& space, std::size_t i) {
             return column(space, i % across * tile_[kX], i / across * tile_[kZ]);
         });
     }
@@ -248,7 +246,7 @@ bool evaluate(const Program& program, const std::array<const double*, kAxisCount
     const std::size_t batch = std::min(kPointBatch, most_samples(program) / kMaxLanes * kMaxLanes);
     // A point costs several times what a sample of a grid does.
     const std::size_t cost = 8 * count * program.whole.steps.size();
-    return all_jobs(pieces(count, batch), cost, threads, [&](Workspace& space, std::size_t i) {
+    return all_jobs(divide_up(count, batch), cost, threads, [&](Workspace& space, std::size_t i) {
         const std::size_t first = i * batch;
         std::array<const double*, kAxisCount> part = coordinates;
         for (const double*& values : part) values = values == nullptr ? nullptr : values + first;

@@ -62,7 +62,7 @@ NodeId Graph::fold(const Node& node) {
         operands[i] = {&values[i], 0};
     }
     Splat result;
-    node.kernel(node.sampler == nullptr ? nullptr : node.sampler->traits().constants, operands.data(), 1, &result);
+    node.kernel(constants_of(node), operands.data(), 1, &result);
     return add(
         {.type = node.type, .adapts = node.adapts || node.type == Type::f64, .value = read_value(node.type, &result)});
 }

@@ -127,7 +127,7 @@ namespace {
 Polyline trace(const std::vector<Pair>& points) {
     constexpr double kFar = std::numeric_limits<double>::infinity();
     const std::size_t count = std::max<std::size_t>(points.size() - 1, 1);
-    const std::size_t leaves = std::bit_ceil(round_up(count, kSegmentsInLeaf) / kSegmentsInLeaf);
+    const std::size_t leaves = std::bit_ceil(divide_up(count, kSegmentsInLeaf));
     Polyline line;
     line.boxes.assign(2 * leaves, {Range{kFar, -kFar}, Range{kFar, -kFar}});
     double travelled = 0;

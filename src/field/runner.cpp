@@ -11,10 +11,6 @@ namespace {
 // Narrower grids waste most of a vector; the point path packs them better.
 constexpr std::size_t kNarrowestGrid = 4;
 
-const void* constants_of(const Step& step) {
-    return step.sampler == nullptr ? nullptr : step.sampler->traits().constants;
-}
-
 bool has(Axes axes, std::size_t axis) { return (axes & bit_of(axis)) != 0; }
 
 // Walks a value that has only some axes, in step with a tile that has more.

@@ -39,4 +39,9 @@ class Sampler {
     Traits traits_;
 };
 
+/// What the node's kernel takes as its constants.
+[[nodiscard]] inline const void* constants_of(const Node& node) {
+    return node.sampler == nullptr ? nullptr : node.sampler->traits().constants;
+}
+
 }  // namespace drumlin::field

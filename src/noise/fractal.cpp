@@ -83,7 +83,7 @@ void points(const void* constants, const Operand* in, std::size_t count, void* o
     SumOf<Formula> sums[kBatch / kLanes];
     for (std::size_t begin = 0; begin < count; begin += kBatch) {
         const std::size_t size = std::min(kBatch, count - begin);
-        const std::size_t vectors = round_up(size, kLanes) / kLanes;
+        const std::size_t vectors = divide_up(size, kLanes);
 
         for (std::size_t k = 0; k < octaves.count; ++k) {
             for (std::size_t axis = 0; axis < kN; ++axis)

@@ -93,7 +93,7 @@ class LatticeSweep {
         : begin_(swept_octaves(octaves.count)),
           end_(begin_ + octaves.count),
           job_(job),
-          vectors_(round_up(job.count[0], kLanes) / kLanes),
+          vectors_(divide_up(job.count[0], kLanes)),
           depth_(kFlat ? 1 : job.count[1]),
           fractal_(octaves.fractal) {
         for (std::size_t k = 0; k < octaves.count; ++k) {

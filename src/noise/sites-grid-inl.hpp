@@ -124,7 +124,7 @@ class SitePatches {
                 const auto place_of = [&](std::size_t v, std::size_t axis) DRUMLIN_LAMBDA {
                     return axis == 0 ? runs_[0].places.from(v * kLanes) : runs_[axis].places.only(axis == 1 ? z : y);
                 };
-                for_each_value<Formula>(round_up(count_[0], kLanes) / kLanes, splat(gain), place_of,
+                for_each_value<Formula>(divide_up(count_[0], kLanes), splat(gain), place_of,
                                         [&](std::size_t v, Floats value) DRUMLIN_LAMBDA {
                                             float* sum = sum_at(v * kLanes, z, y);
                                             store(add_octave(fractal_ != Fractal::fbm, load(sum) & kept, value), sum);
