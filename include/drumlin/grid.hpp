@@ -39,6 +39,12 @@ struct Grid {
 /// is within `kWorldLimit`, and the total is at most 2^60.
 [[nodiscard]] Result<std::int64_t> sample_count(const Grid& grid);
 
+struct Position {
+    double x = 0;
+    double y = 0;
+    double z = 0;
+};
+
 /// The numbers from `low` to `high`, both included.
 struct Range {
     double low = 0;

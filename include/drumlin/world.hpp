@@ -1,10 +1,14 @@
 #pragma once
 
+#include <drumlin/blocks.hpp>
 #include <drumlin/grid.hpp>
 #include <drumlin/recipe.hpp>
 #include <drumlin/result.hpp>
+#include <drumlin/scatter.hpp>
 #include <drumlin/seed.hpp>
 #include <drumlin/simd.hpp>
+#include <drumlin/surface.hpp>
+#include <drumlin/view.hpp>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,6 +21,12 @@ namespace drumlin {
 /// The most threads that a call may use: 0 is every core, and 1 is the calling thread alone.
 struct Threads {
     unsigned count = 0;
+};
+
+/// Lets a request leave out features smaller than this, for a distant view. 0 leaves out nothing.
+/// A value is as pure in this as in its position.
+struct Detail {
+    double metres = 0;
 };
 
 /// Scattered positions, as arrays of equal length. `y` may be empty for a flat field.
@@ -93,8 +103,46 @@ class World {
 
     /// In the order written.
     [[nodiscard]] std::vector<std::string> field_names() const;
-    /// Compiles the field: keep the result for repeated use.
-    [[nodiscard]] Result<Field> field(std::string_view name) const;
+    /// Compiles the field: keep the result for repeated use. Besides those named above there are `biome` and
+    /// `tile`, which give indexes, and `water_level`.
+    [[nodiscard]] Result<Field> field(std::string_view name, Detail detail = {}) const;
+
+    // What follows is pure as a field is: the same for any region, order and number of threads. It fails
+    // where a field would, and if it needs a ground and the recipe has neither `height` nor `solid`.
+
+    /// None is empty. Without biomes a world gets plain ones; without materials or tiles, each biome is one.
+    [[nodiscard]] std::span<const Swatch> biomes() const;
+    [[nodiscard]] std::span<const Swatch> materials() const;
+    [[nodiscard]] std::span<const Swatch> tiles() const;
+    /// Whether the recipe gives biomes, materials or tiles, and so colours of its own.
+    [[nodiscard]] bool has_colors() const;
+    /// `grid` must be flat.
+    [[nodiscard]] Result<void> surface(const Grid& grid, const Surface& out, Detail detail = {},
+                                       Threads threads = {}) const;
+
+    [[nodiscard]] std::span<const ScatterRule> scatter_rules() const;
+    /// Those with x and z in the half-open `area` and the world's bounds, by rule, then z, x and y.
+    [[nodiscard]] Result<std::vector<Instance>> scatter(const Area& area, Threads threads = {}) const;
+    /// For maps too coarse to show instances: about how many of a rule's stand on a square metre around each
+    /// sample of the flat `grid`. `out` holds one whole plane of samples for each rule.
+    [[nodiscard]] Result<void> scatter_density(const Grid& grid, std::span<float> out, Detail detail = {},
+                                               Threads threads = {}) const;
+    /// Null if its rule places only points. Valid while the world is.
+    [[nodiscard]] const Structure* structure(const Instance& instance) const;
+
+    /// Air, the built-in blocks, and then the recipe's own.
+    [[nodiscard]] std::span<const BlockType> block_types() const;
+    [[nodiscard]] Result<BlockId> block_id(std::string_view name) const;
+    /// Ground, water and structures; air outside the world's bounds. `out` must hold exactly the box.
+    [[nodiscard]] Result<void> blocks(const BlockBox& box, std::span<BlockId> out, Threads threads = {}) const;
+    /// The block that fills `box`, if that can be told without making its blocks.
+    [[nodiscard]] Result<std::optional<BlockId>> uniform_block(const BlockBox& box) const;
+    /// Layers that hold every column's top surface, soil, water and structures over `area`, with some air above.
+    [[nodiscard]] Result<Layers> surface_layers(const Area& area, Threads threads = {}) const;
+
+    [[nodiscard]] const View& view() const;
+    /// Where a visitor starts: the feet's position.
+    [[nodiscard]] Result<Position> spawn() const;
 
   private:
     struct State;

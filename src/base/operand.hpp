@@ -13,6 +13,12 @@ template <class Whole>
     return (total + part - 1) / part;
 }
 
+/// Rounds towards minus infinity. `part` is positive.
+template <class Whole>
+[[nodiscard]] constexpr Whole divide_down(Whole total, Whole part) {
+    return total / part - (total % part < 0 ? 1 : 0);
+}
+
 [[nodiscard]] constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
     return divide_up(count, multiple) * multiple;
 }

@@ -1,14 +1,11 @@
 #include "field/evaluate.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
 #include <atomic>
 #include <limits>
 
 #include "base/float_mode.hpp"
+#include "base/parallel.hpp"
 #include "field/runner.hpp"
 
 namespace drumlin::field {
@@ -61,7 +58,6 @@ class Lease {
     [[nodiscard]] Workspace& get() const { return *workspace_; }
 
   private:
-    StandardFloatMode mode_;
     Workspace* workspace_;
 };
 
@@ -69,20 +65,12 @@ class Lease {
 template <class Work>
 bool all_jobs(std::size_t jobs, std::size_t cost, unsigned threads, const Work& work) {
     std::atomic<bool> good = true;
-    const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
+    share_out(jobs, cost < kLeastSharedWork ? 1 : threads, [&](std::size_t begin, std::size_t end) {
         const Lease lease;
-        for (std::size_t i = range.begin(); i != range.end(); ++i) {
+        for (std::size_t i = begin; i != end; ++i) {
             if (!work(lease.get(), i)) good.store(false, std::memory_order_relaxed);
         }
-    };
-    const tbb::blocked_range<std::size_t> all(0, jobs);
-    if (threads == 1 || jobs == 1 || cost < kLeastSharedWork) {
-        run(all);
-    } else if (threads == 0 || threads >= static_cast<unsigned>(tbb::this_task_arena::max_concurrency())) {
-        tbb::parallel_for(all, run);
-    } else {
-        tbb::task_arena(static_cast<int>(threads)).execute([&] { tbb::parallel_for(all, run); });
-    }
+    });
     return good;
 }
 
@@ -109,13 +97,14 @@ Extent choose_tile(const Program& program, const Extent& size) {
 
 class GridRequest {
   public:
-    GridRequest(const Program& program, const Grid& grid, float* out)
+    GridRequest(const Program& program, const Grid& grid, std::span<float* const> out)
         : program_(program),
           axes_{grid.x, grid.z, grid.y.value_or(Axis{})},
           size_{static_cast<std::size_t>(grid.x.count), static_cast<std::size_t>(grid.z.count),
                 static_cast<std::size_t>(axes_[kY].count)},
           tile_(choose_tile(program, size_)),
-          out_{out, {1, size_[kX], size_[kX] * size_[kZ]}} {}
+          stride_{1, size_[kX], size_[kX] * size_[kZ]},
+          out_(out) {}
 
     [[nodiscard]] bool run(unsigned threads) const {
         const std::size_t across = divide_up(size_[kX], tile_[kX]);
@@ -132,11 +121,11 @@ class GridRequest {
         std::array<std::vector<double>, kAxisCount> positions;
         for (std::size_t axis = 0; axis < kAxisCount; ++axis) {
             for (std::size_t i = 0; i < count; ++i) {
-                const auto index = static_cast<std::int64_t>(i / out_.stride[axis] % size_[axis]);
+                const auto index = static_cast<std::int64_t>(i / stride_[axis] % size_[axis]);
                 positions[axis].push_back(axes_[axis].position(index));
             }
         }
-        return evaluate(program_, {positions[kX].data(), positions[kZ].data(), positions[kY].data()}, count, out_.data,
+        return evaluate(program_, {positions[kX].data(), positions[kZ].data(), positions[kY].data()}, count, out_,
                         threads);
     }
 
@@ -185,10 +174,14 @@ class GridRequest {
         for (std::size_t y = 0; y < size_[kY]; y += tile_[kY]) {
             extent[kY] = place(space, kY, y);
             const Tape& tape = space.main.specialise(full, space.intervals, extent[kX] * extent[kZ] * extent[kY]);
-            const Destination to{out_.data + x + z * out_.stride[kZ] + y * out_.stride[kY], out_.stride};
-            if (space.main.runner.run_grid(tape, space.inputs, extent, program_.direct ? &to : nullptr)) continue;
-            const NodeId output = tape.outputs[0];
-            finite &= space.main.runner.emit(tape, output, program_.kernels(tape.steps[output].type), to);
+            const std::size_t first = x + z * stride_[kZ] + y * stride_[kY];
+            const Destination straight{out_[0] + first, stride_};
+            if (space.main.runner.run_grid(tape, space.inputs, extent, program_.direct ? &straight : nullptr)) continue;
+            for (std::size_t i = 0; i < out_.size(); ++i) {
+                const NodeId output = tape.outputs[i];
+                finite &= space.main.runner.emit(tape, output, program_.kernels(tape.steps[output].type),
+                                                 {out_[i] + first, stride_});
+            }
         }
         return finite;
     }
@@ -197,11 +190,12 @@ class GridRequest {
     std::array<Axis, kAxisCount> axes_;
     Extent size_;
     Extent tile_;
-    Destination out_;
+    Extent stride_;
+    std::span<float* const> out_;
 };
 
 bool run_batch(const Program& program, Workspace& space, std::array<const double*, kAxisCount> coordinates,
-               std::size_t count, float* out) {
+               std::size_t count, std::span<float* const> out, std::size_t first) {
     bool in_world = true;
     const auto measure = [&] {
         for (std::size_t axis = 0; axis < kAxisCount; ++axis) {
@@ -221,28 +215,32 @@ bool run_batch(const Program& program, Workspace& space, std::array<const double
     }
 
     // Unless pruning needs them first, positions are measured last: by then the run has fetched them.
-    const bool prunes = program.whole.decides && program.graph->optimises();
+    const bool prunes = program.whole.decides && program.optimised;
     if (prunes) measure();
     const Tape& tape =
         prunes && in_world ? space.main.specialise(program.whole, space.intervals, count) : program.whole;
     const bool direct = program.direct && &tape == &program.whole && count % kMaxLanes == 0;
-    space.main.runner.run_points(tape, inputs, count, direct ? out : nullptr);
+    space.main.runner.run_points(tape, inputs, count, direct ? out[0] + first : nullptr);
     if (!prunes) measure();
     if (direct) return in_world;
-    const NodeId output = tape.outputs[0];
-    return program.kernels(tape.steps[output].type).emit(space.main.runner.operand(tape, output), count, out) &&
-           in_world;
+    bool finite = true;
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        const NodeId output = tape.outputs[i];
+        finite &= program.kernels(tape.steps[output].type)
+                      .emit(space.main.runner.operand(tape, output), count, out[i] + first);
+    }
+    return finite && in_world;
 }
 
 }  // namespace
 
-bool evaluate(const Program& program, const Grid& grid, float* out, unsigned threads) {
+bool evaluate(const Program& program, const Grid& grid, std::span<float* const> out, unsigned threads) {
     const GridRequest request(program, grid, out);
-    return program.graph->optimises() ? request.run(threads) : request.run_as_points(threads);
+    return program.optimised ? request.run(threads) : request.run_as_points(threads);
 }
 
 bool evaluate(const Program& program, const std::array<const double*, kAxisCount>& coordinates, std::size_t count,
-              float* out, unsigned threads) {
+              std::span<float* const> out, unsigned threads) {
     const std::size_t batch = std::min(kPointBatch, most_samples(program) / kMaxLanes * kMaxLanes);
     // A point costs several times what a sample of a grid does.
     const std::size_t cost = 8 * count * program.whole.steps.size();
@@ -250,11 +248,12 @@ bool evaluate(const Program& program, const std::array<const double*, kAxisCount
         const std::size_t first = i * batch;
         std::array<const double*, kAxisCount> part = coordinates;
         for (const double*& values : part) values = values == nullptr ? nullptr : values + first;
-        return run_batch(program, space, part, std::min(batch, count - first), out + first);
+        return run_batch(program, space, part, std::min(batch, count - first), out, first);
     });
 }
 
 float evaluate(const Program& program, double x, double z, double y) {
+    const StandardFloatMode mode;
     const Lease lease;
     Workspace& space = lease.get();
     // Whole vectors are written, because reading one back from a lone store stalls.

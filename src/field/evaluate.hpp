@@ -10,15 +10,16 @@
 
 namespace drumlin::field {
 
-/// `threads` is the most to use, or 0 for every core.
-[[nodiscard]] bool evaluate(const Program& program, const Grid& grid, float* out, unsigned threads);
+// Each of the program's outputs has an array in `out`. `threads` is the most to use, or 0 for every core.
+
+[[nodiscard]] bool evaluate(const Program& program, const Grid& grid, std::span<float* const> out, unsigned threads);
 
 /// Coordinates are in storage order; one that the program ignores may be null. Here a position may be
 /// outside the world, which makes the result false: checking is cheapest while it is in the cache.
 [[nodiscard]] bool evaluate(const Program& program, const std::array<const double*, kAxisCount>& coordinates,
-                            std::size_t count, float* out, unsigned threads);
+                            std::size_t count, std::span<float* const> out, unsigned threads);
 
-/// The value at one position, which may be NaN or infinite.
+/// The first output at one position, which may be NaN or infinite.
 [[nodiscard]] float evaluate(const Program& program, double x, double z, double y);
 
 }  // namespace drumlin::field

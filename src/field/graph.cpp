@@ -69,7 +69,9 @@ NodeId Graph::fold(const Node& node) {
 
 NodeId Graph::constant(double value) { return add({.adapts = true, .value = value}); }
 
-NodeId Graph::truth(bool holds) { return add({.type = Type::f32, .adapts = true, .value = holds ? 1.0 : 0.0}); }
+NodeId Graph::index(std::size_t value) {
+    return add({.type = Type::f32, .adapts = true, .value = static_cast<double>(value)});
+}
 
 NodeId Graph::convert(NodeId id, Type type) {
     if (nodes_[id].type == type) return id;
@@ -118,8 +120,7 @@ NodeId Graph::sample(const Sampler& sampler, Type operand_type, std::span<const 
 
 NodeId Graph::move(NodeId root, const std::array<NodeId, kAxisCount>& coordinates) {
     // Each node keeps its type, so the result has the very bits that sampling there would give.
-    std::vector<NodeId> moved;
-    std::vector<Node> nodes = extract(root, &moved);
+    auto [nodes, moved, roots] = extract(std::array{root});
     spend(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         Node& node = nodes[i];
@@ -140,34 +141,45 @@ const Sampler& Graph::keep(const std::string& key, std::size_t bytes,
     return *sampler;
 }
 
-std::vector<Node> Graph::extract(NodeId root, std::vector<NodeId>* originals) const {
+Graph::Extract Graph::extract(std::span<const NodeId> roots, std::span<const NodeId> given) const {
     // Depth first, on a stack of our own: a chain of fields can be very long.
     struct Visit {
         NodeId id;
         Node node;
         std::size_t renumbered_args = 0;
     };
-    std::vector<Node> nodes;
+    const auto visit_of = [&](NodeId id) -> Visit {
+        const auto place = std::ranges::find(given, id);
+        if (place == given.end() || nodes_[id].arity == 0) return {id, nodes_[id]};
+        const auto input = static_cast<double>(kAxisCount + (place - given.begin()));
+        return {id, {.op = Op::input, .type = nodes_[id].type, .axes = kFlatAxes, .value = input}};
+    };
+    Extract result;
     std::pmr::monotonic_buffer_resource memory;
     std::pmr::unordered_map<NodeId, NodeId> numbers(&memory);
-    for (std::vector<Visit> stack{{root, nodes_[root]}}; !stack.empty();) {
-        Visit& visit = stack.back();
-        if (visit.renumbered_args == visit.node.arity) {
-            numbers[visit.id] = static_cast<NodeId>(nodes.size());
-            nodes.push_back(visit.node);
-            if (originals != nullptr) originals->push_back(visit.id);
-            stack.pop_back();
-            continue;
+    std::vector<Visit> stack;
+    for (const NodeId root : roots) {
+        if (!numbers.contains(root)) stack.push_back(visit_of(root));
+        while (!stack.empty()) {
+            Visit& visit = stack.back();
+            if (visit.renumbered_args == visit.node.arity) {
+                numbers[visit.id] = static_cast<NodeId>(result.nodes.size());
+                result.nodes.push_back(visit.node);
+                result.originals.push_back(visit.id);
+                stack.pop_back();
+                continue;
+            }
+            NodeId& argument = visit.node.args[visit.renumbered_args];
+            if (const auto found = numbers.find(argument); found != numbers.end()) {
+                argument = found->second;
+                ++visit.renumbered_args;
+            } else {
+                stack.push_back(visit_of(argument));
+            }
         }
-        NodeId& argument = visit.node.args[visit.renumbered_args];
-        if (const auto found = numbers.find(argument); found != numbers.end()) {
-            argument = found->second;
-            ++visit.renumbered_args;
-        } else {
-            stack.push_back({argument, nodes_[argument]});
-        }
+        result.roots.push_back(numbers.at(root));
     }
-    return nodes;
+    return result;
 }
 
 }  // namespace drumlin::field

@@ -34,7 +34,9 @@ class Graph {
     [[nodiscard]] bool is_constant(NodeId id) const { return nodes_[id].op == Op::constant; }
 
     NodeId constant(double value);
-    NodeId truth(bool holds);
+    /// A whole number below 2^24, which is exact in either type and so is kept in the faster.
+    NodeId index(std::size_t value);
+    NodeId truth(bool holds) { return index(holds ? 1 : 0); }
     NodeId apply(Op op, std::initializer_list<NodeId> args);
     NodeId sample(const Sampler& sampler, Type operand_type, std::span<const NodeId> args);
 
@@ -45,9 +47,15 @@ class Graph {
     const Sampler& keep(const std::string& key, std::size_t bytes,
                         const std::function<std::unique_ptr<Sampler>()>& make);
 
-    /// Copies of the nodes that `root` needs, numbered afresh. Each comes after its arguments, and as
-    /// near its first use as may be; `root` is last. `originals` receives their numbers in the graph.
-    [[nodiscard]] std::vector<Node> extract(NodeId root, std::vector<NodeId>* originals = nullptr) const;
+    /// Copies of some nodes, numbered afresh. Each comes after its arguments, and as near its first use as may be.
+    struct Extract {
+        std::vector<Node> nodes;
+        std::vector<NodeId> originals;  ///< Their numbers in the graph.
+        std::vector<NodeId> roots;
+    };
+
+    /// What `roots` need. A node in `given` becomes an input, numbered by its place there after the coordinates.
+    [[nodiscard]] Extract extract(std::span<const NodeId> roots, std::span<const NodeId> given = {}) const;
 
     void spend(std::size_t steps);
 

@@ -60,6 +60,8 @@ using Axes = std::uint8_t;
 
 [[nodiscard]] constexpr Axes bit_of(std::size_t axis) { return static_cast<Axes>(1U << axis); }
 
+inline constexpr Axes kFlatAxes = bit_of(kX) | bit_of(kZ);
+
 using NodeId = std::uint32_t;
 
 /// One operation. Its arguments are earlier nodes of the same graph or tape.

@@ -1,16 +1,19 @@
 #include "field/program.hpp"
 
+#include <algorithm>
+
 namespace drumlin::field {
 namespace {
 
-Tape record(const Graph& graph, NodeId root) {
+Tape record(const Graph& graph, std::span<const NodeId> roots, std::span<const NodeId> given) {
+    Graph::Extract extract = graph.extract(roots, given);
     Tape tape;
-    for (const Node& node : graph.extract(root)) tape.steps.push_back({node});
-    tape.outputs = {static_cast<NodeId>(tape.steps.size() - 1)};
+    for (const Node& node : extract.nodes) tape.steps.push_back({node});
+    tape.outputs = std::move(extract.roots);
     return tape;
 }
 
-void split_at_y(const Tape& whole, Tape& flat, Tape& tall) {
+void split_at_y(const Tape& whole, std::size_t inputs, Tape& flat, Tape& tall) {
     constexpr NodeId kAbsent = ~NodeId{0};
     std::vector<NodeId> in_flat(whole.steps.size(), kAbsent);
     std::vector<NodeId> in_tall(whole.steps.size(), kAbsent);
@@ -22,7 +25,7 @@ void split_at_y(const Tape& whole, Tape& flat, Tape& tall) {
         if (in_tall[id] != kAbsent) return in_tall[id];
         Step step = whole.steps[id];
         if (step.arity > 0) {
-            const auto input = static_cast<double>(kAxisCount + flat.outputs.size());
+            const auto input = static_cast<double>(inputs + flat.outputs.size());
             step = {{.op = Op::input, .type = step.type, .axes = step.axes, .value = input}};
             flat.outputs.push_back(in_flat[id]);
         }
@@ -39,26 +42,28 @@ void split_at_y(const Tape& whole, Tape& flat, Tape& tall) {
 
 }  // namespace
 
-Program::Program(std::shared_ptr<const Graph> source, NodeId root)
-    : graph(std::move(source)),
-      kernels_by_type{kernels_for(graph->simd(), Type::f32), kernels_for(graph->simd(), Type::f64)},
-      whole(record(*graph, root)) {
+Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double /*detail*/, std::span<const NodeId> given)
+    : simd(graph.simd()),
+      optimised(graph.optimises()),
+      inputs(kAxisCount + given.size()),
+      kernels_by_type{kernels_for(simd, Type::f32), kernels_for(simd, Type::f64)},
+      whole(record(graph, roots, given)) {
     TapeEditor editor;
     editor.finish(whole);
-    if (!graph->optimises()) return;
-
-    const Interval anywhere = Interval::of({-kWorldLimit, kWorldLimit});
-    const std::array world{anywhere, anywhere, anywhere};
-    whole = editor.shorten(whole, world);
-    direct = whole.is_one_sampler() && editor.bound(whole, world).back().finite();
-    split_at_y(whole, flat, tall);
+    if (optimised) {
+        std::vector<Interval> anywhere(inputs);
+        std::fill_n(anywhere.begin(), kAxisCount, Interval::of({-kWorldLimit, kWorldLimit}));
+        whole = editor.shorten(whole, anywhere);
+        direct = whole.is_one_sampler() && editor.bound(whole, anywhere).back().finite();
+    }
+    split_at_y(whole, inputs, flat, tall);
     editor.finish(flat);
     editor.finish(tall);
 }
 
-Interval Program::bound(const Box& box) const {
-    const std::array inputs{Interval::of(box.x), Interval::of(box.z), Interval::of(box.y)};
-    return TapeEditor().bound(whole, inputs, true)[whole.outputs[0]];
+Interval Program::bound(const Box& box, std::size_t output) const {
+    const std::array coordinates{Interval::of(box.x), Interval::of(box.z), Interval::of(box.y)};
+    return TapeEditor().bound(whole, coordinates, true)[whole.outputs[output]];
 }
 
 }  // namespace drumlin::field

@@ -9,18 +9,23 @@
 
 namespace drumlin::field {
 
-/// One value of a graph, compiled. Immutable.
+/// Some values of a graph, compiled. Immutable. The graph owns the samplers, and must outlive it.
 struct Program {
-    Program(std::shared_ptr<const Graph> source, NodeId root);
+    /// `detail` is as in `Detail`. The flat nodes in `given` are not computed, but follow the coordinates as inputs.
+    Program(const Graph& graph, const std::vector<NodeId>& roots, double detail = 0,
+            std::span<const NodeId> given = {});
 
     [[nodiscard]] const Kernels& kernels(Type type) const { return kernels_by_type[static_cast<std::size_t>(type)]; }
-    [[nodiscard]] Interval bound(const Box& box) const;
+    /// For a program that is given nothing.
+    [[nodiscard]] Interval bound(const Box& box, std::size_t output = 0) const;
 
-    std::shared_ptr<const Graph> graph;  ///< Owns the samplers.
+    Simd simd;
+    bool optimised;
+    std::size_t inputs;  ///< Coordinates and given values.
     std::array<Kernels, 2> kernels_by_type;
     Tape whole;
     /// `whole` in two stages, for grids with layers. `flat` is all that does not depend on y, and runs
-    /// once for a column; its outputs are the inputs of `tall`, after the coordinates.
+    /// once for a column; its outputs are further inputs of `tall`.
     Tape flat;
     Tape tall;
     /// The result is one sampler's and is finite everywhere, so it can be written straight to the caller.

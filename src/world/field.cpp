@@ -11,7 +11,7 @@
 namespace drumlin {
 namespace {
 
-struct Position {
+struct Place {
     double x;
     double z;
     std::optional<double> y;
@@ -25,16 +25,16 @@ tl::unexpected<Error> wrong_size(std::size_t size, std::uint64_t needed) {
     return fail(fmt::format("the output holds {} values, but {} are needed", size, needed));
 }
 
-bool in_world(const Position& at) {
+bool in_world(const Place& at) {
     return drumlin::in_world(at.x) && drumlin::in_world(at.z) && drumlin::in_world(at.y.value_or(0));
 }
 
-tl::unexpected<Error> out_of_world(const Position& at) {
+tl::unexpected<Error> out_of_world(const Place& at) {
     if (!drumlin::in_world(at.x)) return drumlin::out_of_world('x', at.x);
     return drumlin::in_world(at.z) ? drumlin::out_of_world('y', at.y.value_or(0)) : drumlin::out_of_world('z', at.z);
 }
 
-tl::unexpected<Error> not_finite(const Field& field, float value, const Position& at) {
+tl::unexpected<Error> not_finite(const Field& field, float value, const Place& at) {
     const std::string y = at.y ? fmt::format("y = {}, ", *at.y) : "";
     return fail(fmt::format("the field '{}' is {} at x = {}, {}z = {}", field.name(),
                             std::isnan(value) ? "NaN (not a number)" : "infinite", at.x, y, at.z),
@@ -46,7 +46,7 @@ std::size_t first_not_finite(std::span<const float> values) {
     return std::ranges::find_if(values, [](float value) { return !std::isfinite(value); }) - values.begin();
 }
 
-Result<float> value_at(const Field& field, const field::Program& program, const Position& at) {
+Result<float> value_at(const Field& field, const field::Program& program, const Place& at) {
     if (!in_world(at)) return out_of_world(at);
     const float value = evaluate(program, at.x, at.z, at.y.value_or(0));
     if (!std::isfinite(value)) return not_finite(field, value, at);
@@ -57,7 +57,7 @@ Result<float> value_at(const Field& field, const field::Program& program, const 
 
 const std::string& Field::name() const { return state_->name; }
 bool Field::depends_on_y() const { return state_->depends_on_y; }
-Simd Field::simd() const { return state_->program.graph->simd(); }
+Simd Field::simd() const { return state_->program.simd; }
 
 Result<void> Field::grid(const Grid& grid, std::span<float> out, Threads threads) const {
     const StandardFloatMode mode;
@@ -65,12 +65,12 @@ Result<void> Field::grid(const Grid& grid, std::span<float> out, Threads threads
     if (!count) return tl::unexpected(count.error());
     if (out.size() != static_cast<std::uint64_t>(*count)) return wrong_size(out.size(), *count);
     if (depends_on_y() && !grid.y) return needs_y(*this);
-    if (evaluate(state_->program, grid, out.data(), threads.count)) return {};
+    if (evaluate(state_->program, grid, std::array{out.data()}, threads.count)) return {};
 
     const std::size_t first = first_not_finite(out);
     const auto index = static_cast<std::int64_t>(first);
     const std::int64_t row = index / grid.x.count;
-    Position at{grid.x.position(index % grid.x.count), grid.z.position(row % grid.z.count), {}};
+    Place at{grid.x.position(index % grid.x.count), grid.z.position(row % grid.z.count), {}};
     if (grid.y) at.y = grid.y->position(row / grid.z.count);
     return not_finite(*this, out[first], at);
 }
@@ -84,11 +84,11 @@ Result<void> Field::sample(const Points& points, std::span<float> out, Threads t
     if (count == 0) return {};
     if (depends_on_y() && !has_y) return needs_y(*this);
     if (evaluate(state_->program, {points.x.data(), points.z.data(), has_y ? points.y.data() : nullptr}, count,
-                 out.data(), threads.count))
+                 std::array{out.data()}, threads.count))
         return {};
 
     const auto position = [&](std::size_t i) {
-        return Position{points.x[i], points.z[i], has_y ? std::optional(points.y[i]) : std::nullopt};
+        return Place{points.x[i], points.z[i], has_y ? std::optional(points.y[i]) : std::nullopt};
     };
     for (std::size_t i = 0; i < count; ++i) {
         if (!in_world(position(i))) return out_of_world(position(i));
@@ -105,8 +105,7 @@ Result<float> Field::at(double x, double z) const {
 Result<float> Field::at(double x, double y, double z) const { return value_at(*this, state_->program, {x, z, y}); }
 
 Result<Range> Field::bounds(const Box& box) const {
-    for (const Position& corner :
-         {Position{box.x.low, box.z.low, box.y.low}, Position{box.x.high, box.z.high, box.y.high}}) {
+    for (const Place& corner : {Place{box.x.low, box.z.low, box.y.low}, Place{box.x.high, box.z.high, box.y.high}}) {
         if (!in_world(corner)) return out_of_world(corner);
     }
     if (box.x.low > box.x.high || box.z.low > box.z.high || box.y.low > box.y.high)

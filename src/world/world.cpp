@@ -50,7 +50,7 @@ std::vector<Stream> World::streams() const {
     return streams;
 }
 
-Result<Field> World::field(std::string_view name) const {
+Result<Field> World::field(std::string_view name, Detail detail) const {
     const recipe::Resolved& resolved = state_->resolved;
     const auto found = std::ranges::find(resolved.fields, name, &recipe::NamedField::name);
     if (found == resolved.fields.end()) {
@@ -59,8 +59,8 @@ Result<Field> World::field(std::string_view name) const {
     }
     const StandardFloatMode mode;
     const bool depends_on_y = ((*resolved.graph)[found->node].axes & field::bit_of(field::kY)) != 0;
-    return Field(
-        std::make_shared<const Field::State>(Field::State{found->name, depends_on_y, {resolved.graph, found->node}}));
+    return Field(std::make_shared<const Field::State>(
+        Field::State{found->name, depends_on_y, resolved.graph, {*resolved.graph, {found->node}, detail.metres}}));
 }
 
 }  // namespace drumlin

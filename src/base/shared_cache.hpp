@@ -1,0 +1,97 @@
+#pragma once
+
+#include <oneapi/tbb/collaborative_call_once.h>
+
+#include <cstdint>
+#include <list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <unordered_map>
+
+#include "base/float_mode.hpp"
+#include "base/hash.hpp"
+
+namespace drumlin {
+
+/// A square of some lattice.
+struct TileKey {
+    std::int64_t x = 0;
+    std::int64_t z = 0;
+    std::int64_t level = 0;
+
+    friend bool operator==(const TileKey&, const TileKey&) = default;
+
+    struct Hash {
+        std::size_t operator()(const TileKey& key) const {
+            return hash_with(static_cast<std::uint64_t>(key.x * 64 + key.level), static_cast<std::uint64_t>(key.z));
+        }
+    };
+};
+
+/// Keeps the results of a pure function for many threads, and drops the least recently used past a budget.
+/// `Value` has a `bytes()`. A value lives for as long as someone holds it, dropped or not.
+template <class Value>
+class SharedCache {
+  public:
+    explicit SharedCache(std::size_t budget_bytes) : budget_(budget_bytes) {}
+
+    /// When several threads ask at once, one calls `make` and the others help with its parallel work.
+    /// It may use this cache for other keys. If it throws, nothing is kept.
+    template <class Make>
+    [[nodiscard]] std::shared_ptr<const Value> get(const TileKey& key, const Make& make) const {
+        const std::shared_ptr<Entry> entry = touch(key);
+        tbb::collaborative_call_once(entry->made, [&] {
+            const StandardFloatMode mode;
+            entry->value.emplace(make());
+            charge(*entry, entry->value->bytes());
+        });
+        return {entry, &*entry->value};
+    }
+
+  private:
+    struct Entry {
+        TileKey key;
+        std::size_t bytes = 0;
+        bool kept = true;
+        tbb::collaborative_once_flag made;
+        std::optional<Value> value;
+    };
+    using Order = std::list<std::shared_ptr<Entry>>;
+
+    std::shared_ptr<Entry> touch(const TileKey& key) const {
+        const std::lock_guard lock(mutex_);
+        const auto [place, added] = places_.try_emplace(key);
+        if (added) {
+            place->second = newest_first_.insert(newest_first_.begin(), std::make_shared<Entry>());
+            newest_first_.front()->key = key;
+        } else {
+            newest_first_.splice(newest_first_.begin(), newest_first_, place->second);
+        }
+        return newest_first_.front();
+    }
+
+    void charge(Entry& entry, std::size_t bytes) const {
+        constexpr std::size_t kBookkeeping = sizeof(Entry) + 128;
+        Order dropped;  // Freed once the lock is released.
+        const std::lock_guard lock(mutex_);
+        if (!entry.kept) return;
+        entry.bytes = bytes + kBookkeeping;
+        used_ += entry.bytes;
+        while (used_ > budget_) {
+            dropped.splice(dropped.begin(), newest_first_, std::prev(newest_first_.end()));
+            Entry& oldest = *dropped.front();
+            oldest.kept = false;
+            used_ -= oldest.bytes;
+            places_.erase(oldest.key);
+        }
+    }
+
+    std::size_t budget_;
+    mutable std::mutex mutex_;
+    mutable std::size_t used_ = 0;
+    mutable Order newest_first_;
+    mutable std::unordered_map<TileKey, typename Order::iterator, TileKey::Hash> places_;
+};
+
+}  // namespace drumlin
