@@ -1,5 +1,5 @@
 drumlin_layer(field
-  call.cpp curve.cpp evaluate.cpp graph.cpp interval.cpp kernels.cpp lower.cpp maths_functions.cpp
+  call.cpp columns.cpp curve.cpp evaluate.cpp graph.cpp interval.cpp kernels.cpp lower.cpp maths_functions.cpp
   noise_functions.cpp parser.cpp path.cpp place_functions.cpp program.cpp runner.cpp script.cpp tape.cpp
   value.cpp)
 drumlin_use_simd(drumlin_field)

@@ -45,9 +45,9 @@ class Columns {
         scattered,  ///< Each x with the z of the same index. The nearer they lie, the better they prune.
     };
 
-    /// `given` has the program's given values: for each an array of its node's type, with one item a column.
+    /// `given` has the program's given values: for each, one float a column.
     Columns(const Program& program, Layout layout, std::span<const double> x, std::span<const double> z,
-            std::span<const void* const> given = {});
+            std::span<const float* const> given = {});
 
     [[nodiscard]] std::size_t size() const { return width_ * depth_; }
     [[nodiscard]] std::size_t bytes() const;

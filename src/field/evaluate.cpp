@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/float_mode.hpp"
+#include "base/lease.hpp"
 #include "base/parallel.hpp"
 #include "field/runner.hpp"
 
@@ -33,32 +34,10 @@ struct Workspace {
     Stage flat;
     Stage main;
     Tape tall;
+    std::vector<Axes> axes;
     alignas(64) std::array<std::array<double, kLongestSide + kMaxLanes>, kAxisCount> coordinates{};
     std::vector<const void*> inputs{coordinates[kX].data(), coordinates[kZ].data(), coordinates[kY].data()};
     std::vector<Interval> intervals = std::vector<Interval>(kAxisCount);
-    std::unique_ptr<Workspace> inner;
-    bool busy = false;
-};
-
-// Lends one of this thread's workspaces. There are several because a sampler may run a program of its own.
-class Lease {
-  public:
-    Lease() {
-        thread_local std::unique_ptr<Workspace> outermost;
-        std::unique_ptr<Workspace>* link = &outermost;
-        while (*link && (*link)->busy) link = &(*link)->inner;
-        if (!*link) *link = std::make_unique<Workspace>();
-        workspace_ = link->get();
-        workspace_->busy = true;
-    }
-    ~Lease() { workspace_->busy = false; }
-    Lease(const Lease&) = delete;
-    Lease& operator=(const Lease&) = delete;
-
-    [[nodiscard]] Workspace& get() const { return *workspace_; }
-
-  private:
-    Workspace* workspace_;
 };
 
 // Calls `work(workspace, i)` for each i below `jobs`, and tells whether all returned true.
@@ -66,7 +45,7 @@ template <class Work>
 bool all_jobs(std::size_t jobs, std::size_t cost, unsigned threads, const Work& work) {
     std::atomic<bool> good = true;
     share_out(jobs, cost < kLeastSharedWork ? 1 : threads, [&](std::size_t begin, std::size_t end) {
-        const Lease lease;
+        const Lease<Workspace> lease;
         for (std::size_t i = begin; i != end; ++i) {
             if (!work(lease.get(), i)) good.store(false, std::memory_order_relaxed);
         }
@@ -158,12 +137,9 @@ class GridRequest {
         if (&flat == &program_.flat) return program_.tall;
 
         // Pruning may have left some of those values with fewer axes.
-        space.tall = program_.tall;
-        for (Step& step : space.tall.steps) {
-            if (step.op != Op::input || step.input() < kAxisCount) continue;
-            step.axes = flat.steps[flat.outputs[step.input() - kAxisCount]].axes;
-        }
-        space.main.editor.finish(space.tall);
+        space.axes = {bit_of(kX), bit_of(kZ), bit_of(kY)};
+        for (const NodeId output : flat.outputs) space.axes.push_back(flat.steps[output].axes);
+        space.main.editor.narrow(program_.tall, program_.tall.outputs, space.axes, space.tall);
         return space.tall;
     }
 
@@ -254,7 +230,7 @@ bool evaluate(const Program& program, const std::array<const double*, kAxisCount
 
 float evaluate(const Program& program, double x, double z, double y) {
     const StandardFloatMode mode;
-    const Lease lease;
+    const Lease<Workspace> lease;
     Workspace& space = lease.get();
     // Whole vectors are written, because reading one back from a lone store stalls.
     std::fill_n(space.coordinates[kX].data(), kMaxLanes, x);

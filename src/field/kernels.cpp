@@ -172,9 +172,30 @@ Interval measure(const void* data, std::size_t count) {
     return {hn::GetLane(hn::MinOfLanes(kTag, low)), hn::GetLane(hn::MaxOfLanes(kTag, high)), false};
 }
 
+std::size_t to_bits(const float* conditions, std::size_t count, std::uint32_t* words) {
+    const auto bits_at = [&](std::size_t i) DRUMLIN_LAMBDA {
+        std::array<std::uint8_t, 8> bytes{};
+        hn::StoreMaskBits(kFloat, load(conditions + i) > hn::Zero(kFloat), bytes.data());
+        return (bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U) << (i % 32);
+    };
+    std::size_t set = 0;
+    for (std::size_t first = 0; first < count; first += 32) {
+        std::uint32_t word = 0;
+        if (first + 32 <= count) {
+            unroll<32 / kLanes>([&](auto v) DRUMLIN_LAMBDA { word |= bits_at(first + v * kLanes); });
+        } else {
+            for (std::size_t i = first; i < count; i += kLanes) word |= bits_at(i);
+            word &= (1U << (count - first)) - 1;
+        }
+        words[first / 32] = word;
+        set += hwy::PopCount(word);
+    }
+    return set;
+}
+
 Kernels kernels(Type type) {
-    if (type == Type::f32) return {kernel_of<float>, emit<float>, measure<float>};
-    return {kernel_of<double>, emit<double>, measure<double>};
+    if (type == Type::f32) return {kernel_of<float>, emit<float>, measure<float>, to_bits};
+    return {kernel_of<double>, emit<double>, measure<double>, to_bits};
 }
 
 }  // namespace

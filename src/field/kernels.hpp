@@ -16,6 +16,9 @@ struct Kernels {
 
     /// The interval of `count` values, at least one; exact if they are finite. Needs no padding.
     Interval (*measure)(const void* values, std::size_t count);
+
+    /// Packs conditions into words, from bit 0 on, with the last word's spare bits clear. Gives how many hold.
+    std::size_t (*to_bits)(const float* conditions, std::size_t count, std::uint32_t* words);
 };
 
 [[nodiscard]] Kernels kernels_for(Simd simd, Type type);

@@ -11,7 +11,7 @@ namespace drumlin::field {
 
 /// Some values of a graph, compiled. Immutable. The graph owns the samplers, and must outlive it.
 struct Program {
-    /// `detail` is as in `Detail`. The flat nodes in `given` are not computed, but follow the coordinates as inputs.
+    /// `detail` is as in `Detail`. The nodes in `given`, flat and 32-bit, are inputs after the coordinates.
     Program(const Graph& graph, const std::vector<NodeId>& roots, double detail = 0,
             std::span<const NodeId> given = {});
 

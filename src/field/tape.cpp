@@ -121,4 +121,26 @@ const Tape& TapeEditor::shorten(const Tape& tape, std::span<const Interval> inpu
     return shortened_;
 }
 
+void TapeEditor::narrow(const Tape& tape, std::span<const NodeId> outputs, std::span<const Axes> input_axes,
+                        Tape& out) {
+    const NodeId count = std::ranges::max(outputs) + 1;
+    renumbered_.assign(count, kNone);
+    for (const NodeId output : outputs) renumbered_[output] = 0;
+    for (NodeId i = count; i-- > 0;) {
+        if (renumbered_[i] == kNone) continue;
+        for (const NodeId argument : tape.steps[i].arguments()) renumbered_[argument] = 0;
+    }
+    out.steps.clear();
+    for (NodeId i = 0; i < count; ++i) {
+        if (renumbered_[i] == kNone) continue;
+        renumbered_[i] = static_cast<NodeId>(out.steps.size());
+        Step& step = out.steps.emplace_back(tape.steps[i]);
+        if (step.op == Op::input) step.axes = input_axes[step.input()];
+        for (NodeId& argument : step.arguments()) argument = renumbered_[argument];
+    }
+    out.outputs.clear();
+    for (const NodeId output : outputs) out.outputs.push_back(renumbered_[output]);
+    finish(out);
+}
+
 }  // namespace drumlin::field

@@ -45,6 +45,9 @@ class TapeEditor {
     /// that are then constant or unused. It is `tape` itself, or valid until the next call.
     const Tape& shorten(const Tape& tape, std::span<const Interval> inputs);
 
+    /// Writes to `out` what some of the tape's outputs need, when its inputs have these axes.
+    void narrow(const Tape& tape, std::span<const NodeId> outputs, std::span<const Axes> input_axes, Tape& out);
+
   private:
     std::vector<Interval> intervals_;
     std::vector<NodeId> same_as_;

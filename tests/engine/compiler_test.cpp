@@ -14,29 +14,34 @@ namespace {
 
 using namespace field;
 
-Program compile(const std::string& fields) {
+struct Compiled : Program {
+    std::shared_ptr<const Graph> graph;
+};
+
+Compiled compile(const std::string& fields) {
     const Recipe parsed = checked(Recipe::parse({"test.toml", "[params]\nk = 3\n[fields]\n" + fields}));
     const recipe::Resolved resolved = checked(recipe::resolve(parsed.document(), {}, available_simd().back()));
-    return {resolved.graph, std::ranges::find(resolved.fields, "f", &recipe::NamedField::name)->node};
+    return {{*resolved.graph, {std::ranges::find(resolved.fields, "f", &recipe::NamedField::name)->node}},
+            resolved.graph};
 }
 
 std::ptrdiff_t count_of(Op op, const Tape& tape) { return std::ranges::count(tape.steps, op, &Step::op); }
 
 TEST(Compiler, FoldsConstants) {
-    const Program program = compile("f = 'pow(2, k) * sin(pi / 2) + if(k > 2, 1, perlin(period = 9))'");
+    const Compiled program = compile("f = 'pow(2, k) * sin(pi / 2) + if(k > 2, 1, perlin(period = 9))'");
     ASSERT_EQ(program.whole.steps.size(), 1);
     EXPECT_EQ(program.whole.steps[0].value, 9);
 }
 
 TEST(Compiler, SharesEqualSubexpressions) {
-    const Program program =
+    const Compiled program =
         compile("f = \"sin(perlin(period = 9, salt = 's')) * sin(perlin(period = 9, salt = 's'))\"");
     EXPECT_EQ(count_of(Op::sampler, program.whole), 1);
     EXPECT_EQ(count_of(Op::sin, program.whole), 1);
 }
 
 TEST(Compiler, DropsBranchesThatARegionCannotTake) {
-    const Program program = compile(
+    const Compiled program = compile(
         "f = '2 * perlin(period = 50) + simplex(period = 9) * smoothstep(100, 200, x) + if(z < 0, value(period = 9), "
         "1)'");
     const auto noises_in = [&](Range x, Range z) {
@@ -49,7 +54,7 @@ TEST(Compiler, DropsBranchesThatARegionCannotTake) {
 }
 
 TEST(Compiler, BoundsNoiseCloselyEnoughToPruneBehindAMask) {
-    const Program program = compile(
+    const Compiled program = compile(
         "f = 'pow(1 - abs(simplex(period = 90)), 2.5) * smoothstep(0.1, 0.5, perlin(period = 6000, octaves = 4))'");
     int empty = 0;
     for (int tile = 0; tile < 1000; ++tile) {
@@ -95,7 +100,7 @@ class Evaluation : public testing::Test {
     void run(NodeId root) {
         const Grid grid{{.count = 128}, {.count = 128}, Axis{.origin = -120, .count = 256}};
         std::vector<float> out(checked(sample_count(grid)));
-        ASSERT_TRUE(evaluate(Program(graph, root), grid, out.data(), 0));
+        ASSERT_TRUE(evaluate(Program(*graph, {root}), grid, std::array{out.data()}, 0));
     }
 
     std::shared_ptr<Graph> graph = std::make_shared<Graph>(available_simd().back(), true);

@@ -1,0 +1,198 @@
+#include "field/columns.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "base/lease.hpp"
+#include "field/runner.hpp"
+
+namespace drumlin::field {
+namespace {
+
+constexpr std::size_t kPadding = kMaxLanes * sizeof(double);
+
+Mask::Holds verdict(const Interval& condition) {
+    if (!condition.single()) return Mask::Holds::somewhere;
+    return condition.is(0) ? Mask::Holds::nowhere : Mask::Holds::everywhere;
+}
+
+}  // namespace
+
+struct Columns::Scratch {
+    TapeEditor editor;
+    Runner runner;
+    Tape tape;
+    std::vector<const void*> inputs;
+    std::vector<Interval> intervals;
+    std::array<double, kSlabLayers + kMaxLanes> y{};
+    std::vector<float> spread;
+
+    void place(Layers layers) {
+        intervals[kY] = Interval::of({static_cast<double>(layers.low), static_cast<double>(layers.high - 1)});
+    }
+};
+
+Columns::Columns(const Program& program, Layout layout, std::span<const double> x, std::span<const double> z,
+                 std::span<const float* const> given)
+    : program_(&program), width_(x.size()), depth_(layout == Layout::grid ? z.size() : 1) {
+    const bool scattered = layout == Layout::scattered;
+    const Extent extent{width_, depth_, 1};
+    const std::size_t count = program.inputs + program.flat.outputs.size();
+    const auto keep = [&](const void* data, Type type, Axes axes) {
+        if (scattered && axes != 0) axes = bit_of(kX);
+        const std::size_t samples = axes == 0 ? kMaxLanes : sample_count(axes, extent);
+        const auto* bytes = static_cast<const std::byte*>(data);
+        offsets_.push_back(values_.size());
+        values_.insert(values_.end(), bytes, bytes + samples * size_of(type));
+        values_.resize(round_up(values_.size() + kPadding, kPadding));
+        axes_.push_back(axes);
+        intervals_.push_back(program.kernels(type).measure(data, samples));
+    };
+    values_.reserve(count * (size() * sizeof(float) + 2 * kPadding));
+    keep(x.data(), Type::f64, bit_of(kX));
+    keep(z.data(), Type::f64, bit_of(kZ));
+    offsets_.push_back(0);
+    axes_.push_back(bit_of(kY));
+    intervals_.push_back(Interval::of(0.0));
+    for (const float* values : given) keep(values, Type::f32, kFlatAxes);
+    if (program.flat.outputs.empty()) return;
+
+    const Lease<Scratch> lease;
+    Scratch& scratch = lease.get();
+    scratch.inputs.clear();
+    for (const std::size_t offset : offsets_) scratch.inputs.push_back(&values_[offset]);
+    const bool prunes = program.optimised && program.flat.decides;
+    const Tape& flat = prunes ? scratch.editor.shorten(program.flat, intervals_) : program.flat;
+    if (scattered) {
+        scratch.runner.run_points(flat, scratch.inputs, width_);
+    } else {
+        scratch.runner.run_grid(flat, scratch.inputs, extent);
+    }
+    // An output may be one of the inputs, which must not move while it is copied.
+    std::size_t needed = values_.size();
+    for (const NodeId output : flat.outputs) {
+        const Step& step = flat.steps[output];
+        needed += std::max(kMaxLanes, scattered ? width_ : sample_count(step.axes, extent)) * size_of(step.type) +
+                  2 * kPadding;
+    }
+    std::vector<std::byte> inputs = std::move(values_);
+    values_ = {};
+    values_.reserve(needed);
+    values_.assign(inputs.begin(), inputs.end());
+    for (const NodeId output : flat.outputs)
+        keep(scratch.runner.value(output), flat.steps[output].type, flat.steps[output].axes);
+}
+
+std::size_t Columns::bytes() const { return values_.capacity() + offsets_.size() * (sizeof(Interval) + 16); }
+
+const Tape& Columns::narrowed(Scratch& scratch, std::size_t first, std::size_t count) const {
+    scratch.inputs.clear();
+    for (const std::size_t offset : offsets_) scratch.inputs.push_back(&values_[offset]);
+    scratch.inputs[kY] = scratch.y.data();
+    scratch.intervals = intervals_;
+    scratch.editor.narrow(program_->tall, std::span(program_->tall.outputs).subspan(first, count), axes_, scratch.tape);
+    return scratch.tape;
+}
+
+bool Columns::read(std::size_t output, float* out) const {
+    const Lease<Scratch> lease;
+    Scratch& scratch = lease.get();
+    const Tape& tape = narrowed(scratch, output, 1);
+    scratch.runner.run_grid(tape, scratch.inputs, {width_, depth_, 1});
+    const NodeId step = tape.outputs[0];
+    return scratch.runner.emit(tape, step, program_->kernels(tape.steps[step].type), {out, {1, width_, size()}});
+}
+
+void Columns::foresee(std::size_t first, Layers layers, std::span<Mask::Holds> out) const {
+    std::ranges::fill(out, Mask::Holds::somewhere);
+    if (!program_->optimised) return;
+    const Lease<Scratch> lease;
+    Scratch& scratch = lease.get();
+    const Tape& tape = narrowed(scratch, first, out.size());
+    scratch.place(layers);
+    const std::span<const Interval> intervals = scratch.editor.bound(tape, scratch.intervals);
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = verdict(intervals[tape.outputs[i]]);
+}
+
+void Columns::test(std::size_t first, std::int64_t y, std::span<Mask> out) const {
+    const Lease<Scratch> lease;
+    test(lease.get(), narrowed(lease.get(), first, out.size()), y, out);
+}
+
+void Columns::test(Scratch& scratch, const Tape& whole, std::int64_t y, std::span<Mask> out) const {
+    scratch.place({y, y + kSlabLayers});
+    for (std::int64_t layer = 0; layer < kSlabLayers; ++layer) scratch.y[layer] = static_cast<double>(y + layer);
+    const Tape& tape = program_->optimised ? scratch.editor.shorten(whole, scratch.intervals) : whole;
+    const Extent extent{width_, depth_, kSlabLayers};
+    scratch.runner.run_grid(tape, scratch.inputs, extent);
+
+    const Kernels& kernels = program_->kernels(Type::f32);
+    const std::size_t words = divide_up<std::size_t>(size(), 32);
+    for (std::size_t i = 0; i < out.size(); ++i) {
+        const Step& step = tape.steps[tape.outputs[i]];
+        const auto* values = static_cast<const float*>(scratch.runner.value(tape.outputs[i]));
+        if (step.axes == 0) {
+            out[i].holds = values[0] == 0 ? Mask::Holds::nowhere : Mask::Holds::everywhere;
+            continue;
+        }
+        if (sample_count(step.axes, extent) != size() * kSlabLayers) {
+            scratch.spread.resize(size() * kSlabLayers + kMaxLanes);
+            static_cast<void>(
+                scratch.runner.emit(tape, tape.outputs[i], kernels, {scratch.spread.data(), {1, width_, size()}}));
+            values = scratch.spread.data();
+        }
+        out[i].words.resize(words * kSlabLayers);
+        std::size_t set = 0;
+        for (std::size_t layer = 0; layer < kSlabLayers; ++layer)
+            set += kernels.to_bits(values + layer * size(), size(), &out[i].words[layer * words]);
+        out[i].holds = set == 0                      ? Mask::Holds::nowhere
+                       : set == size() * kSlabLayers ? Mask::Holds::everywhere
+                                                     : Mask::Holds::somewhere;
+    }
+}
+
+void Columns::descend(std::size_t output, Layers layers, const std::function<bool(std::int64_t, Mask&)>& visit) const {
+    const Lease<Scratch> lease;
+    Scratch& scratch = lease.get();
+    const Tape& tape = narrowed(scratch, output, 1);
+    Mask mask;
+    // In slabs, with the highest run last.
+    std::vector<Layers> pending{{divide_down(layers.low, kSlabLayers), divide_down(layers.high - 1, kSlabLayers) + 1}};
+    while (!pending.empty()) {
+        const Layers run = pending.back();
+        pending.pop_back();
+        if (run.high - run.low == 1) {
+            test(scratch, tape, run.low * kSlabLayers, {&mask, 1});
+            if (mask.holds != Mask::Holds::nowhere && !visit(run.low * kSlabLayers, mask)) return;
+            continue;
+        }
+        scratch.place({run.low * kSlabLayers, run.high * kSlabLayers});
+        if (program_->optimised && scratch.editor.bound(tape, scratch.intervals)[tape.outputs[0]].is(0)) continue;
+        const std::int64_t middle = run.low + (run.high - run.low) / 2;
+        pending.insert(pending.end(), {{run.low, middle}, {middle, run.high}});
+    }
+}
+
+std::vector<std::int64_t> Columns::tops(std::size_t output, Layers layers,
+                                        const std::function<void(std::int64_t, Mask&)>& keep) const {
+    std::vector<std::int64_t> tops(size(), kNoTop);
+    std::vector<std::uint32_t> unseen(divide_up<std::size_t>(size(), 32), ~0U);
+    unseen.back() >>= unseen.size() * 32 - size();
+    std::size_t left = size();
+    descend(output, layers, [&](std::int64_t first, Mask& mask) {
+        for (std::int64_t y = std::min(first + kSlabLayers, layers.high);
+             y-- > std::max(first, layers.low) && left > 0;) {
+            for (std::size_t i = 0; i < unseen.size(); ++i) {
+                std::uint32_t found = mask.word(y - first, i) & unseen[i];
+                unseen[i] ^= found;
+                for (; found != 0; found &= found - 1, --left) tops[32 * i + std::countr_zero(found)] = y;
+            }
+        }
+        if (keep) keep(first, mask);
+        return left > 0;
+    });
+    return tops;
+}
+
+}  // namespace drumlin::field
