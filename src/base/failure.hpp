@@ -18,7 +18,12 @@ struct Failure {
 template <class Work>
 [[nodiscard]] Result<std::invoke_result_t<Work>> catching_failure(Work&& work) {
     try {
-        return std::forward<Work>(work)();
+        if constexpr (std::is_void_v<std::invoke_result_t<Work>>) {
+            std::forward<Work>(work)();
+            return {};
+        } else {
+            return std::forward<Work>(work)();
+        }
     } catch (Failure& failure) {
         return tl::unexpected(std::move(failure.error));
     }

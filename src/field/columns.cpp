@@ -23,6 +23,7 @@ struct Columns::Scratch {
     TapeEditor editor;
     Runner runner;
     Tape tape;
+    std::vector<NodeId> outputs;
     std::vector<const void*> inputs;
     std::vector<Interval> intervals;
     std::array<double, kSlabLayers + kMaxLanes> y{};
@@ -86,38 +87,40 @@ Columns::Columns(const Program& program, Layout layout, std::span<const double> 
 
 std::size_t Columns::bytes() const { return values_.capacity() + offsets_.size() * (sizeof(Interval) + 16); }
 
-const Tape& Columns::narrowed(Scratch& scratch, std::size_t first, std::size_t count) const {
+const Tape& Columns::narrowed(Scratch& scratch, std::span<const std::size_t> outputs) const {
     scratch.inputs.clear();
     for (const std::size_t offset : offsets_) scratch.inputs.push_back(&values_[offset]);
     scratch.inputs[kY] = scratch.y.data();
     scratch.intervals = intervals_;
-    scratch.editor.narrow(program_->tall, std::span(program_->tall.outputs).subspan(first, count), axes_, scratch.tape);
+    scratch.outputs.clear();
+    for (const std::size_t output : outputs) scratch.outputs.push_back(program_->tall.outputs[output]);
+    scratch.editor.narrow(program_->tall, scratch.outputs, axes_, scratch.tape);
     return scratch.tape;
 }
 
 bool Columns::read(std::size_t output, float* out) const {
     const Lease<Scratch> lease;
     Scratch& scratch = lease.get();
-    const Tape& tape = narrowed(scratch, output, 1);
+    const Tape& tape = narrowed(scratch, std::array{output});
     scratch.runner.run_grid(tape, scratch.inputs, {width_, depth_, 1});
     const NodeId step = tape.outputs[0];
     return scratch.runner.emit(tape, step, program_->kernels(tape.steps[step].type), {out, {1, width_, size()}});
 }
 
-void Columns::foresee(std::size_t first, Layers layers, std::span<Mask::Holds> out) const {
+void Columns::foresee(std::span<const std::size_t> outputs, Layers layers, std::span<Mask::Holds> out) const {
     std::ranges::fill(out, Mask::Holds::somewhere);
     if (!program_->optimised) return;
     const Lease<Scratch> lease;
     Scratch& scratch = lease.get();
-    const Tape& tape = narrowed(scratch, first, out.size());
+    const Tape& tape = narrowed(scratch, outputs);
     scratch.place(layers);
     const std::span<const Interval> intervals = scratch.editor.bound(tape, scratch.intervals);
     for (std::size_t i = 0; i < out.size(); ++i) out[i] = verdict(intervals[tape.outputs[i]]);
 }
 
-void Columns::test(std::size_t first, std::int64_t y, std::span<Mask> out) const {
+void Columns::test(std::span<const std::size_t> outputs, std::int64_t y, std::span<Mask> out) const {
     const Lease<Scratch> lease;
-    test(lease.get(), narrowed(lease.get(), first, out.size()), y, out);
+    test(lease.get(), narrowed(lease.get(), outputs), y, out);
 }
 
 void Columns::test(Scratch& scratch, const Tape& whole, std::int64_t y, std::span<Mask> out) const {
@@ -155,7 +158,7 @@ void Columns::test(Scratch& scratch, const Tape& whole, std::int64_t y, std::spa
 void Columns::descend(std::size_t output, Layers layers, const std::function<bool(std::int64_t, Mask&)>& visit) const {
     const Lease<Scratch> lease;
     Scratch& scratch = lease.get();
-    const Tape& tape = narrowed(scratch, output, 1);
+    const Tape& tape = narrowed(scratch, std::array{output});
     Mask mask;
     // In slabs, with the highest run last.
     std::vector<Layers> pending{{divide_down(layers.low, kSlabLayers), divide_down(layers.high - 1, kSlabLayers) + 1}};

@@ -55,11 +55,11 @@ class Columns {
     /// Copies an output that does not depend on y. False if any value is NaN or infinite.
     [[nodiscard]] bool read(std::size_t output, float* out) const;
 
-    /// What bounds alone can tell of the conditions that are outputs from `first` on, one for each of `out`.
-    void foresee(std::size_t first, Layers layers, std::span<Mask::Holds> out) const;
+    /// What bounds alone can tell of some of the outputs, which are conditions.
+    void foresee(std::span<const std::size_t> outputs, Layers layers, std::span<Mask::Holds> out) const;
 
-    /// Tests the conditions that are outputs from `first` on, one for each of `out`, in the slab that starts at `y`.
-    void test(std::size_t first, std::int64_t y, std::span<Mask> out) const;
+    /// Tests such conditions in the slab that starts at `y`.
+    void test(std::span<const std::size_t> outputs, std::int64_t y, std::span<Mask> out) const;
 
     /// Tests a condition on the slabs that touch `layers`, from the top down, skipping those in which bounds
     /// rule it out. `visit` gets each slab's first y and mask, and returns whether to go on.
@@ -72,7 +72,7 @@ class Columns {
 
   private:
     struct Scratch;
-    const Tape& narrowed(Scratch& scratch, std::size_t first, std::size_t count) const;
+    const Tape& narrowed(Scratch& scratch, std::span<const std::size_t> outputs) const;
     void test(Scratch& scratch, const Tape& tape, std::int64_t y, std::span<Mask> out) const;
 
     const Program* program_;

@@ -131,6 +131,32 @@ NodeId Graph::move(NodeId root, const std::array<NodeId, kAxisCount>& coordinate
     return moved.back();
 }
 
+NodeId Graph::shift(NodeId root, AxisIndex axis, double offset) {
+    std::array<NodeId, kAxisCount> place{kX, kZ, kY};
+    place[axis] = apply(Op::add, {axis, constant(offset)});
+    return move(root, place);
+}
+
+NodeId Graph::relabel(NodeId choice, const std::function<std::size_t(std::size_t)>& label) {
+    const auto label_of = [&](NodeId id) { return index(label(static_cast<std::size_t>(nodes_[id].value))); };
+    std::vector<Node> links;
+    for (; !is_constant(choice); choice = links.back().args[2]) links.push_back(nodes_[choice]);
+    NodeId result = label_of(choice);
+    for (; !links.empty(); links.pop_back())
+        result = apply(Op::select, {links.back().args[0], label_of(links.back().args[1]), result});
+    return result;
+}
+
+NodeId Graph::chooses(NodeId choice, std::size_t index) {
+    const auto is_sought = [&](NodeId id) { return nodes_[id].value == static_cast<double>(index); };
+    NodeId earlier = truth(false);
+    while (!is_constant(choice) && !is_sought(nodes_[choice].args[1])) {
+        earlier = apply(Op::max, {earlier, nodes_[choice].args[0]});
+        choice = nodes_[choice].args[2];
+    }
+    return apply(Op::less, {earlier, is_constant(choice) ? truth(is_sought(choice)) : nodes_[choice].args[0]});
+}
+
 const Sampler& Graph::keep(const std::string& key, std::size_t bytes,
                            const std::function<std::unique_ptr<Sampler>()>& make) {
     std::unique_ptr<Sampler>& sampler = samplers_[key];

@@ -43,6 +43,13 @@ class Graph {
     /// The value that `root` has at other coordinates, given in storage order.
     NodeId move(NodeId root, const std::array<NodeId, kAxisCount>& coordinates);
 
+    /// The value that `root` has `offset` metres further along an axis.
+    NodeId shift(NodeId root, AxisIndex axis, double offset);
+
+    // A choice is a chain of `select`s among indexes. These keep its conditions in view of interval bounds.
+    NodeId relabel(NodeId choice, const std::function<std::size_t(std::size_t)>& label);
+    NodeId chooses(NodeId choice, std::size_t index);
+
     /// The sampler with this key, made only the first time. `bytes` is about what it holds.
     const Sampler& keep(const std::string& key, std::size_t bytes,
                         const std::function<std::unique_ptr<Sampler>()>& make);

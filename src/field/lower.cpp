@@ -97,7 +97,8 @@ Value Lowerer::join(Operator op, const Argument& left, const Argument& right) {
             graph_.apply(op == Operator::logical_and ? Op::min : Op::max, {left.condition(), right.condition()}));
     }
     if (op == Operator::equal) return equality(left, right);
-    if (op == Operator::not_equal && left.value.kind == Value::Kind::text) return invert(equality(left, right).node);
+    const bool has_text = left.value.kind == Value::Kind::text || right.value.kind == Value::Kind::text;
+    if (op == Operator::not_equal && has_text) return invert(equality(left, right).node);
 
     const NodeId a = left.number();
     const NodeId b = right.number();
@@ -115,6 +116,16 @@ Value Lowerer::join(Operator op, const Argument& left, const Argument& right) {
 }
 
 Value Lowerer::equality(const Argument& left, const Argument& right) {
+    for (const auto& [biome, name] : {std::pair{&left, &right}, {&right, &left}}) {
+        if (biome->value.kind != Value::Kind::number || !biome->value.choices || !name->value.text) continue;
+        const std::vector<std::string>& names = *biome->value.choices;
+        const auto found = std::ranges::find(names, *name->value.text);
+        if (found == names.end()) {
+            name->refuse(fmt::format("there is no biome named '{}'", *name->value.text),
+                         suggest(*name->value.text, names, "biomes"));
+        }
+        return Value::condition(graph_.chooses(biome->value.node, found - names.begin()));
+    }
     if (left.value.kind != Value::Kind::text) {
         return Value::condition(graph_.apply(Op::equal, {left.number(), right.number()}));
     }

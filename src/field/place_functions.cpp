@@ -9,12 +9,12 @@
 namespace drumlin::field {
 namespace {
 
-constexpr std::array<NodeId, kAxisCount> kHere{kX, kZ, kY};
-
 Value at(const Call& call) {
     std::array<NodeId, kAxisCount> place{call.number(1), call.number(call.size() - 1), kY};
     if (call.size() == 4) place[kY] = call.number(2);
-    return {.kind = call[0].value.kind, .node = call.graph().move(call.number(0), place)};
+    Value moved = call[0].value;
+    moved.node = call.graph().move(call.number(0), place);
+    return moved;
 }
 
 Value slope(const Call& call) {
@@ -22,9 +22,7 @@ Value slope(const Call& call) {
     const double over = call.positive("over");
     const auto gradient = [&](AxisIndex axis) {
         const auto beside = [&](double offset) {
-            std::array<NodeId, kAxisCount> place = kHere;
-            place[axis] = (Term{&graph, axis} + offset).id;
-            return Term{&graph, graph.move(call.number("field"), place)};
+            return Term{&graph, graph.shift(call.number("field"), axis, offset)};
         };
         return (beside(over) - beside(-over)) / (2 * over);
     };

@@ -18,7 +18,7 @@ struct Value {
     NodeId node = 0;  ///< A number's or a condition's.
     /// These are shared, because a function can pass a large value on many times.
     std::shared_ptr<const std::string> text = {};
-    std::shared_ptr<const std::vector<std::string>> choices = {};  ///< All that a choice param can be.
+    std::shared_ptr<const std::vector<std::string>> choices = {};  ///< All that a choice param, or `biome`, can be.
     std::shared_ptr<const std::vector<Value>> items = {};
 
     [[nodiscard]] static Value number(NodeId id) { return {.node = id}; }

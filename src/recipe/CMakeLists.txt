@@ -14,6 +14,8 @@ foreach(name IN LISTS names)
 endforeach()
 file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
 
-drumlin_layer(recipe built_in.cpp document.cpp functions.cpp order.cpp params.cpp recipe.cpp resolve.cpp toml_file.cpp)
+drumlin_layer(recipe
+  biomes.cpp block_table.cpp built_in.cpp cover.cpp document.cpp functions.cpp ground.cpp lists.cpp order.cpp params.cpp
+  reader.cpp recipe.cpp resolve.cpp toml_file.cpp world_table.cpp)
 target_include_directories(drumlin_recipe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(drumlin_recipe PUBLIC drumlin_field PRIVATE tomlplusplus::tomlplusplus)

@@ -19,12 +19,6 @@ using Kind = Toml::Kind;
 constexpr std::size_t kLongestChain = 32;  // Recipes that extend one another.
 constexpr std::size_t kMostArguments = 100;
 
-Expression expression_of(const Toml& entry) {
-    if (entry.kind != Kind::number && entry.kind != Kind::boolean)
-        entry.expect(Kind::text, "a number, or an expression in quotes");
-    return field::parse(entry.value);
-}
-
 void check_name(const Script& script, field::Span span, std::string_view name) {
     if (name == "x" || name == "y" || name == "z") {
         script.refuse(span, fmt::format("'{}' is a coordinate, and cannot be given another meaning", name),
@@ -115,11 +109,13 @@ class Merger {
         for (Definition& added : std::span(document_.definitions).subspan(inherited))
             added.is_addition = outermost && document_.sources.size() > 1;
         if (const Toml* functions = root.find("functions")) read_functions(*functions);
-        if (const Toml* world = root.find("world")) read_world(*world);
+        document_.lists.merge(root);
     }
 
     Document finish() && {
-        if (std::ranges::all_of(document_.definitions, &Definition::is_param)) {
+        document_.lists.world.expect_keys({"sea_level", "bounds", "y_range", "rock", "spawn", "view", "sky", "fog"},
+                                          "[world]");
+        if (std::ranges::all_of(document_.definitions, &Definition::is_param) && document_.lists.biomes.empty()) {
             refuse(fmt::format("'{}' has no fields", document_.sources[0].name),
                    R"-(the least recipe is two lines: [fields], then height = "40 * perlin(period = 200)")-");
         }
@@ -130,7 +126,9 @@ class Merger {
     static void check_top_level(const Toml& root) {
         if (const Toml* height = root.find("height"))
             height->refuse_key("'height' belongs in a table", "put the line [fields] above it");
-        root.expect_keys({"seed", "extends", "params", "fields", "functions", "world"}, "a recipe");
+        std::vector<std::string> keys = list_keys();
+        keys.insert(keys.begin(), {"seed", "extends", "params", "fields", "functions"});
+        root.expect_keys(keys, "a recipe");
     }
 
     [[nodiscard]] Source parent_of(const Toml& entry) const {
@@ -207,24 +205,6 @@ class Merger {
             if (!in_this_file.insert(name).second)
                 entry.refuse_key(fmt::format("the function '{}' is defined twice", name));
             named(name, function_index_, document_.functions) = std::move(function);
-        }
-    }
-
-    void read_world(const Toml& table) {
-        table.expect_keys({"sea_level", "bounds"}, "[world]");
-        if (const Toml* level = table.find("sea_level")) document_.sea_level = expression_of(*level);
-        const Toml* bounds = table.find("bounds");
-        if (bounds == nullptr) return;
-        bounds->expect_keys({"origin", "size"}, "'bounds'");
-        document_.bounds.clear();
-        for (const std::string_view key : {"origin", "size"}) {
-            const Toml* pair = bounds->find(key);
-            if (pair == nullptr || pair->kind != Kind::array || pair->children.size() != 2) {
-                (pair == nullptr ? bounds : pair)
-                    ->refuse(fmt::format("'bounds' needs its '{}', as two numbers", key),
-                             "write bounds = { origin = [-512, -512], size = [1024, 1024] }");
-            }
-            for (const Toml& number : pair->children) document_.bounds.push_back(expression_of(number));
         }
     }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "field/parser.hpp"
+#include "recipe/lists.hpp"
 
 namespace drumlin::recipe {
 
@@ -24,6 +25,8 @@ struct Definition {
     std::optional<Expression> step = {};
     std::vector<std::string> choices = {};
     std::string doc = {};
+    /// For a built-in value that is not written as an expression: those that it is made from.
+    std::vector<const Expression*> needs = {};
 };
 
 struct FunctionDefinition {
@@ -39,8 +42,7 @@ struct Document {
     Seed seed;
     std::vector<Definition> definitions;
     std::vector<FunctionDefinition> functions;
-    std::optional<Expression> sea_level;
-    std::vector<Expression> bounds;  ///< Empty, or x, z, width and depth.
+    Lists lists;
 };
 
 /// Throws a `Failure` at the first mistake. `assets` may be null.

@@ -15,6 +15,10 @@ namespace {
 
 using field::Expr;
 
+constexpr const char* kBiomeAdvice =
+    "to shape the ground by biome, give biomes a 'height' and use biome_height; their conditions then cannot read "
+    "height";
+
 struct Use {
     std::size_t item;
     const Script* script;
@@ -35,7 +39,8 @@ struct Item {
 
 class Orderer {
   public:
-    Orderer(const Document& document, std::span<const Definition> implied, const field::Lowerer& lowerer)
+    Orderer(const Document& document, std::span<const Definition> implied, std::span<const Expression* const> wanted,
+            const field::Lowerer& lowerer)
         : lowerer_(lowerer) {
         for (const Definition& definition : document.definitions) add(definition);
         for (const FunctionDefinition& function : document.functions) {
@@ -51,12 +56,13 @@ class Orderer {
             const Definition* definition = items_[i].definition;
             if (definition == nullptr) continue;
             if (definition->choices.empty()) scan(definition->value, i);
+            for (const Expression* need : definition->needs) scan(*need, i);
             for (const auto* limit : {&definition->min, &definition->max, &definition->step}) {
                 if (*limit) scan(**limit, settings);
             }
         }
-        if (document.sea_level) scan(*document.sea_level, settings);
-        for (const Expression& number : document.bounds) scan(number, settings);
+        for (const Expression* formula : document.lists.formulas()) scan(*formula, settings);
+        for (const Expression* formula : wanted) scan(*formula, settings);
         for (const FunctionDefinition& function : document.functions) {
             locals_ = {function.parameters.begin(), function.parameters.end()};
             scan(function.body, functions_.at(function.name));
@@ -174,13 +180,17 @@ class Orderer {
             const Use& use = item.uses[step->second - 1];
             if (blamed == nullptr || !blamed->script->source) blamed = &use;
         }
+        const bool through_biomes = std::ranges::any_of(
+            labels, [](const std::string& label) { return label == "biome" || label == "biome_height"; });
         const Item& first = items_[start];
         const std::string chain = fmt::format("{} -> {}", fmt::join(labels, " -> "), first.label);
         blamed->script->refuse(
             blamed->span,
             first.is_function ? fmt::format("{} calls itself, so it would expand without bound: {}", first.label, chain)
                               : fmt::format("'{}' depends on itself, in a cycle: {}", first.label, chain),
-            first.is_function ? "" : "give the earlier stage a name of its own");
+            first.is_function ? ""
+            : through_biomes  ? kBiomeAdvice
+                              : "give the earlier stage a name of its own");
     }
 
     const field::Lowerer& lowerer_;
@@ -195,8 +205,9 @@ class Orderer {
 }  // namespace
 
 std::vector<const Definition*> in_order_of_use(const Document& document, std::span<const Definition> implied,
+                                               std::span<const Expression* const> wanted,
                                                const field::Lowerer& lowerer) {
-    return Orderer(document, implied, lowerer).order();
+    return Orderer(document, implied, wanted, lowerer).order();
 }
 
 }  // namespace drumlin::recipe

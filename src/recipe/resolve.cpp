@@ -8,8 +8,9 @@
 
 #include "base/failure.hpp"
 #include "base/float_mode.hpp"
-#include "base/position.hpp"
 #include "base/text.hpp"
+#include "field/top_surface.hpp"
+#include "recipe/biomes.hpp"
 #include "recipe/functions.hpp"
 #include "recipe/order.hpp"
 #include "recipe/params.hpp"
@@ -26,19 +27,22 @@ const Definition* find_definition(const Document& document, std::string_view nam
     return found == document.definitions.end() ? nullptr : &*found;
 }
 
-// The built-in values, written in the language itself. A recipe's own names shadow them.
-std::vector<Definition> implied_by(const Document& document) {
-    std::vector<Definition> implied;
-    const auto imply = [&](const std::string& name, const std::string& text) {
-        if (find_definition(document, name) == nullptr)
-            implied.push_back({.name = {name}, .value = field::parse({text})});
-    };
-    imply("pi", fmt::format("{}", std::numbers::pi));
-    if (const Definition* height = find_definition(document, "height"); height != nullptr && !height->is_param) {
-        imply("solid", "y < height");
-        imply("slope", "slope(height)");
-    }
-    return implied;
+bool has_field(const Document& document, std::string_view name) {
+    const Definition* definition = find_definition(document, name);
+    return definition != nullptr && !definition->is_param;
+}
+
+// A `height` may also come from the biomes, or from `solid`.
+bool has_ground(const Document& document) {
+    if (find_definition(document, "height") != nullptr) return has_field(document, "height");
+    return has_field(document, "solid") || std::ranges::any_of(document.lists.biomes, [](const Toml& biome) {
+               return biome.find("height") != nullptr;
+           });
+}
+
+const std::vector<Toml>& biomes_in_force(const Document& document) {
+    if (!document.lists.biomes.empty()) return document.lists.biomes;
+    return plain_biomes(has_ground(document) && find_definition(document, "water_level") == nullptr);
 }
 
 class Resolver {
@@ -46,15 +50,9 @@ class Resolver {
     Resolver(const Document& document, const WorldOptions& options, Simd simd)
         : document_(document),
           graph_(std::make_shared<field::Graph>(simd, options.optimise)),
-          result_{.graph = graph_,
-                  .seed = options.seed.value_or(document.seed),
-                  .params = {},
-                  .fields = {},
-                  .sea_level = {},
-                  .bounds = {},
-                  .streams = {}},
-          lowerer_(*graph_, function_table(), result_.seed),
-          implied_(implied_by(document)) {
+          seed_(options.seed.value_or(document.seed)),
+          lowerer_(*graph_, function_table(), seed_),
+          biomes_(biomes_in_force(document)) {
         for (const Setting& setting : options.settings) add_setting(setting);
         for (const FunctionDefinition& function : document.functions) {
             field::Signature signature{function.name, {}};
@@ -62,10 +60,13 @@ class Resolver {
             functions_.push_back({std::move(signature), &function.body});
         }
         for (const field::UserFunction& function : functions_) lowerer_.define(function);
+        imply_built_in_values();
     }
 
     Resolved run() && {
-        for (const Definition* definition : in_order_of_use(document_, implied_, lowerer_)) {
+        std::vector<const Expression*> wanted = biomes_.index_needs();
+        if (has_ground(document_)) wanted.insert(wanted.end(), {&the_height_, &the_solid_});
+        for (const Definition* definition : in_order_of_use(document_, implied_, wanted, lowerer_)) {
             definition->is_param ? define_param(*definition) : define_field(*definition);
         }
         for (const Definition& definition : document_.definitions) {
@@ -77,17 +78,55 @@ class Resolver {
                 list_field(name);
             }
         }
-        if (const auto solid = std::ranges::find(implied_, "solid", [](const Definition& d) { return d.name.text; });
-            solid != implied_.end()) {
-            define_field(*solid);
-            list_field(solid->name.text);
+        for (const std::string name : {"height", "solid"}) {
+            if (find_definition(document_, name) == nullptr) list_field(name);
         }
-        resolve_world();
+        read_lists();
+        result_.graph = graph_;
+        result_.seed = seed_;
         result_.streams = lowerer_.streams();
         return std::move(result_);
     }
 
   private:
+    // A recipe's own names shadow these.
+    void imply(const std::string& name, const std::string& text) {
+        if (find_definition(document_, name) == nullptr)
+            implied_.push_back({.name = {name}, .value = field::parse({text})});
+    }
+    void imply(const std::string& name, std::vector<const Expression*> needs, std::function<Value()> build) {
+        if (find_definition(document_, name) != nullptr) return;
+        implied_.push_back({.name = {name}, .needs = std::move(needs)});
+        builders_[name] = std::move(build);
+    }
+
+    void imply_built_in_values() {
+        const Toml& world = document_.lists.world;
+        imply("pi", fmt::format("{}", std::numbers::pi));
+        imply("biome", biomes_.index_needs(), [&] { return biomes_.index(reader_); });
+        imply("water_level", formulas_in(world.find("sea_level")), [&] { return Value::number(water_level()); });
+        if (biomes_.have_heights()) {
+            imply("biome_height", biomes_.height_needs(), [&] { return Value::number(biomes_.height(reader_)); });
+            imply("height", "biome_height");
+        } else if (has_field(document_, "solid")) {
+            std::vector<const Expression*> needs = formulas_in(world.find("y_range"));
+            needs.push_back(&the_solid_);
+            imply("height", std::move(needs),
+                  [&] { return Value::number(top_surface(*graph_, nodes_.at("solid"), y_range())); });
+        }
+        if (!has_ground(document_)) return;
+        imply("solid", "y < height");
+        imply("slope", "slope(height)");
+    }
+
+    field::NodeId water_level() {
+        return graph_->constant(read_sea_level(document_.lists.world, reader_).value_or(kNoWater));
+    }
+
+    [[nodiscard]] Layers y_range() const {
+        return read_y_range(document_.lists.world, reader_).value_or(default_y_range(!builders_.contains("height")));
+    }
+
     void add_setting(const Setting& setting) {
         const Definition* definition = find_definition(document_, setting.name);
         if (definition == nullptr || !definition->is_param) {
@@ -112,12 +151,16 @@ class Resolver {
 
     void define_field(const Definition& definition) {
         const std::string& name = definition.name.text;
-        const Argument value = lowerer_.lower(definition.value, name);
+        const auto builder = builders_.find(name);
+        const Argument value = builder == builders_.end() ? lowerer_.lower(definition.value, name)
+                                                          : Argument{builder->second(), &definition.name, {}};
         // A field may name a list of points or a text, for other fields to use; it cannot be sampled.
         const bool sampled = value.value.kind == Value::Kind::number || value.value.kind == Value::Kind::condition;
         if (sampled || name == "height") nodes_[name] = value.number();
         if (name == "solid") static_cast<void>(value.condition());
-        if (name == "height" && ((*graph_)[nodes_[name]].axes & field::bit_of(field::kY)) != 0) {
+        const bool tall = sampled && ((*graph_)[nodes_[name]].axes & field::bit_of(field::kY)) != 0;
+        if (name == "tile" && tall) value.refuse("'tile' cannot depend on y", "a tile map is seen from above");
+        if (name == "height" && tall) {
             value.refuse("'height' cannot depend on y", "put caves and overhangs in 'solid'; a 2D noise takes x and z");
         }
         lowerer_.define(name, value.value);
@@ -128,34 +171,51 @@ class Resolver {
             result_.fields.push_back({name, found->second});
     }
 
-    void resolve_world() {
-        if (document_.sea_level) {
-            const Argument level = lowerer_.lower(*document_.sea_level, "sea_level");
-            if (level.value.kind == Value::Kind::condition)
-                level.refuse("'sea_level' must be a number", "for no sea, leave it out");
-            result_.sea_level = level.constant(*graph_, "'sea_level'");
+    [[nodiscard]] std::optional<field::NodeId> own_field(std::string_view name) const {
+        const auto found = nodes_.find(name);
+        return has_field(document_, name) && found != nodes_.end() ? std::optional(found->second) : std::nullopt;
+    }
+
+    void read_lists() {
+        const Lists& lists = document_.lists;
+        if (biomes_.have_heights() && !nodes_.contains("biome_height")) {
+            std::ranges::find_if(lists.biomes, [](const Toml& biome) { return biome.find("height") != nullptr; })
+                ->find("height")
+                ->refuse_key("this biome has a height, but nothing uses biome_height",
+                             "add biome_height to the field 'height', or leave that field out");
         }
-        if (document_.bounds.empty()) return;
-        std::array<double, 4> numbers{};
-        for (std::size_t i = 0; i < numbers.size(); ++i) {
-            const Argument value = lowerer_.lower(document_.bounds[i], "bounds");
-            numbers[i] = value.constant(*graph_, "'bounds'");
-            const bool size = i >= 2;
-            if (size && numbers[i] <= 0)
-                value.refuse(fmt::format("a size must be more than 0, but this is {}", numbers[i]));
-            if (const double edge = numbers[i] + (size ? numbers[i - 2] : 0); !in_world(edge)) {
-                const Error error = out_of_world(i % 2 == 0 ? 'x' : 'z', edge).value();
-                value.refuse(error.message, error.help);
+        result_.world = read_world_table(lists.world, reader_);
+        result_.blocks = read_blocks(lists.blocks, reader_);
+        result_.cover = read_cover(lists, biomes_.entries(), biomes_.index(reader_).node, own_field("tile"),
+                                   result_.blocks, reader_);
+        result_.water_level = water_level();
+        result_.built_in_fields = {
+            {"biome", result_.cover.biome}, {"tile", result_.cover.tile}, {"water_level", result_.water_level}};
+        for (const std::string name : {"biome_height", "slope"}) {
+            if (nodes_.contains(name)) result_.built_in_fields.push_back({name, nodes_.at(name)});
+        }
+        if (!has_ground(document_)) {
+            for (const std::vector<Toml>* list : {&lists.rules, &lists.scatter}) {
+                if (!list->empty())
+                    list->front().refuse("this needs a ground", "add a field named 'height' or 'solid'");
             }
+            return;
         }
-        result_.bounds = {numbers[0], numbers[1], numbers[2], numbers[3]};
+        result_.ground = read_ground({nodes_.at("height"), result_.water_level, own_field("solid"), y_range()},
+                                     result_.world.sea_level, lists, biomes_.entries(), result_.blocks, reader_);
     }
 
     const Document& document_;
     std::shared_ptr<field::Graph> graph_;
+    Seed seed_;
     Resolved result_;
     field::Lowerer lowerer_;
+    Reader reader_{*graph_, lowerer_};
+    Biomes biomes_;
+    const Expression the_height_ = field::parse({"height"});
+    const Expression the_solid_ = field::parse({"solid"});
     std::vector<Definition> implied_;
+    std::unordered_map<std::string, std::function<Value()>> builders_;
     std::vector<field::UserFunction> functions_;
     std::unordered_map<std::string_view, const ParamValue*> settings_;
     std::unordered_map<std::string_view, Param> params_;

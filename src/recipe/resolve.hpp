@@ -6,7 +6,10 @@
 #include <vector>
 
 #include "field/lower.hpp"
+#include "recipe/cover.hpp"
 #include "recipe/document.hpp"
+#include "recipe/ground.hpp"
+#include "recipe/world_table.hpp"
 
 namespace drumlin::recipe {
 
@@ -22,8 +25,12 @@ struct Resolved {
     Seed seed;
     std::vector<Param> params;
     std::vector<NamedField> fields;
-    std::optional<double> sea_level;
-    std::optional<Area> bounds;
+    std::vector<NamedField> built_in_fields;  ///< Offered by name, after those above.
+    WorldTable world;
+    BlockTable blocks;
+    Cover cover;
+    field::NodeId water_level = 0;
+    std::optional<Ground> ground;  ///< Absent if the recipe has neither `height` nor `solid`.
     std::vector<field::StreamUse> streams;
 };
 

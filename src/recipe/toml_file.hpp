@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "field/script.hpp"
+#include "field/parser.hpp"
 
 namespace drumlin::recipe {
 
@@ -21,6 +21,9 @@ struct Toml {
     /// For a value in a table: its bytes in the file, quotes and all, counted after any byte order mark.
     std::size_t begin = 0;
     std::size_t end = 0;
+
+    /// In a recipe's `Lists`, the parsed value of a key that takes an expression.
+    std::shared_ptr<const field::Expression> formula = {};
 
     /// Null if this table lacks the key.
     [[nodiscard]] const Toml* find(std::string_view name) const;

@@ -1,2 +1,4 @@
-drumlin_layer(world field.cpp world.cpp)
+drumlin_layer(world
+  block_maker.cpp blocks.cpp errors.cpp field.cpp footprint.cpp slab_kernels.cpp spawn.cpp stamp.cpp surface.cpp world.cpp)
+drumlin_use_simd(drumlin_world)
 target_link_libraries(drumlin_world PUBLIC drumlin_recipe)

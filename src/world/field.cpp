@@ -6,23 +6,17 @@
 #include "base/float_mode.hpp"
 #include "base/position.hpp"
 #include "field/evaluate.hpp"
+#include "world/errors.hpp"
 #include "world/field_state.hpp"
 
 namespace drumlin {
 namespace {
 
-struct Place {
-    double x;
-    double z;
-    std::optional<double> y;
-};
+using world::Place;
+using world::wrong_size;
 
 tl::unexpected<Error> needs_y(const Field& field) {
     return fail(fmt::format("the field '{}' depends on y, but no y is given", field.name()));
-}
-
-tl::unexpected<Error> wrong_size(std::size_t size, std::uint64_t needed) {
-    return fail(fmt::format("the output holds {} values, but {} are needed", size, needed));
 }
 
 bool in_world(const Place& at) {
@@ -35,11 +29,7 @@ tl::unexpected<Error> out_of_world(const Place& at) {
 }
 
 tl::unexpected<Error> not_finite(const Field& field, float value, const Place& at) {
-    const std::string y = at.y ? fmt::format("y = {}, ", *at.y) : "";
-    return fail(fmt::format("the field '{}' is {} at x = {}, {}z = {}", field.name(),
-                            std::isnan(value) ? "NaN (not a number)" : "infinite", at.x, y, at.z),
-                std::isnan(value) ? "look for sqrt, log or pow of a negative number, or 0 / 0"
-                                  : "look for a division by 0, log(0), or a value past 3.4e38");
+    return world::not_finite(fmt::format("the field '{}'", field.name()), value, at);
 }
 
 std::size_t first_not_finite(std::span<const float> values) {

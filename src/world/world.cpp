@@ -5,15 +5,11 @@
 
 #include "base/float_mode.hpp"
 #include "base/text.hpp"
-#include "recipe/resolve.hpp"
+#include "world/errors.hpp"
 #include "world/field_state.hpp"
+#include "world/world_state.hpp"
 
 namespace drumlin {
-
-struct World::State {
-    Recipe recipe;
-    recipe::Resolved resolved;
-};
 
 namespace {
 
@@ -31,15 +27,20 @@ Result<World> World::create(const Recipe& recipe, const WorldOptions& options) {
     return choose_simd(options.simd)
         .and_then([&](Simd simd) { return recipe::resolve(recipe.document(), options, simd); })
         .map([&](recipe::Resolved resolved) {
-            return World(std::make_shared<const State>(State{recipe, std::move(resolved)}));
+            return World(std::make_shared<const State>(recipe, std::move(resolved)));
         });
 }
 
 const Recipe& World::recipe() const { return state_->recipe; }
 const Seed& World::seed() const { return state_->resolved.seed; }
 std::span<const Param> World::params() const { return state_->resolved.params; }
-std::optional<double> World::sea_level() const { return state_->resolved.sea_level; }
-std::optional<Area> World::bounds() const { return state_->resolved.bounds; }
+std::optional<double> World::sea_level() const { return state_->resolved.world.sea_level; }
+std::optional<Area> World::bounds() const { return state_->resolved.world.bounds; }
+const View& World::view() const { return state_->resolved.world.view; }
+std::span<const Swatch> World::biomes() const { return state_->resolved.cover.biomes; }
+std::span<const Swatch> World::materials() const { return state_->resolved.cover.materials; }
+std::span<const Swatch> World::tiles() const { return state_->resolved.cover.tiles; }
+bool World::has_colors() const { return state_->resolved.cover.has_colors; }
 std::vector<std::string> World::field_names() const { return names_of(state_->resolved.fields); }
 
 std::vector<Stream> World::streams() const {
@@ -52,12 +53,18 @@ std::vector<Stream> World::streams() const {
 
 Result<Field> World::field(std::string_view name, Detail detail) const {
     const recipe::Resolved& resolved = state_->resolved;
-    const auto found = std::ranges::find(resolved.fields, name, &recipe::NamedField::name);
-    if (found == resolved.fields.end()) {
+    const recipe::NamedField* found = nullptr;
+    for (const std::vector<recipe::NamedField>* fields : {&resolved.built_in_fields, &resolved.fields}) {
+        if (const auto place = std::ranges::find(*fields, name, &recipe::NamedField::name); place != fields->end())
+            found = &*place;
+    }
+    if (found == nullptr) {
         return fail(fmt::format("'{}' has no field named '{}'", recipe().sources()[0].name, name),
                     suggest(name, field_names(), "fields"));
     }
     const StandardFloatMode mode;
+    if (auto checked = catching_failure([&] { world::check_detail(detail); }); !checked)
+        return tl::unexpected(checked.error());
     const bool depends_on_y = ((*resolved.graph)[found->node].axes & field::bit_of(field::kY)) != 0;
     return Field(std::make_shared<const Field::State>(
         Field::State{found->name, depends_on_y, resolved.graph, {*resolved.graph, {found->node}, detail.metres}}));

@@ -1,0 +1,269 @@
+// Regions are read on a lattice, blurred there in integers, and interpolated by a cubic B-spline.
+// A node's weights depend only on the regions around it, so tiles of the lattice are just a cache.
+
+#include "field/blend.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/position.hpp"
+#include "base/shared_cache.hpp"
+#include "field/evaluate.hpp"
+
+namespace drumlin::field {
+namespace {
+
+constexpr std::int64_t kTileCells = 32;
+constexpr std::size_t kTileNodes = kTileCells + 3;  // A spline reads one node before its cell and two after.
+constexpr double kCellsInWidth = 12;
+constexpr std::size_t kCacheBytes = std::size_t{32} << 20;
+constexpr std::int64_t kMostTilesBounded = 64;
+
+/// Where a coordinate falls among the nodes of a tile.
+struct Knot {
+    std::int64_t tile = 0;
+    std::size_t node = 0;  ///< The first of four.
+    std::array<float, 3> weights{};
+    bool valid = false;
+
+    Knot() = default;
+    Knot(double position, double spacing) : valid(std::abs(position) <= 2 * kWorldLimit) {
+        if (!valid) return;
+        const double cell = std::floor(position / spacing);
+        const auto t = static_cast<float>(position / spacing - cell);
+        const float u = 1 - t;
+        tile = divide_down(static_cast<std::int64_t>(cell), kTileCells);
+        node = static_cast<std::size_t>(static_cast<std::int64_t>(cell) - tile * kTileCells);
+        weights = {u * u * u / 6, (4 - u * u * (6 - 3 * u)) / 6, t * t * t / 6};
+    }
+
+    // Measured from the second value, so that equal values give exactly themselves.
+    [[nodiscard]] float spline(float a, float b, float c, float d) const {
+        return b + (weights[0] * (a - b) + weights[1] * (c - b) + weights[2] * (d - b));
+    }
+    [[nodiscard]] float along(const float* row) const {
+        return spline(row[node], row[node + 1], row[node + 2], row[node + 3]);
+    }
+};
+
+float unit(float weight) { return (weight < 0 ? 0 : weight > 1 ? 1 : weight) + 0.0F; }
+
+struct Tile {
+    std::vector<std::size_t> regions;  ///< Those present, in order. If there is one, it has no weights.
+    std::vector<float> weights;
+
+    [[nodiscard]] std::size_t bytes() const { return weights.size() * sizeof(float); }
+    [[nodiscard]] bool has(std::size_t region) const { return std::ranges::binary_search(regions, region); }
+    /// Null if the weight is the same all over: `has(region)`.
+    [[nodiscard]] const float* plane(std::size_t region) const {
+        if (regions.size() == 1 || !has(region)) return nullptr;
+        return &weights[(std::ranges::lower_bound(regions, region) - regions.begin()) * kTileNodes * kTileNodes];
+    }
+};
+
+// Sums each run of `length` rows, and turns the result so that the next pass works along the other axis.
+void box_blur(std::vector<std::int32_t>& values, std::size_t& width, std::size_t length) {
+    const std::size_t rows = values.size() / width - length + 1;
+    std::vector<std::int32_t> sums(width);
+    std::vector<std::int32_t> turned(width * rows);
+    for (std::size_t row = 0; row + 1 < rows + length; ++row) {
+        for (std::size_t i = 0; i < width; ++i) sums[i] += values[row * width + i];
+        if (row + 1 < length) continue;
+        const std::size_t first = row + 1 - length;
+        for (std::size_t i = 0; i < width; ++i) {
+            turned[i * rows + first] = sums[i];
+            sums[i] -= values[first * width + i];
+        }
+    }
+    values = std::move(turned);
+    width = rows;
+}
+
+class Lattice {
+  public:
+    Lattice(const Graph& graph, NodeId region, std::span<const double> widths)
+        : program_(graph, {region}),
+          spacing_(std::max(std::ranges::min(widths), std::ranges::max(widths) / 10) / kCellsInWidth) {
+        for (const double width : widths)
+            radii_.push_back(static_cast<std::size_t>(std::max(width / spacing_, kCellsInWidth) / 2 + 0.5));
+    }
+
+    [[nodiscard]] double spacing() const { return spacing_; }
+    [[nodiscard]] std::shared_ptr<const Tile> tile(std::int64_t x, std::int64_t z) const {
+        return cache_.get({x, z}, [&] { return make(x, z); });
+    }
+
+  private:
+    [[nodiscard]] Tile make(std::int64_t x, std::int64_t z) const {
+        const std::size_t halo = std::ranges::max(radii_) - 1;
+        const std::size_t side = kTileNodes + 2 * halo;
+        const auto axis = [&](std::int64_t tile) {
+            return Axis{0, static_cast<std::int64_t>(side), spacing_,
+                        tile * kTileCells - 1 - static_cast<std::int64_t>(halo)};
+        };
+        const auto span = [](const Axis& of) { return Range{of.position(0), of.position(of.count - 1)}; };
+        const Grid grid{axis(x), axis(z)};
+        if (const Interval all = program_.bound({span(grid.x), span(grid.z)}); program_.optimised && all.single())
+            return {{static_cast<std::size_t>(all.low)}, {}};
+
+        std::vector<float> regions(side * side);
+        static_cast<void>(
+            evaluate(program_, grid, std::array{regions.data()}, 1));  // A choice among constants is finite.
+        std::vector<bool> present(radii_.size());
+        for (const float region : regions) present[static_cast<std::size_t>(region)] = true;
+        Tile tile;
+        for (std::size_t region = 0; region < present.size(); ++region) {
+            if (present[region]) tile.regions.push_back(region);
+        }
+        if (tile.regions.size() == 1) return tile;
+
+        std::array<float, kTileNodes * kTileNodes> total{};
+        for (const std::size_t region : tile.regions) {
+            const std::vector<float> share = blurred(regions, side, region);
+            for (std::size_t i = 0; i < total.size(); ++i) total[i] += share[i];
+            tile.weights.insert(tile.weights.end(), share.begin(), share.end());
+        }
+        for (std::size_t i = 0; i < tile.weights.size(); ++i) tile.weights[i] /= total[i % total.size()];
+        return tile;
+    }
+
+    // The region's share of a tent around each node.
+    [[nodiscard]] std::vector<float> blurred(const std::vector<float>& regions, std::size_t side,
+                                             std::size_t region) const {
+        const std::size_t radius = radii_[region];
+        std::size_t width = kTileNodes + 2 * (radius - 1);
+        const float* corner = &regions[(side - width) / 2 * (side + 1)];
+        std::vector<std::int32_t> counts(width * width);
+        for (std::size_t row = 0; row < width; ++row) {
+            for (std::size_t i = 0; i < width; ++i)
+                counts[row * width + i] = corner[row * side + i] == static_cast<float>(region) ? 1 : 0;
+        }
+        for (int pass = 0; pass < 4; ++pass) box_blur(counts, width, radius);
+        const auto whole = static_cast<float>(radius * radius * radius * radius);
+        std::vector<float> share(counts.size());
+        std::ranges::transform(counts, share.begin(),
+                               [&](std::int32_t count) { return static_cast<float>(count) / whole; });
+        return share;
+    }
+
+    Program program_;
+    double spacing_;
+    std::vector<std::size_t> radii_;  // In cells.
+    SharedCache<Tile> cache_{kCacheBytes};
+};
+
+class Weight final : public Sampler {
+  public:
+    Weight(std::shared_ptr<const Lattice> lattice, std::size_t region) : lattice_(std::move(lattice)), region_(region) {
+        describe({.kernel = points, .constants = this, .has_grid = true, .decides = true});
+    }
+
+    [[nodiscard]] Interval bound(std::span<const Interval> args, bool /*tight*/) const override {
+        const std::array corners{knot(args[0].low), knot(args[0].high), knot(args[1].low), knot(args[1].high)};
+        if (args[0].maybe_nan || args[1].maybe_nan || !std::ranges::all_of(corners, &Knot::valid)) return {0, 1, true};
+        const auto& [west, east, north, south] = corners;
+        if (east.tile - west.tile >= kMostTilesBounded / (south.tile - north.tile + 1)) return {0, 1, false};
+        Interval result{1, 0, false};
+        for (std::int64_t z = north.tile; z <= south.tile; ++z) {
+            for (std::int64_t x = west.tile; x <= east.tile && result.low >= result.high; ++x) {
+                const std::shared_ptr<const Tile> tile = lattice_->tile(x, z);
+                if (tile->has(region_)) result.high = 1;
+                if (!tile->has(region_) || tile->regions.size() > 1) result.low = 0;
+            }
+        }
+        return result;
+    }
+
+    void grid(const noise::GridJob& job) const override {
+        std::array<std::vector<Knot>, 2> knots;
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+            for (std::size_t i = 0; i < job.count[axis]; ++i) knots[axis].push_back(knot(job.coordinates[axis][i]));
+        }
+        for_each_tile(knots[kZ], [&](std::size_t row, std::span<const Knot> rows) {
+            for_each_tile(knots[kX], [&](std::size_t column, std::span<const Knot> columns) {
+                patch(columns, rows, job.out + row * job.stride[kZ] + column, job.stride[kZ]);
+            });
+        });
+    }
+
+  private:
+    static constexpr std::size_t kLongestRun = 128;
+
+    [[nodiscard]] Knot knot(double position) const { return {position, lattice_->spacing()}; }
+
+    template <class Visit>
+    static void for_each_tile(std::span<const Knot> knots, const Visit& visit) {
+        for (std::size_t begin = 0, end = 0; begin < knots.size(); begin = end) {
+            while (end < std::min(knots.size(), begin + kLongestRun) && knots[end].tile == knots[begin].tile &&
+                   knots[end].valid == knots[begin].valid)
+                ++end;
+            visit(begin, knots.subspan(begin, end - begin));
+        }
+    }
+
+    void patch(std::span<const Knot> columns, std::span<const Knot> rows, float* out, std::size_t stride) const {
+        const bool valid = columns[0].valid && rows[0].valid;
+        const std::shared_ptr<const Tile> tile = valid ? lattice_->tile(columns[0].tile, rows[0].tile) : nullptr;
+        const float* plane = valid ? tile->plane(region_) : nullptr;
+        if (plane == nullptr) {
+            const float value =
+                valid ? static_cast<float>(tile->has(region_)) : std::numeric_limits<float>::quiet_NaN();
+            for (std::size_t row = 0; row < rows.size(); ++row) std::fill_n(out + row * stride, columns.size(), value);
+            return;
+        }
+        std::array<std::array<float, kLongestRun>, kTileNodes> lines;
+        std::array<bool, kTileNodes> drawn{};
+        for (const Knot row : rows) {
+            for (std::size_t node = row.node; node < row.node + 4; ++node) {
+                if (std::exchange(drawn[node], true)) continue;
+                for (std::size_t i = 0; i < columns.size(); ++i)
+                    lines[node][i] = columns[i].along(plane + node * kTileNodes);
+            }
+            const auto* line = &lines[row.node];
+            for (std::size_t i = 0; i < columns.size(); ++i)
+                out[i] = unit(row.spline(line[0][i], line[1][i], line[2][i], line[3][i]));
+            out += stride;
+        }
+    }
+
+    static void points(const void* constants, const Operand* in, std::size_t count, void* results) {
+        const auto& self = *static_cast<const Weight*>(constants);
+        auto* out = static_cast<float*>(results);
+        std::shared_ptr<const Tile> tile;
+        TileKey held;
+        for (std::size_t i = 0; i < count; ++i) {
+            const Knot x = self.knot(*in[0].at<double>(i));
+            const Knot z = self.knot(*in[1].at<double>(i));
+            out[i] = std::numeric_limits<float>::quiet_NaN();
+            if (!x.valid || !z.valid) continue;
+            if (const TileKey key{x.tile, z.tile}; !tile || key != held) {
+                tile = self.lattice_->tile(x.tile, z.tile);
+                held = key;
+            }
+            const float* plane = tile->plane(self.region_);
+            const auto line = [&](std::size_t k) { return x.along(plane + (z.node + k) * kTileNodes); };
+            out[i] = plane == nullptr ? static_cast<float>(tile->has(self.region_))
+                                      : unit(z.spline(line(0), line(1), line(2), line(3)));
+        }
+    }
+
+    std::shared_ptr<const Lattice> lattice_;
+    std::size_t region_;
+};
+
+}  // namespace
+
+std::vector<NodeId> blend_weights(Graph& graph, NodeId region, std::span<const double> widths) {
+    const auto lattice = std::make_shared<const Lattice>(graph, region, widths);
+    std::vector<NodeId> weights;
+    for (std::size_t i = 0; i < widths.size(); ++i) {
+        const Sampler& sampler =
+            graph.keep(fmt::format("blend {} {}", region, i), 0, [&] { return std::make_unique<Weight>(lattice, i); });
+        weights.push_back(graph.sample(sampler, Type::f64, std::array<NodeId, 2>{kX, kZ}));
+    }
+    return weights;
+}
+
+}  // namespace drumlin::field

@@ -1,0 +1,89 @@
+#include "field/top_surface.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "field/columns.hpp"
+#include "field/evaluate.hpp"
+
+namespace drumlin::field {
+namespace {
+
+constexpr int kHalvings = 8;
+constexpr std::size_t kSide = 32;
+
+class TopSurface final : public Sampler {
+  public:
+    TopSurface(const Graph& graph, NodeId condition, Layers layers) : program_(graph, {condition}), layers_(layers) {
+        describe({.kernel = points, .constants = this, .has_grid = true});
+    }
+
+    [[nodiscard]] Interval bound(std::span<const Interval> /*args*/, bool /*tight*/) const override {
+        return Interval::of({static_cast<double>(layers_.low), static_cast<double>(layers_.high)});
+    }
+
+    void grid(const noise::GridJob& job) const override {
+        std::vector<double> all_x;
+        std::vector<double> all_z;
+        std::array<float, Columns::kMost> heights{};
+        for (std::size_t row = 0; row < job.count[kZ]; row += kSide) {
+            const std::span z(job.coordinates[kZ] + row, std::min(kSide, job.count[kZ] - row));
+            for (std::size_t column = 0; column < job.count[kX]; column += kSide) {
+                const std::span x(job.coordinates[kX] + column, std::min(kSide, job.count[kX] - column));
+                all_x.clear();
+                all_z.clear();
+                for (const double south : z) {
+                    all_x.insert(all_x.end(), x.begin(), x.end());
+                    all_z.insert(all_z.end(), x.size(), south);
+                }
+                find(Columns(program_, Columns::Layout::grid, x, z), all_x.data(), all_z.data(), heights.data());
+                for (std::size_t i = 0; i < z.size(); ++i)
+                    std::copy_n(&heights[i * x.size()], x.size(), job.out + (row + i) * job.stride[kZ] + column);
+            }
+        }
+    }
+
+  private:
+    void find(const Columns& columns, const double* x, const double* z, float* out) const {
+        const std::vector<std::int64_t> tops = columns.tops(0, layers_);
+        const std::size_t count = tops.size();
+        std::vector<double> y(count);
+        std::vector<float> holds(count);
+        // Each height stays the lowest y known to fail.
+        for (std::size_t i = 0; i < count; ++i)
+            out[i] = static_cast<float>(tops[i] == kNoTop ? layers_.low : tops[i] + 1);
+        float stride = 1;
+        for (int halving = 0; halving < kHalvings; ++halving) {
+            stride /= 2;
+            for (std::size_t i = 0; i < count; ++i) y[i] = out[i] - stride;
+            static_cast<void>(evaluate(program_, {x, z, y.data()}, count, std::array{holds.data()}, 1));
+            for (std::size_t i = 0; i < count; ++i) out[i] -= holds[i] == 0 && tops[i] != kNoTop ? stride : 0;
+        }
+    }
+
+    static void points(const void* constants, const Operand* in, std::size_t count, void* out) {
+        const auto& self = *static_cast<const TopSurface*>(constants);
+        for (std::size_t first = 0; first < count; first += Columns::kMost) {
+            std::array<std::vector<double>, 2> place;
+            for (std::size_t i = first; i < std::min(count, first + Columns::kMost); ++i) {
+                for (const AxisIndex axis : {kX, kZ}) place[axis].push_back(*in[axis].at<double>(i));
+            }
+            self.find(Columns(self.program_, Columns::Layout::scattered, place[kX], place[kZ]), place[kX].data(),
+                      place[kZ].data(), static_cast<float*>(out) + first);
+        }
+    }
+
+    Program program_;
+    Layers layers_;
+};
+
+}  // namespace
+
+NodeId top_surface(Graph& graph, NodeId condition, Layers layers) {
+    const Sampler& sampler = graph.keep(fmt::format("top {} {} {}", condition, layers.low, layers.high), 0,
+                                        [&] { return std::make_unique<TopSurface>(graph, condition, layers); });
+    return graph.sample(sampler, Type::f64, std::array<NodeId, 2>{kX, kZ});
+}
+
+}  // namespace drumlin::field

@@ -1,0 +1,152 @@
+#include "world/footprint.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "field/evaluate.hpp"
+#include "world/errors.hpp"
+
+namespace drumlin::world {
+namespace {
+
+using field::NodeId;
+
+constexpr std::int64_t kBorderedSide = kFootprintSide + 2;
+/// Where a column, and those west, east, north and south of it, lie in a bordered square.
+constexpr std::array<std::size_t, 5> kNeighbours{kBorderedSide + 1, kBorderedSide, kBorderedSide + 2, 1,
+                                                 2 * kBorderedSide + 1};
+
+}  // namespace
+
+std::size_t Footprint::bytes() const {
+    std::size_t total = columns.bytes() + depths.size() * sizeof(depths[0]) + planted.capacity() * sizeof(Planted);
+    for (const auto& slab : solid) total += sizeof(slab) + slab.second.words.capacity() * sizeof(std::uint32_t);
+    return total;
+}
+
+Survey::Survey(const field::Graph& graph, const recipe::Ground& ground, NodeId biome, const recipe::BlockTable& blocks)
+    : ground_(ground) {
+    for (const recipe::Ground::Soil& soil : ground.soils) {
+        layers_.emplace_back();
+        for (const auto& [block, depth] : soil.layers) {
+            Layer& layer = layers_.back().emplace_back(Layer{block, blocks.under_water[block], 0, {}});
+            if (graph.is_constant(depth)) {
+                layer.depth = static_cast<std::int32_t>(graph[depth].value);
+                continue;
+            }
+            layer.varying = std::ranges::find(varying_depths_, depth) - varying_depths_.begin();
+            if (layer.varying == varying_depths_.size()) varying_depths_.push_back(depth);
+        }
+    }
+
+    std::vector<NodeId> given;
+    for (const auto& [here, around] :
+         {std::pair{ground.height, ground.heights_around}, {ground.water_level, ground.waters_around}}) {
+        // A value that ignores x or z is cheap, and is its own neighbour.
+        if (!graph.optimises() || graph[here].type != field::Type::f32 || graph[here].axes != field::kFlatAxes ||
+            around[0] == here)
+            continue;
+        bordered_.push_back(here);
+        given.push_back(here);
+        given.insert(given.end(), around.begin(), around.end());
+    }
+    if (!bordered_.empty()) bordered_program_.emplace(graph, bordered_);
+
+    std::vector<NodeId> roots{ground.solid};
+    for (const recipe::Ground::Rule& rule : ground.rules) roots.push_back(rule.when);
+    roots.insert(roots.end(), {ground.height, ground.floor, ground.water_top, biome});
+    roots.insert(roots.end(), varying_depths_.begin(), varying_depths_.end());
+    program_.emplace(graph, roots, 0, given);
+}
+
+field::Columns Survey::columns_at(std::int64_t x, std::int64_t z) const {
+    std::array<std::array<float, kBorderedSide * kBorderedSide>, 2> bordered;
+    std::array<Footprint::Each<float>, 2 * kNeighbours.size()> values;
+    std::vector<const float*> given;
+    if (bordered_program_) {
+        const Grid grid{{.count = kBorderedSide, .first = x - 1}, {.count = kBorderedSide, .first = z - 1}};
+        const std::array planes{bordered[0].data(), bordered[1].data()};
+        // What is not finite is reported by `make`, if it matters.
+        static_cast<void>(evaluate(*bordered_program_, grid, std::span(planes).first(bordered_.size()), 1));
+    }
+    for (std::size_t plane = 0; plane < bordered_.size(); ++plane) {
+        for (const std::size_t offset : kNeighbours) {
+            float* to = values[given.size()].data();
+            for (std::size_t row = 0; row < kFootprintSide; ++row)
+                std::copy_n(&bordered[plane][offset + row * kBorderedSide], kFootprintSide, to + row * kFootprintSide);
+            given.push_back(to);
+        }
+    }
+    std::array<std::array<double, kFootprintSide>, 2> positions{};
+    std::iota(positions[0].begin(), positions[0].end(), static_cast<double>(x));
+    std::iota(positions[1].begin(), positions[1].end(), static_cast<double>(z));
+    return {*program_, field::Columns::Layout::grid, positions[0], positions[1], given};
+}
+
+Footprint Survey::make(std::int64_t x, std::int64_t z, const BlockBox& live) const {
+    Footprint footprint(columns_at(x, z));
+    std::size_t output = kSolid + 1 + ground_.rules.size();
+    Footprint::Each<float> values;
+    const auto read = [&](std::string_view what) {
+        if (footprint.columns.read(output++, values.data())) return;
+        for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+            if (std::isfinite(values[i])) continue;
+            const BlockPos at{x + i % kFootprintSide, live.origin.y, z + i / kFootprintSide};
+            if (live.contains(at))
+                throw Failure{
+                    not_finite(what, values[i], {static_cast<double>(at.x), static_cast<double>(at.z)}).value()};
+            values[i] = 0;
+        }
+    };
+    const auto read_whole = [&]<class T>(std::string_view what, Footprint::Each<T>& out) {
+        read(what);
+        std::ranges::transform(values, out.begin(),
+                               [](float value) { return static_cast<T>(static_cast<std::int32_t>(value)); });
+    };
+    read("the field 'height'");
+    read_whole("the field 'height'", footprint.floor);
+    read_whole("the water level", footprint.water_top);
+    read_whole("the biome", footprint.biome);
+    footprint.depths.resize(varying_depths_.size());
+    for (Footprint::Each<std::uint16_t>& depth : footprint.depths) read_whole("a layer's depth", depth);
+    find_tops(footprint);
+    measure(footprint);
+    return footprint;
+}
+
+void Survey::find_tops(Footprint& footprint) const {
+    if (!ground_.search) {
+        std::ranges::transform(footprint.floor, footprint.top.begin(), [](std::int32_t floor) { return floor - 1; });
+        footprint.all_open = {std::ranges::max(footprint.floor), INT64_MAX};
+        return;
+    }
+    // A column that is solid just past the search has no surface within it.
+    constexpr std::size_t kMostKept = 64;
+    const Layers search{ground_.search->low, ground_.search->high + 1};
+    const std::vector<std::int64_t> tops =
+        footprint.columns.tops(kSolid, search, [&](std::int64_t y, field::Mask& mask) {
+            if (footprint.solid.size() < kMostKept) footprint.solid.emplace(y, std::move(mask));
+        });
+    footprint.all_open = {std::max(std::ranges::max(tops) + 1, search.low), search.high};
+    std::ranges::transform(tops, footprint.top.begin(), [&](std::int64_t top) {
+        return top == field::kNoTop || top == search.high - 1 ? Footprint::kNoTop : static_cast<std::int32_t>(top);
+    });
+}
+
+void Survey::measure(Footprint& footprint) const {
+    footprint.all_water = {std::ranges::max(footprint.floor), std::ranges::min(footprint.water_top)};
+    for (std::size_t i = 0; i < kFootprintColumns; ++i) {
+        std::int64_t soil = 0;
+        for (const Layer& layer : layers_[footprint.biome[i]]) soil += layer.depth_at(footprint, i);
+        const std::int64_t above = std::int64_t{footprint.top[i]} + 1;
+        if (footprint.top[i] != Footprint::kNoTop)
+            footprint.surface.include({above - std::max<std::int64_t>(soil, 1), above});
+        footprint.water.include({footprint.floor[i], footprint.water_top[i]});
+        if (!ground_.soils[footprint.biome[i]].all_surfaces) continue;
+        footprint.all_surfaces[i / kFootprintSide] |= 1U << (i % kFootprintSide);
+        footprint.deepest_on_all_surfaces = std::max(footprint.deepest_on_all_surfaces, soil);
+    }
+}
+
+}  // namespace drumlin::world

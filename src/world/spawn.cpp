@@ -1,0 +1,132 @@
+// Chooses where a visitor starts: dry, gentle ground that is near the middle of the world and has a view.
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/float_mode.hpp"
+#include "world/errors.hpp"
+#include "world/world_state.hpp"
+
+namespace drumlin {
+namespace {
+
+using world::or_throw;
+
+constexpr std::int64_t kSide = 49;
+constexpr std::int64_t kMiddle = kSide / 2;
+
+/// Heights and water on a square of samples.
+struct Lookout {
+    Grid grid;
+    std::vector<float> height = std::vector<float>(kSide * kSide);
+    std::vector<float> water = std::vector<float>(kSide * kSide);
+
+    Lookout(const World& world, double x, double z, double step)
+        : grid{{x, kSide, step, -kMiddle}, {z, kSide, step, -kMiddle}} {
+        or_throw(world.surface(grid, {.height = height, .water_level = water}, {}, {1}));
+    }
+
+    // Higher is better. A rise has a view of what lies lower, and water or high ground nearby is worth seeing.
+    [[nodiscard]] std::optional<double> score(std::int64_t column, std::int64_t row) const {
+        const auto at = [&](std::int64_t dx, std::int64_t dz) {
+            return std::clamp<std::int64_t>(row + dz, 0, kSide - 1) * kSide +
+                   std::clamp<std::int64_t>(column + dx, 0, kSide - 1);
+        };
+        const double here = height[at(0, 0)];
+        if (here <= water[at(0, 0)] + 0.5) return {};
+        double steepest = 0;
+        double overlooked = 0;
+        double highest = 0;
+        double wet = 0;
+        for (const auto& [dx, dz] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
+            steepest = std::max(steepest, std::abs(height[at(dx, dz)] - here) / grid.x.step);
+            for (const std::int64_t reach : {3, 8, 20}) {
+                const std::int64_t there = at(reach * dx, reach * dz);
+                overlooked += reach < 20 && height[there] < here ? 1.0 / 16 : 0;
+                highest = std::max(highest, (height[there] - here) / (grid.x.step * static_cast<double>(reach)));
+                if (height[there] < water[there]) wet = 1;
+            }
+        }
+        const auto distance =
+            std::sqrt(static_cast<double>((column - kMiddle) * (column - kMiddle) + (row - kMiddle) * (row - kMiddle)));
+        return overlooked + 0.4 * wet + 2 * std::min(highest, 0.2) - 3 * std::max(steepest - 0.2, 0.0) -
+               distance / kMiddle;
+    }
+};
+
+bool inside(const std::optional<Area>& bounds, double x, double z) {
+    return !bounds ||
+           (x >= bounds->x && x < bounds->x + bounds->width && z >= bounds->z && z < bounds->z + bounds->depth);
+}
+
+world::Place choose_column(const World& world) {
+    const std::optional<Area> bounds = world.bounds();
+    const world::Place middle{bounds ? std::floor(bounds->x + bounds->width / 2) : 0,
+                              bounds ? std::floor(bounds->z + bounds->depth / 2) : 0};
+    const double widest = bounds ? std::max(bounds->width, bounds->depth) : 1e6;
+    for (double step = bounds ? std::ceil(widest / (kSide + kMiddle)) : 24; step * kMiddle < 4 * widest; step *= 4) {
+        if (std::max(std::abs(middle.x), std::abs(middle.z)) + step * kMiddle > kWorldLimit) break;
+        const Lookout lookout(world, middle.x, middle.z, step);
+        std::optional<double> best;
+        world::Place chosen = middle;
+        for (std::int64_t i = 0; i < kSide * kSide; ++i) {
+            const world::Place place{lookout.grid.x.position(i % kSide), lookout.grid.z.position(i / kSide)};
+            const std::optional<double> score = lookout.score(i % kSide, i / kSide);
+            if (score <= best || !inside(bounds, place.x, place.z)) continue;
+            best = score;
+            chosen = place;
+        }
+        if (best) return chosen;
+    }
+    return middle;
+}
+
+// Stands on the highest block near a column, in the open. Without `stays`, it may step aside from a tree.
+Position stand_at(const World& world, world::Place place, bool stays) {
+    const std::int64_t reach = stays || std::max(std::abs(place.x), std::abs(place.z)) > kWorldLimit - 8 ? 0 : 6;
+    const std::int64_t side = 2 * reach + 1;
+    const BlockPos corner{static_cast<std::int64_t>(std::floor(place.x)) - reach, 0,
+                          static_cast<std::int64_t>(std::floor(place.z)) - reach};
+    const Grid grid{{.count = side, .first = corner.x}, {.count = side, .first = corner.z}};
+    const Layers layers = or_throw(world.surface_layers(
+        {grid.x.position(0), grid.z.position(0), static_cast<double>(side), static_cast<double>(side)}, {1}));
+    constexpr std::int64_t kTallest = 8192;
+    const std::int64_t tall = std::min(layers.high - layers.low, kTallest);
+    const BlockBox box{{corner.x, layers.high - tall, corner.z}, {side, tall, side}};
+    std::vector<BlockId> blocks(box.volume());
+    std::vector<float> heights(side * side);
+    or_throw(world.blocks(box, blocks, {1}));
+    or_throw(world.surface(grid, {.height = heights}, {}, {1}));
+
+    Position best{place.x, heights[reach * side + reach], place.z};
+    double least = std::numeric_limits<double>::infinity();
+    for (std::int64_t i = 0; i < side * side; ++i) {
+        const auto type_at = [&](std::int64_t layer) -> const BlockType& {
+            return world.block_types()[blocks[layer * side * side + i]];
+        };
+        std::int64_t top = tall - 1;
+        while (top >= 0 && !type_at(top).solid && !type_at(top).liquid) --top;
+        if (top < 0) continue;
+        const auto feet = static_cast<double>(box.origin.y + top + 1);
+        const auto aside = static_cast<double>(std::abs(i % side - reach) + std::abs(i / side - reach));
+        const double cost = aside + (type_at(top).see_through ? 1000 : 0) + 20 * std::abs(feet - std::ceil(heights[i]));
+        if (cost >= least) continue;
+        least = cost;
+        best = stays ? Position{place.x, feet, place.z}
+                     : Position{grid.x.position(i % side) + 0.5, feet, grid.z.position(i / side) + 0.5};
+    }
+    return best;
+}
+
+}  // namespace
+
+Result<Position> World::spawn() const {
+    const StandardFloatMode mode;
+    return catching_failure([&] {
+        const auto& given = state_->resolved.world.spawn;
+        if (given && given->y) return Position{given->x, *given->y, given->z};
+        return stand_at(*this, given ? world::Place{given->x, given->z} : choose_column(*this), given.has_value());
+    });
+}
+
+}  // namespace drumlin

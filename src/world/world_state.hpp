@@ -1,0 +1,26 @@
+#pragma once
+
+#include <drumlin/world.hpp>
+
+#include "base/lazy.hpp"
+#include "recipe/resolve.hpp"
+#include "world/block_maker.hpp"
+#include "world/program_cache.hpp"
+
+namespace drumlin {
+
+struct World::State {
+    State(Recipe source, recipe::Resolved result) : recipe(std::move(source)), resolved(std::move(result)) {}
+
+    /// Throws a `Failure` if there is no ground.
+    [[nodiscard]] const world::BlockMaker& block_maker() const;
+
+    Recipe recipe;
+    recipe::Resolved resolved;
+    world::ProgramCache programs;
+
+  private:
+    Lazy<world::BlockMaker> block_maker_;
+};
+
+}  // namespace drumlin
