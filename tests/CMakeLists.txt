@@ -15,3 +15,4 @@ endfunction()
 
 add_subdirectory(engine)
 add_subdirectory(cli)
+add_subdirectory(world)

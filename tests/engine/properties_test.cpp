@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstdlib>
 #include <functional>
 
 #include "engine/random_recipe.hpp"
@@ -26,11 +25,8 @@ struct Trial {
 };
 
 // Every other trial is a lone noise, which takes the routes that write straight to the caller.
-// DRUMLIN_TEST_EFFORT multiplies the number of trials, for a longer hunt.
 void for_trials(std::uint64_t count, const std::function<void(Trial&)>& check) {
-    const char* effort = std::getenv("DRUMLIN_TEST_EFFORT");
-    count *= effort == nullptr ? 1 : std::stoull(effort);
-    for (std::uint64_t number = 0; number < count && !testing::Test::HasFailure(); ++number) {
+    for (std::uint64_t number = 0; number < trials(count) && !testing::Test::HasFailure(); ++number) {
         Random random(number);
         const std::string recipe = number % 2 == 0 ? random_recipe(random) : recipe_for(random_noise(random));
         const Grid grid = random_grid(random);

@@ -40,6 +40,11 @@ std::string repeated(const std::string& text, std::size_t times) {
     return all;
 }
 
+std::uint64_t trials(std::uint64_t usual) {
+    const char* effort = std::getenv("DRUMLIN_TEST_EFFORT");
+    return usual * (effort == nullptr ? 1 : std::stoull(effort));
+}
+
 std::string project_file(const std::string& path) {
     return checked(FileAssets().read(DRUMLIN_SOURCE_DIR "/" + path, kMaxRecipeBytes));
 }

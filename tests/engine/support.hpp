@@ -25,6 +25,9 @@ T checked(Result<T> result) {
 [[nodiscard]] std::string repeated(const std::string& text, std::size_t times);
 [[nodiscard]] std::string project_file(const std::string& path);
 
+/// How many trials a property test runs: `DRUMLIN_TEST_EFFORT` multiplies them, for a longer hunt.
+[[nodiscard]] std::uint64_t trials(std::uint64_t usual);
+
 [[nodiscard]] inline Grid square(double origin, std::int64_t side, double step = 1) {
     return {{origin, side, step}, {origin, side, step}};
 }
