@@ -5,7 +5,7 @@
 #include <cstring>
 
 #include "base/lease.hpp"
-#include "field/runner.hpp"
+#include "field/logic.hpp"
 
 namespace drumlin::field {
 namespace {
@@ -15,6 +15,22 @@ constexpr std::size_t kPadding = kMaxLanes * sizeof(double);
 Mask::Holds verdict(const Interval& condition) {
     if (!condition.single()) return Mask::Holds::somewhere;
     return condition.is(0) ? Mask::Holds::nowhere : Mask::Holds::everywhere;
+}
+
+void keep_bits(std::span<const std::uint32_t> bits, std::size_t columns, Mask& mask) {
+    mask.words.assign(bits.begin(), bits.end());
+    const std::size_t words = bits.size() / kSlabLayers;
+    const std::uint32_t spare = ~(~0U >> (32 * words - columns));
+    std::uint32_t any = 0;
+    std::uint32_t all = ~0U;
+    for (std::uint32_t* layer = mask.words.data(); layer != mask.words.data() + bits.size(); layer += words) {
+        layer[words - 1] |= spare;
+        for (std::size_t i = 0; i < words; ++i) all &= layer[i];
+        layer[words - 1] &= ~spare;
+        for (std::size_t i = 0; i < words; ++i) any |= layer[i];
+    }
+    mask.holds = Mask::Holds::somewhere;
+    if (any == 0 || all == ~0U) mask.holds = any == 0 ? Mask::Holds::nowhere : Mask::Holds::everywhere;
 }
 
 }  // namespace
@@ -27,7 +43,7 @@ struct Columns::Scratch {
     std::vector<const void*> inputs;
     std::vector<Interval> intervals;
     std::array<double, kSlabLayers + kMaxLanes> y{};
-    std::vector<float> spread;
+    Logic logic;
 
     void place(Layers layers) {
         intervals[kY] = Interval::of({static_cast<double>(layers.low), static_cast<double>(layers.high - 1)});
@@ -35,7 +51,7 @@ struct Columns::Scratch {
 };
 
 Columns::Columns(const Program& program, Layout layout, std::span<const double> x, std::span<const double> z,
-                 std::span<const float* const> given)
+                 std::span<const void* const> given)
     : program_(&program), width_(x.size()), depth_(layout == Layout::grid ? z.size() : 1) {
     const bool scattered = layout == Layout::scattered;
     const Extent extent{width_, depth_, 1};
@@ -43,20 +59,27 @@ Columns::Columns(const Program& program, Layout layout, std::span<const double> 
     const auto keep = [&](const void* data, Type type, Axes axes) {
         if (scattered && axes != 0) axes = bit_of(kX);
         const std::size_t samples = axes == 0 ? kMaxLanes : sample_count(axes, extent);
-        const auto* bytes = static_cast<const std::byte*>(data);
+
         offsets_.push_back(values_.size());
-        values_.insert(values_.end(), bytes, bytes + samples * size_of(type));
-        values_.resize(round_up(values_.size() + kPadding, kPadding));
+        values_.resize(round_up(values_.size() + samples * size_of(type) + kPadding, kPadding));
+        std::memcpy(&values_[offsets_.back()], data, samples * size_of(type));
         axes_.push_back(axes);
         intervals_.push_back(program.kernels(type).measure(data, samples));
     };
-    values_.reserve(count * (size() * sizeof(float) + 2 * kPadding));
+    // Room for all, so that nothing moves: an output may be one of the inputs.
+    std::size_t room = (x.size() + z.size()) * sizeof(double) + 3 * count * kPadding;
+    for (const Type type : program.given_types) room += size() * size_of(type);
+    for (const NodeId output : program.flat.outputs) {
+        const Step& step = program.flat.steps[output];
+        room += (scattered ? width_ : sample_count(step.axes, extent)) * size_of(step.type);
+    }
+    values_.reserve(room);
     keep(x.data(), Type::f64, bit_of(kX));
     keep(z.data(), Type::f64, bit_of(kZ));
     offsets_.push_back(0);
     axes_.push_back(bit_of(kY));
     intervals_.push_back(Interval::of(0.0));
-    for (const float* values : given) keep(values, Type::f32, kFlatAxes);
+    for (std::size_t i = 0; i < given.size(); ++i) keep(given[i], program.given_types[i], kFlatAxes);
     if (program.flat.outputs.empty()) return;
 
     const Lease<Scratch> lease;
@@ -70,17 +93,6 @@ Columns::Columns(const Program& program, Layout layout, std::span<const double> 
     } else {
         scratch.runner.run_grid(flat, scratch.inputs, extent);
     }
-    // An output may be one of the inputs, which must not move while it is copied.
-    std::size_t needed = values_.size();
-    for (const NodeId output : flat.outputs) {
-        const Step& step = flat.steps[output];
-        needed += std::max(kMaxLanes, scattered ? width_ : sample_count(step.axes, extent)) * size_of(step.type) +
-                  2 * kPadding;
-    }
-    std::vector<std::byte> inputs = std::move(values_);
-    values_ = {};
-    values_.reserve(needed);
-    values_.assign(inputs.begin(), inputs.end());
     for (const NodeId output : flat.outputs)
         keep(scratch.runner.value(output), flat.steps[output].type, flat.steps[output].axes);
 }
@@ -98,11 +110,23 @@ const Tape& Columns::narrowed(Scratch& scratch, std::span<const std::size_t> out
     return scratch.tape;
 }
 
+const Tape& Columns::run_flat(Scratch& scratch, std::size_t output) const {
+    narrowed(scratch, std::array{output});
+    scratch.editor.finish(scratch.tape);
+    scratch.runner.run_grid(scratch.tape, scratch.inputs, {width_, depth_, 1});
+    return scratch.tape;
+}
+
+void Columns::read_exactly(std::size_t output, void* out) const {
+    const Lease<Scratch> lease;
+    const Tape& tape = run_flat(lease.get(), output);
+    lease.get().runner.spread(tape, tape.outputs[0], out);
+}
+
 bool Columns::read(std::size_t output, float* out) const {
     const Lease<Scratch> lease;
     Scratch& scratch = lease.get();
-    const Tape& tape = narrowed(scratch, std::array{output});
-    scratch.runner.run_grid(tape, scratch.inputs, {width_, depth_, 1});
+    const Tape& tape = run_flat(scratch, output);
     const NodeId step = tape.outputs[0];
     return scratch.runner.emit(tape, step, program_->kernels(tape.steps[step].type), {out, {1, width_, size()}});
 }
@@ -126,32 +150,16 @@ void Columns::test(std::span<const std::size_t> outputs, std::int64_t y, std::sp
 void Columns::test(Scratch& scratch, const Tape& whole, std::int64_t y, std::span<Mask> out) const {
     scratch.place({y, y + kSlabLayers});
     for (std::int64_t layer = 0; layer < kSlabLayers; ++layer) scratch.y[layer] = static_cast<double>(y + layer);
-    const Tape& tape = program_->optimised ? scratch.editor.shorten(whole, scratch.intervals) : whole;
-    const Extent extent{width_, depth_, kSlabLayers};
-    scratch.runner.run_grid(tape, scratch.inputs, extent);
-
-    const Kernels& kernels = program_->kernels(Type::f32);
-    const std::size_t words = divide_up<std::size_t>(size(), 32);
+    const Tape& tape = program_->optimised ? scratch.editor.prune(whole, scratch.intervals) : whole;
+    const auto is_constant = [&](NodeId id) { return tape.steps[id].op == Op::constant; };
+    if (!std::ranges::all_of(tape.outputs, is_constant))
+        scratch.logic.run(*program_, tape, scratch.inputs, {width_, depth_, kSlabLayers});
     for (std::size_t i = 0; i < out.size(); ++i) {
-        const Step& step = tape.steps[tape.outputs[i]];
-        const auto* values = static_cast<const float*>(scratch.runner.value(tape.outputs[i]));
-        if (step.axes == 0) {
-            out[i].holds = values[0] == 0 ? Mask::Holds::nowhere : Mask::Holds::everywhere;
-            continue;
+        if (is_constant(tape.outputs[i])) {
+            out[i].holds = verdict(Interval::of(tape.steps[tape.outputs[i]].value));
+        } else {
+            keep_bits(scratch.logic.bits(tape.outputs[i]), size(), out[i]);
         }
-        if (sample_count(step.axes, extent) != size() * kSlabLayers) {
-            scratch.spread.resize(size() * kSlabLayers + kMaxLanes);
-            static_cast<void>(
-                scratch.runner.emit(tape, tape.outputs[i], kernels, {scratch.spread.data(), {1, width_, size()}}));
-            values = scratch.spread.data();
-        }
-        out[i].words.resize(words * kSlabLayers);
-        std::size_t set = 0;
-        for (std::size_t layer = 0; layer < kSlabLayers; ++layer)
-            set += kernels.to_bits(values + layer * size(), size(), &out[i].words[layer * words]);
-        out[i].holds = set == 0                      ? Mask::Holds::nowhere
-                       : set == size() * kSlabLayers ? Mask::Holds::everywhere
-                                                     : Mask::Holds::somewhere;
     }
 }
 

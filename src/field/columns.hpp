@@ -33,11 +33,12 @@ struct Mask {
     }
 };
 
-/// Up to `kMost` upright lines through the world, with all that a program computes from x and z alone.
+/// Upright lines through the world, with all that a program computes from x and z alone.
 /// Its conditions can then be tested at whole values of y, for the price of what depends on y.
 /// Immutable, and safe to share between threads. The program must outlive it.
 class Columns {
   public:
+    /// More are allowed, but their slabs would not fit the cache.
     static constexpr std::size_t kMost = 1024;
 
     enum class Layout : std::uint8_t {
@@ -45,15 +46,18 @@ class Columns {
         scattered,  ///< Each x with the z of the same index. The nearer they lie, the better they prune.
     };
 
-    /// `given` has the program's given values: for each, one float a column.
+    /// `given` has the program's given values: for each an array of its type, with one item a column.
     Columns(const Program& program, Layout layout, std::span<const double> x, std::span<const double> z,
-            std::span<const float* const> given = {});
+            std::span<const void* const> given = {});
 
     [[nodiscard]] std::size_t size() const { return width_ * depth_; }
     [[nodiscard]] std::size_t bytes() const;
 
     /// Copies an output that does not depend on y. False if any value is NaN or infinite.
     [[nodiscard]] bool read(std::size_t output, float* out) const;
+
+    /// Likewise, but in the output's own type, and unchecked.
+    void read_exactly(std::size_t output, void* out) const;
 
     /// What bounds alone can tell of some of the outputs, which are conditions.
     void foresee(std::span<const std::size_t> outputs, Layers layers, std::span<Mask::Holds> out) const;
@@ -72,6 +76,7 @@ class Columns {
 
   private:
     struct Scratch;
+    const Tape& run_flat(Scratch& scratch, std::size_t output) const;
     const Tape& narrowed(Scratch& scratch, std::span<const std::size_t> outputs) const;
     void test(Scratch& scratch, const Tape& tape, std::int64_t y, std::span<Mask> out) const;
 

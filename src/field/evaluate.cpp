@@ -140,6 +140,7 @@ class GridRequest {
         space.axes = {bit_of(kX), bit_of(kZ), bit_of(kY)};
         for (const NodeId output : flat.outputs) space.axes.push_back(flat.steps[output].axes);
         space.main.editor.narrow(program_.tall, program_.tall.outputs, space.axes, space.tall);
+        space.main.editor.finish(space.tall);
         return space.tall;
     }
 

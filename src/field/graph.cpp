@@ -43,6 +43,9 @@ NodeId Graph::add(Node node) {
     if (node.arity > 0 && std::ranges::all_of(node.arguments(), [&](NodeId id) { return is_constant(id); })) {
         return fold(node);
     }
+    const auto is_truth = [&](NodeId id) { return nodes_[id].truth; };
+    node.truth = is_comparison(node.op) || (node.op == Op::constant && (node.value == 0 || node.value == 1)) ||
+                 ((node.op == Op::min || node.op == Op::max) && std::ranges::all_of(node.arguments(), is_truth));
     node.axes = 0;
     for (const NodeId argument : node.arguments()) node.axes |= nodes_[argument].axes;
 

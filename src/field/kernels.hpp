@@ -6,6 +6,9 @@
 
 namespace drumlin::field {
 
+/// Compares `count` pairs into the bits of words, from bit 0 on. The last word's spare bits are unspecified.
+using BitKernel = void (*)(Operand a, Operand b, std::size_t count, std::uint32_t* words);
+
 /// The elementary kernels for operands of one type, on one instruction set.
 struct Kernels {
     /// `select`'s first operand and a comparison's result are always floats.
@@ -17,8 +20,8 @@ struct Kernels {
     /// The interval of `count` values, at least one; exact if they are finite. Needs no padding.
     Interval (*measure)(const void* values, std::size_t count);
 
-    /// Packs conditions into words, from bit 0 on, with the last word's spare bits clear. Gives how many hold.
-    std::size_t (*to_bits)(const float* conditions, std::size_t count, std::uint32_t* words);
+    /// `Op::abs` stands for |a| < b, which is how caves and veins are written.
+    BitKernel (*to_bits)(Op comparison);
 };
 
 [[nodiscard]] Kernels kernels_for(Simd simd, Type type);

@@ -70,6 +70,7 @@ struct Node {
     Type type = Type::f64;
     /// Made of constants and conditions alone, so it takes the type of what it meets.
     bool adapts = false;
+    bool truth = false;  ///< Always 0 or 1.
     Axes axes = 0;
     std::uint8_t arity = 0;
     std::array<NodeId, 3> args{};

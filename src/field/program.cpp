@@ -26,7 +26,7 @@ void split_at_y(const Tape& whole, std::size_t inputs, Tape& flat, Tape& tall) {
         Step step = whole.steps[id];
         if (step.arity > 0) {
             const auto input = static_cast<double>(inputs + flat.outputs.size());
-            step = {{.op = Op::input, .type = step.type, .axes = step.axes, .value = input}};
+            step = {{.op = Op::input, .type = step.type, .truth = step.truth, .axes = step.axes, .value = input}};
             flat.outputs.push_back(in_flat[id]);
         }
         return in_tall[id] = append(tall, step);
@@ -48,6 +48,7 @@ Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double /*
       inputs(kAxisCount + given.size()),
       kernels_by_type{kernels_for(simd, Type::f32), kernels_for(simd, Type::f64)},
       whole(record(graph, roots, given)) {
+    for (const NodeId id : given) given_types.push_back(graph[id].type);
     TapeEditor editor;
     editor.finish(whole);
     if (optimised) {

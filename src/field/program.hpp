@@ -11,7 +11,7 @@ namespace drumlin::field {
 
 /// Some values of a graph, compiled. Immutable. The graph owns the samplers, and must outlive it.
 struct Program {
-    /// `detail` is as in `Detail`. The nodes in `given`, flat and 32-bit, are inputs after the coordinates.
+    /// `detail` is as in `Detail`. The flat nodes in `given` are inputs after the coordinates.
     Program(const Graph& graph, const std::vector<NodeId>& roots, double detail = 0,
             std::span<const NodeId> given = {});
 
@@ -22,6 +22,7 @@ struct Program {
     Simd simd;
     bool optimised;
     std::size_t inputs;  ///< Coordinates and given values.
+    std::vector<Type> given_types;
     std::array<Kernels, 2> kernels_by_type;
     Tape whole;
     /// `whole` in two stages, for grids with layers. `flat` is all that does not depend on y, and runs

@@ -176,4 +176,17 @@ bool Runner::emit(const Tape& tape, NodeId output, const Kernels& kernels, const
     return finite;
 }
 
+void Runner::spread(const Tape& tape, NodeId output, void* out) const {
+    const std::size_t size = size_of(tape.steps[output].type);
+    Cursor cursor;
+    cursor.start(tape.steps[output], values_[output], extent_, kX);
+    auto* to = static_cast<std::byte*>(out);
+    for (std::size_t row = 0; row < extent_[kZ] * extent_[kY]; ++row) {
+        const Operand from = cursor.row(row % extent_[kZ], row / extent_[kZ]);
+        const std::size_t run = from.index_mask == 0 ? kMaxLanes : extent_[kX];
+        for (std::size_t i = 0; i < extent_[kX]; i += run)
+            to = std::copy_n(static_cast<const std::byte*>(from.data), std::min(run, extent_[kX] - i) * size, to);
+    }
+}
+
 }  // namespace drumlin::field

@@ -44,6 +44,9 @@ class Runner {
     /// Copies an output of the last `run_grid` to every sample of the tile. False if any is not finite.
     [[nodiscard]] bool emit(const Tape& tape, NodeId output, const Kernels& kernels, const Destination& to) const;
 
+    /// Likewise to a compact array of the output's own type, unchecked.
+    void spread(const Tape& tape, NodeId output, void* out) const;
+
   private:
     void reserve(const Tape& tape, std::size_t line, std::size_t block);
     [[nodiscard]] void* buffer_of(const Step& step) {

@@ -83,6 +83,12 @@ std::span<const Interval> TapeEditor::bound(const Tape& tape, std::span<const In
 }
 
 const Tape& TapeEditor::shorten(const Tape& tape, std::span<const Interval> inputs) {
+    if (&prune(tape, inputs) == &tape) return tape;
+    finish(shortened_);
+    return shortened_;
+}
+
+const Tape& TapeEditor::prune(const Tape& tape, std::span<const Interval> inputs) {
     bound(tape, inputs);
     const auto count = static_cast<NodeId>(tape.steps.size());
     same_as_.resize(count);
@@ -112,12 +118,11 @@ const Tape& TapeEditor::shorten(const Tape& tape, std::span<const Interval> inpu
         if (renumbered_[i] == kNone) continue;
         renumbered_[i] = static_cast<NodeId>(shortened_.steps.size());
         Step& step = shortened_.steps.emplace_back(tape.steps[i]);
-        if (intervals_[i].single()) step = {{.type = step.type, .value = intervals_[i].low}};
+        if (intervals_[i].single()) step = {{.type = step.type, .truth = step.truth, .value = intervals_[i].low}};
         for (NodeId& argument : step.arguments()) argument = renumbered_[same_as_[argument]];
     }
     shortened_.outputs.clear();
     for (const NodeId output : tape.outputs) shortened_.outputs.push_back(renumbered_[same_as_[output]]);
-    finish(shortened_);
     return shortened_;
 }
 
@@ -135,12 +140,11 @@ void TapeEditor::narrow(const Tape& tape, std::span<const NodeId> outputs, std::
         if (renumbered_[i] == kNone) continue;
         renumbered_[i] = static_cast<NodeId>(out.steps.size());
         Step& step = out.steps.emplace_back(tape.steps[i]);
-        if (step.op == Op::input) step.axes = input_axes[step.input()];
+        if (step.op == Op::input && !input_axes.empty()) step.axes = input_axes[step.input()];
         for (NodeId& argument : step.arguments()) argument = renumbered_[argument];
     }
     out.outputs.clear();
     for (const NodeId output : outputs) out.outputs.push_back(renumbered_[output]);
-    finish(out);
 }
 
 }  // namespace drumlin::field

@@ -45,7 +45,11 @@ class TapeEditor {
     /// that are then constant or unused. It is `tape` itself, or valid until the next call.
     const Tape& shorten(const Tape& tape, std::span<const Interval> inputs);
 
-    /// Writes to `out` what some of the tape's outputs need, when its inputs have these axes.
+    // What these two give is not finished: it can be bounded and edited, but not yet run.
+
+    /// As `shorten`.
+    const Tape& prune(const Tape& tape, std::span<const Interval> inputs);
+    /// Writes to `out` what some of the tape's steps need. The inputs take these axes, if any are given.
     void narrow(const Tape& tape, std::span<const NodeId> outputs, std::span<const Axes> input_axes, Tape& out);
 
   private:

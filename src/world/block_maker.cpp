@@ -24,7 +24,6 @@ struct SlabScratch {
     std::vector<std::size_t> rules;  // As outputs of the columns.
     std::vector<Holds> verdicts;
     std::vector<Mask> masks;
-    std::vector<Replacement> replacements;
 };
 
 const std::uint32_t* words_of(const Mask& mask) {
@@ -111,9 +110,11 @@ class BlockMaker::Shaft {
         if (plain && scratch_.rules.empty() && !built_on) return plain;
 
         maker_.kernels_.fill(words_of(solid), water_in(layers), maker_.ground_.rock, blocks());
-        if (solid.holds != Holds::nowhere && overlap(layers, footprint_.surface)) cover_tops(y, words_of(solid));
+        const bool has_tops = solid.holds != Holds::nowhere && overlap(layers, footprint_.surface);
+        const bool covered = has_tops || may_have_faces;
+        if (has_tops) cover_tops(y, words_of(solid));
         if (may_have_faces) cover_every_face(y);
-        if (!scratch_.rules.empty()) apply_rules(y);
+        if (!scratch_.rules.empty()) apply_rules(y, covered ? nullptr : words_of(solid));
         if (built_on) stamp(footprint_.planted, maker_.types_, slab, blocks());
         return {};
     }
@@ -164,16 +165,39 @@ class BlockMaker::Shaft {
         rules.resize(kept);
     }
 
-    void apply_rules(std::int64_t y) {
+    // `rock` tells where the rock is, if that is known.
+    void apply_rules(std::int64_t y, const std::uint32_t* rock) {
         const std::size_t count = scratch_.rules.size();
         if (scratch_.masks.size() < count) scratch_.masks.resize(count);
         footprint_.columns.test(scratch_.rules, y, std::span(scratch_.masks).first(count));
-        scratch_.replacements.clear();
+        // A block that has been changed is out of play, so the rules all see the blocks as they were.
+        SlabBits unchanged;
+        SlabBits replaceable;
+        SlabBits changes;
+        unchanged.fill(~0U);
+        std::span<const BlockId> sought;
         for (std::size_t i = 0; i < count; ++i) {
-            if (scratch_.masks[i].holds != Holds::nowhere)
-                scratch_.replacements.push_back({&rule_of(scratch_.rules[i]), words_of(scratch_.masks[i])});
+            if (scratch_.masks[i].holds == Holds::nowhere) continue;
+            const recipe::Ground::Rule& rule = rule_of(scratch_.rules[i]);
+            if (!std::ranges::equal(sought, rule.replace)) find(sought = rule.replace, rock, replaceable);
+            const std::uint32_t* holds = words_of(scratch_.masks[i]);
+            for (std::size_t row = 0; row < kSlabRows; ++row) {
+                changes[row] = holds[row] & replaceable[row] & unchanged[row];
+                unchanged[row] &= ~changes[row];
+            }
+            maker_.kernels_.paint(changes, rule.block, blocks());
         }
-        maker_.kernels_.replace(scratch_.replacements, blocks());
+    }
+
+    void find(std::span<const BlockId> sought, const std::uint32_t* rock, SlabBits& found) const {
+        found.fill(0);
+        for (const BlockId block : sought) {
+            if (rock != nullptr && block == maker_.ground_.rock && block > kWater) {
+                std::transform(found.begin(), found.end(), rock, found.begin(), std::bit_or<>());
+            } else {
+                maker_.kernels_.find(blocks(), block, found);
+            }
+        }
     }
 
     const std::int16_t* water_in(Layers layers) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "field/evaluate.hpp"
+#include "base/lease.hpp"
 #include "world/errors.hpp"
 
 namespace drumlin::world {
@@ -16,6 +16,11 @@ constexpr std::int64_t kBorderedSide = kFootprintSide + 2;
 /// Where a column, and those west, east, north and south of it, lie in a bordered square.
 constexpr std::array<std::size_t, 5> kNeighbours{kBorderedSide + 1, kBorderedSide, kBorderedSide + 2, 1,
                                                  2 * kBorderedSide + 1};
+
+struct Neighbours {
+    alignas(64) std::array<std::byte, kBorderedSide * kBorderedSide * sizeof(double)> bordered;
+    alignas(64) std::array<std::array<std::byte, kFootprintColumns * sizeof(double)>, 2 * kNeighbours.size()> shifted;
+};
 
 }  // namespace
 
@@ -44,9 +49,7 @@ Survey::Survey(const field::Graph& graph, const recipe::Ground& ground, NodeId b
     for (const auto& [here, around] :
          {std::pair{ground.height, ground.heights_around}, {ground.water_level, ground.waters_around}}) {
         // A value that ignores x or z is cheap, and is its own neighbour.
-        if (!graph.optimises() || graph[here].type != field::Type::f32 || graph[here].axes != field::kFlatAxes ||
-            around[0] == here)
-            continue;
+        if (!graph.optimises() || graph[here].axes != field::kFlatAxes || around[0] == here) continue;
         bordered_.push_back(here);
         given.push_back(here);
         given.insert(given.end(), around.begin(), around.end());
@@ -61,27 +64,27 @@ Survey::Survey(const field::Graph& graph, const recipe::Ground& ground, NodeId b
 }
 
 field::Columns Survey::columns_at(std::int64_t x, std::int64_t z) const {
-    std::array<std::array<float, kBorderedSide * kBorderedSide>, 2> bordered;
-    std::array<Footprint::Each<float>, 2 * kNeighbours.size()> values;
-    std::vector<const float*> given;
+    std::array<std::array<double, kBorderedSide>, 2> positions{};
+    std::iota(positions[0].begin(), positions[0].end(), static_cast<double>(x - 1));
+    std::iota(positions[1].begin(), positions[1].end(), static_cast<double>(z - 1));
+    const Lease<Neighbours> lease;
+    auto& [bordered, shifted] = lease.get();
+    std::vector<const void*> given;
     if (bordered_program_) {
-        const Grid grid{{.count = kBorderedSide, .first = x - 1}, {.count = kBorderedSide, .first = z - 1}};
-        const std::array planes{bordered[0].data(), bordered[1].data()};
-        // What is not finite is reported by `make`, if it matters.
-        static_cast<void>(evaluate(*bordered_program_, grid, std::span(planes).first(bordered_.size()), 1));
-    }
-    for (std::size_t plane = 0; plane < bordered_.size(); ++plane) {
-        for (const std::size_t offset : kNeighbours) {
-            float* to = values[given.size()].data();
-            for (std::size_t row = 0; row < kFootprintSide; ++row)
-                std::copy_n(&bordered[plane][offset + row * kBorderedSide], kFootprintSide, to + row * kFootprintSide);
-            given.push_back(to);
+        const field::Columns wide(*bordered_program_, field::Columns::Layout::grid, positions[0], positions[1]);
+        for (std::size_t plane = 0; plane < bordered_.size(); ++plane) {
+            wide.read_exactly(plane, bordered.data());
+            const std::size_t size = size_of(program_->given_types[given.size()]);
+            for (const std::size_t offset : kNeighbours) {
+                std::byte* to = shifted[given.size()].data();
+                given.push_back(to);
+                for (std::size_t row = 0; row < kFootprintSide; ++row)
+                    to = std::copy_n(&bordered[(offset + row * kBorderedSide) * size], kFootprintSide * size, to);
+            }
         }
     }
-    std::array<std::array<double, kFootprintSide>, 2> positions{};
-    std::iota(positions[0].begin(), positions[0].end(), static_cast<double>(x));
-    std::iota(positions[1].begin(), positions[1].end(), static_cast<double>(z));
-    return {*program_, field::Columns::Layout::grid, positions[0], positions[1], given};
+    const auto inner = [&](std::size_t axis) { return std::span(positions[axis]).subspan(1, kFootprintSide); };
+    return {*program_, field::Columns::Layout::grid, inner(0), inner(1), given};
 }
 
 Footprint Survey::make(std::int64_t x, std::int64_t z, const BlockBox& live) const {

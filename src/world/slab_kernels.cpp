@@ -44,40 +44,38 @@ void fill(const std::uint32_t* solid, const std::int16_t* water, BlockId rock, B
     }
 }
 
-void replace(std::span<const Replacement> rules, BlockId* blocks) {
-    std::array<std::uint32_t, kSlabRows> unchanged;
-    unchanged.fill(~0U);
-    std::array<std::uint16_t, kSlabRows> rows;
-    for (const auto& [rule, words] : rules) {
-        // Listed first, because whether a row has work cannot be predicted.
-        std::size_t count = 0;
-        for (std::size_t row = 0; row < kSlabRows; ++row) {
-            rows[count] = static_cast<std::uint16_t>(row);
-            count += (words[row] & unchanged[row]) != 0 ? 1 : 0;
-        }
-        const auto block = hn::Set(kIds, rule->block);
-        for (const BlockId sought : rule->replace) {
-            for (const std::size_t row : std::span(rows).first(count)) {
-                const std::uint32_t word = words[row] & unchanged[row];
-                std::uint32_t changed = 0;
-                unroll<kRowVectors>([&](auto v) DRUMLIN_LAMBDA {
-                    BlockId* at = blocks + row * kFootprintSide + v * kIdLanes;
-                    const auto old = hn::LoadU(kIds, at);
-                    const auto changes = hn::And(mask_of(word, v), old == hn::Set(kIds, sought));
-                    hn::StoreU(hn::IfThenElse(changes, block, old), kIds, at);
-                    std::array<std::uint8_t, 8> bytes{};
-                    hn::StoreMaskBits(kIds, changes, bytes.data());
-                    std::uint32_t bits = 0;
-                    std::memcpy(&bits, bytes.data(), sizeof(bits));
-                    changed |= bits << (v * kIdLanes);
-                });
-                unchanged[row] &= ~changed;
-            }
-        }
+void find(const BlockId* blocks, BlockId sought, SlabBits& found) {
+    for (std::size_t row = 0; row < kSlabRows; ++row) {
+        unroll<kRowVectors>([&](auto v) DRUMLIN_LAMBDA {
+            std::array<std::uint8_t, 8> bytes{};
+            hn::StoreMaskBits(kIds,
+                              hn::LoadU(kIds, blocks + row * kFootprintSide + v * kIdLanes) == hn::Set(kIds, sought),
+                              bytes.data());
+            std::uint32_t bits = 0;
+            std::memcpy(&bits, bytes.data(), sizeof(bits));
+            found[row] |= bits << (v * kIdLanes);
+        });
     }
 }
 
-SlabKernels kernels() { return {fill, replace}; }
+void paint(const SlabBits& where, BlockId block, BlockId* blocks) {
+    // Listed first, because whether a row has work cannot be predicted.
+    std::array<std::uint16_t, kSlabRows> rows;
+    std::size_t count = 0;
+    for (std::size_t row = 0; row < kSlabRows; ++row) {
+        rows[count] = static_cast<std::uint16_t>(row);
+        count += where[row] != 0 ? 1 : 0;
+    }
+    for (const std::size_t row : std::span(rows).first(count)) {
+        const std::uint32_t word = where[row];
+        unroll<kRowVectors>([&](auto v) DRUMLIN_LAMBDA {
+            BlockId* at = blocks + row * kFootprintSide + v * kIdLanes;
+            hn::StoreU(hn::IfThenElse(mask_of(word, v), hn::Set(kIds, block), hn::LoadU(kIds, at)), kIds, at);
+        });
+    }
+}
+
+SlabKernels kernels() { return {fill, find, paint}; }
 
 }  // namespace
 }  // namespace drumlin::world::HWY_NAMESPACE

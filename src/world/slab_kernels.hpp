@@ -11,11 +11,8 @@ namespace drumlin::world {
 inline constexpr std::size_t kSlabRows = field::kSlabLayers * kFootprintSide;
 inline constexpr std::size_t kSlabBlocks = kSlabRows * kFootprintSide;
 
-/// A rule, with a word for each row of the slab that tells where its condition holds.
-struct Replacement {
-    const recipe::Ground::Rule* rule;
-    const std::uint32_t* words;
-};
+/// A bit for each block of a slab, and a word for each row.
+using SlabBits = std::array<std::uint32_t, kSlabRows>;
 
 /// Work on the blocks of one slab of a footprint.
 struct SlabKernels {
@@ -23,8 +20,10 @@ struct SlabKernels {
     /// first layer with water, and then for each the first above it.
     void (*fill)(const std::uint32_t* solid, const std::int16_t* water, BlockId rock, BlockId* out);
 
-    /// Changes each block by the first rule that applies to it.
-    void (*replace)(std::span<const Replacement> rules, BlockId* blocks);
+    /// Sets the bit of each block that is `sought`, and leaves the other bits.
+    void (*find)(const BlockId* blocks, BlockId sought, SlabBits& found);
+
+    void (*paint)(const SlabBits& where, BlockId block, BlockId* blocks);
 };
 
 [[nodiscard]] SlabKernels slab_kernels(Simd simd);
