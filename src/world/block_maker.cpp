@@ -1,5 +1,7 @@
 #include "world/block_maker.hpp"
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -64,7 +66,11 @@ void deliver(const BlockId* source, BlockId same, const BlockBox& from, const Bl
     for (BlockPos at = part.origin; at.y < part.end().y; ++at.y) {
         const BlockId* row = source == nullptr ? uniform_row.data() : source + from.index_of(at);
         BlockId* target = out + to.index_of(at);
+        // The rows of a large box lie too far apart for the processor to see them coming.
+        const std::int64_t ahead = at.y + 1 < to.end().y ? to.size.x * to.size.z : 0;
         for (std::int64_t z = 0; z < part.size.z; ++z) {
+            hwy::Prefetch(target + z * to.size.x + ahead);
+            hwy::Prefetch(target + z * to.size.x + ahead + part.size.x - 1);
             if (part.size.x == kFootprintSide) {
                 std::memcpy(target + z * to.size.x, row + z * step, sizeof(uniform_row));
             } else {
