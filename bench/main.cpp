@@ -9,19 +9,28 @@
 int main(int argc, char** argv) try {
     using namespace drumlin::bench;
     benchmark::Initialize(&argc, argv);
-    constexpr std::string_view kFlag = "--peer=";
     std::optional<Peer> peer;
-    if (argc == 2 && std::string_view(argv[1]).starts_with(kFlag)) {
-        peer.emplace(argv[1] + kFlag.size());
-    } else if (argc > 1) {
-        fmt::print(stderr, "usage: drumlin_bench [--peer=libFastNoise.so] [--benchmark_filter=REGEX ...]\n");
-        return 2;
+    std::string mesher_peer;
+    for (int i = 1; i < argc; ++i) {
+        const std::string_view argument = argv[i];
+        const std::string path(argument.substr(argument.find('=') + 1));
+        if (argument.starts_with("--peer=")) {
+            peer.emplace(path);
+        } else if (argument.starts_with("--mesher-peer=")) {
+            mesher_peer = path;
+        } else {
+            fmt::print(stderr,
+                       "usage: drumlin_bench [--peer=libFastNoise.so] [--mesher-peer=libmesher.so] "
+                       "[--benchmark_filter=REGEX ...]\n");
+            return 2;
+        }
     }
     benchmark::AddCustomContext("seed", std::to_string(seed()));
     benchmark::AddCustomContext("simd", std::string(name_of(drumlin::default_simd().value())));
     add_noise_benchmarks(peer ? &*peer : nullptr);
     add_recipe_benchmarks();
     add_export_benchmarks();
+    add_voxel_benchmarks(mesher_peer);
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 } catch (const std::exception& error) {

@@ -14,5 +14,6 @@ function(drumlin_test name)
 endfunction()
 
 add_subdirectory(engine)
+add_subdirectory(voxel)
 add_subdirectory(cli)
 add_subdirectory(world)

@@ -1,0 +1,1 @@
+drumlin_test(voxel chunk_test.cpp collision_test.cpp edits_test.cpp mesh_test.cpp ../engine/support.cpp)
