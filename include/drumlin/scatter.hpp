@@ -16,6 +16,7 @@ struct ScatterRule {
     std::string structure = {};  ///< Empty if it places a single block, or only points.
     double spacing = 1;          ///< No two of its instances on one surface are closer, in metres.
     std::uint32_t variants = 1;
+    bool all_surfaces = false;  ///< It also stands in caves and under overhangs.
     /// As seen from above, at size 1. The radius is 0 if there is nothing to see.
     Color color = {};
     double radius = 0;

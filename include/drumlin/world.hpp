@@ -123,6 +123,9 @@ class World {
     [[nodiscard]] std::span<const ScatterRule> scatter_rules() const;
     /// Those with x and z in the half-open `area` and the world's bounds, by rule, then z, x and y.
     [[nodiscard]] Result<std::vector<Instance>> scatter(const Area& area, Threads threads = {}) const;
+    /// Likewise for some of the rules, at the cost of those alone and of what they must keep clear of.
+    [[nodiscard]] Result<std::vector<Instance>> scatter_of(std::span<const std::uint32_t> rules, const Area& area,
+                                                           Threads threads = {}) const;
     /// For maps too coarse to show instances: about how many of a rule's stand on a square metre around each
     /// sample of the flat `grid`. `out` holds one whole plane of samples for each rule.
     [[nodiscard]] Result<void> scatter_density(const Grid& grid, std::span<float> out, Detail detail = {},

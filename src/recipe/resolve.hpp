@@ -9,6 +9,7 @@
 #include "recipe/cover.hpp"
 #include "recipe/document.hpp"
 #include "recipe/ground.hpp"
+#include "recipe/scatter_table.hpp"
 #include "recipe/world_table.hpp"
 
 namespace drumlin::recipe {
@@ -31,6 +32,7 @@ struct Resolved {
     Cover cover;
     field::NodeId water_level = 0;
     std::optional<Ground> ground;  ///< Absent if the recipe has neither `height` nor `solid`.
+    ScatterTable scatter;
     std::vector<field::StreamUse> streams;
 };
 

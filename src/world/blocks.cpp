@@ -31,7 +31,9 @@ void check_box(const BlockBox& box) {
 
 const world::BlockMaker& World::State::block_maker() const {
     static_cast<void>(world::ground_of(resolved));
-    return block_maker_.get(resolved, world::BlockMaker::Planter{});
+    world::BlockMaker::Planter planter;
+    if (!resolved.scatter.rules.empty()) planter = [this](const Area& area) { return scatterer().plant(area); };
+    return block_maker_.get(resolved, planter);
 }
 
 std::span<const BlockType> World::block_types() const { return state_->resolved.blocks.types; }

@@ -6,6 +6,7 @@
 #include "recipe/resolve.hpp"
 #include "world/block_maker.hpp"
 #include "world/program_cache.hpp"
+#include "world/scatterer.hpp"
 
 namespace drumlin {
 
@@ -14,12 +15,14 @@ struct World::State {
 
     /// Throws a `Failure` if there is no ground.
     [[nodiscard]] const world::BlockMaker& block_maker() const;
+    [[nodiscard]] const world::Scatterer& scatterer() const { return scatterer_.get(resolved); }
 
     Recipe recipe;
     recipe::Resolved resolved;
     world::ProgramCache programs;
 
   private:
+    Lazy<world::Scatterer> scatterer_;
     Lazy<world::BlockMaker> block_maker_;
 };
 

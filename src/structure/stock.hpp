@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <drumlin/grid.hpp>
+#include <drumlin/scatter.hpp>
+#include <functional>
+#include <vector>
+
+#include "base/lazy.hpp"
+
+namespace drumlin::structure {
+
+struct Model {
+    Structure structure = {};
+    /// The blocks beneath a wide foot, relative to the anchor. It stands only where all of them are solid.
+    std::vector<BlockPos> supports = {};
+};
+
+/// The models of one scatter rule, each made when it is first needed. Safe to share between threads.
+class Stock {
+  public:
+    /// Must be pure.
+    using Maker = std::function<Model(std::uint32_t variant, double size)>;
+
+    /// No model has a block more than `reach` to any side of its anchor, or is more than `height` tall above it.
+    Stock(Maker maker, std::uint32_t variants, Range sizes, std::int64_t reach, std::int64_t height);
+    explicit Stock(BlockId single);
+
+    [[nodiscard]] std::int64_t reach() const { return reach_; }
+    [[nodiscard]] std::int64_t height() const { return height_; }
+
+    /// The model of the nearest of a few sizes, at the nearest quarter turn. It lives as long as the stock.
+    [[nodiscard]] const Model& model(std::uint32_t variant, float size, float turn) const;
+
+  private:
+    struct Turns {
+        Turns(const Maker& maker, std::uint32_t variant, double size);
+        std::array<Model, 4> models;
+    };
+
+    Maker maker_;
+    std::uint32_t variants_;
+    Range sizes_;
+    std::size_t size_steps_;
+    std::int64_t reach_;
+    std::int64_t height_;
+    std::vector<Lazy<Turns>> made_;
+};
+
+}  // namespace drumlin::structure

@@ -1,0 +1,274 @@
+#include "world/scatter_ground.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <utility>
+
+#include "base/hash.hpp"
+#include "field/evaluate.hpp"
+#include "world/errors.hpp"
+
+namespace drumlin::world {
+namespace {
+
+using field::Columns;
+using field::kSlabLayers;
+using Holds = field::Mask::Holds;
+
+/// The outputs of the ground's program. Only a rule for all surfaces has the last.
+enum Output : std::uint8_t { kSolid, kHeight, kFloor, kWaterTop, kPossible };
+
+/// Whole positions, as a program takes them.
+struct Blocks {
+    std::vector<double> x;
+    std::vector<double> z;
+    std::vector<double> y;
+
+    Blocks() = default;
+    explicit Blocks(std::span<const Site> sites) {
+        for (std::vector<double>* axis : {&x, &z, &y}) axis->reserve(sites.size());
+        for (const Site& site : sites) add({site.column_x(), site.y, site.column_z()});
+    }
+
+    void add(const BlockPos& at) {
+        x.push_back(static_cast<double>(at.x));
+        z.push_back(static_cast<double>(at.z));
+        y.push_back(static_cast<double>(at.y));
+    }
+
+    [[nodiscard]] bool evaluate(const field::Program& program, std::span<float* const> out) const {
+        return x.empty() || field::evaluate(program, {x.data(), z.data(), y.data()}, x.size(), out, 1);
+    }
+
+    void check(std::span<const float> values, std::string_view what) const {
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            if (!std::isfinite(values[i])) throw Failure{not_finite(what, values[i], {x[i], z[i]}).value()};
+        }
+    }
+};
+
+double fraction(std::uint64_t bits, unsigned first, unsigned count) {
+    return static_cast<double>(static_cast<std::int32_t>(bits >> first & ((1U << count) - 1))) / (1U << count);
+}
+
+}  // namespace
+
+/// Finds the surfaces in the columns of a batch of sites.
+class Prospector::Shafts {
+  public:
+    Shafts(const Prospector& prospector, std::span<const Site> sites, std::vector<Site>& out)
+        : prospector_(prospector),
+          sites_(sites),
+          out_(out),
+          places_(sites),
+          columns_(prospector.ground_program(), Columns::Layout::scattered, places_.x, places_.z),
+          height_(read(kHeight, "the field 'height'")),
+          floor_(read(kFloor, "the field 'height'")),
+          water_top_(read(kWaterTop, "the water level")) {}
+
+    void stand_on_tops() {
+        const std::optional<Layers>& search = prospector_.ground_.search;
+        if (!search) {
+            for (std::size_t i = 0; i < sites_.size(); ++i) stand(i, static_cast<std::int64_t>(floor_[i]));
+            return;
+        }
+        // A column that is solid just past the search has no surface within it.
+        const std::vector<std::int64_t> tops = columns_.tops(kSolid, {search->low, search->high + 1});
+        for (std::size_t i = 0; i < sites_.size(); ++i) {
+            if (tops[i] != field::kNoTop && tops[i] != search->high) stand(i, tops[i] + 1);
+        }
+    }
+
+    /// Goes down the columns, halving runs of slabs until bounds settle them.
+    void stand_on_every_face() {
+        const Layers search = *prospector_.ground_.search;
+        const auto& stock = prospector_.placement_.stock;
+        const std::int64_t headroom = stock ? stock->height() : 1;
+        std::vector<Layers> pending{{divide_down(search.low, kSlabLayers) * kSlabLayers,
+                                     (divide_down(search.high + headroom, kSlabLayers) + 1) * kSlabLayers}};
+        ceilings_.assign(sites_.size(), pending[0].high);
+        while (!pending.empty()) {
+            const Layers run = pending.back();
+            pending.pop_back();
+            Holds possible{};
+            Holds solid = Holds::everywhere;
+            columns_.foresee(std::array<std::size_t, 1>{kPossible}, {run.low - headroom, run.high + 1}, {&possible, 1});
+            // Where nothing can stand, nor needs room, rock is as good as anything.
+            if (possible != Holds::nowhere) columns_.foresee(std::array<std::size_t, 1>{kSolid}, run, {&solid, 1});
+            if (solid == Holds::everywhere) {
+                for (std::size_t i = 0; i < sites_.size(); ++i) {
+                    if (possible != Holds::nowhere) meet_solid(i, run.high - 1);
+                    ceilings_[i] = run.low;
+                }
+            } else if (solid == Holds::somewhere && run.high - run.low == kSlabLayers) {
+                cross_slab(run.low);
+            } else if (solid == Holds::somewhere) {
+                const std::int64_t middle = run.low + (run.high - run.low) / kSlabLayers / 2 * kSlabLayers;
+                pending.insert(pending.end(), {{run.low, middle}, {middle, run.high}});
+            }
+        }
+    }
+
+  private:
+    [[nodiscard]] std::vector<float> read(Output output, std::string_view what) const {
+        std::vector<float> values(sites_.size());
+        if (!columns_.read(output, values.data())) places_.check(values, what);
+        return values;
+    }
+
+    void cross_slab(std::int64_t first) {
+        field::Mask mask;
+        columns_.test(std::array<std::size_t, 1>{kSolid}, first, {&mask, 1});
+        for (std::size_t i = 0; i < sites_.size(); ++i) {
+            for (std::int64_t layer = kSlabLayers; layer-- > 0;) {
+                if (mask.at(layer, i)) meet_solid(i, first + layer);
+            }
+        }
+    }
+
+    void meet_solid(std::size_t column, std::int64_t y) {
+        const std::int64_t room = std::exchange(ceilings_[column], y) - y - 1;
+        const Layers search = *prospector_.ground_.search;
+        if (room > 0 && y >= search.low && y < search.high) stand(column, y + 1, room);
+    }
+
+    void stand(std::size_t column, std::int64_t y, std::int64_t room = INT64_MAX) {
+        const auto& placement = prospector_.placement_;
+        const auto level = static_cast<float>(y);
+        if (!placement.in_water && level >= floor_[column] && level < water_top_[column]) return;
+        Site site = sites_[column];
+        site.y = static_cast<std::int32_t>(y);
+        site.surface = std::ceil(height_[column]) == level ? height_[column] : level;
+        if (prospector_.rule_.all_surfaces) {
+            site.bits = hash_with(site.bits, static_cast<std::uint64_t>(y));
+            if (placement.stock && prospector_.model(site).structure.box.end().y > room) return;
+        }
+        out_.push_back(site);
+    }
+
+    const Prospector& prospector_;
+    std::span<const Site> sites_;
+    std::vector<Site>& out_;
+    Blocks places_;
+    Columns columns_;
+    std::vector<float> height_;
+    std::vector<float> floor_;
+    std::vector<float> water_top_;
+    std::vector<std::int64_t> ceilings_;  ///< The lowest solid block met so far.
+};
+
+Prospector::Prospector(const recipe::Resolved& resolved, std::size_t rule, const Patch& bounds)
+    : graph_(*resolved.graph),
+      ground_(ground_of(resolved)),
+      rule_(resolved.scatter.rules[rule]),
+      placement_(resolved.scatter.placements[rule]),
+      number_(static_cast<std::uint32_t>(rule)),
+      bounds_(bounds),
+      sites_(rule_.spacing, placement_.stream),
+      chance_roots_{placement_.chance},
+      ground_roots_{ground_.solid, ground_.height, ground_.floor, ground_.water_top} {
+    if (rule_.all_surfaces) ground_roots_.push_back(placement_.possible);
+}
+
+const field::Program& Prospector::chance_program() const { return chance_program_.get(graph_, chance_roots_); }
+const field::Program& Prospector::ground_program() const { return ground_program_.get(graph_, ground_roots_); }
+
+float Prospector::greatest_chance(const Patch& patch) const {
+    if (!graph_.optimises()) return 1;
+    const auto columns = [](std::int64_t low, std::int64_t high) {
+        return Range{static_cast<double>(divide_down(low, kTicks)), static_cast<double>(divide_down(high - 1, kTicks))};
+    };
+    const field::Interval chance = chance_program().bound(
+        {columns(patch.west, patch.east), columns(patch.north, patch.south), {-kWorldLimit, kWorldLimit}});
+    return chance.maybe_nan ? 1 : static_cast<float>(chance.high);
+}
+
+void Prospector::draw_lots(std::vector<Site>& sites) const {
+    const Blocks places(sites);
+    std::vector<float> chances(sites.size());
+    if (!places.evaluate(chance_program(), std::array{chances.data()}))
+        places.check(chances, fmt::format("the density of '{}'", rule_.name));
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+        sites[kept] = sites[i];
+        kept += sites[i].lot() < chances[i] ? 1 : 0;
+    }
+    sites.resize(kept);
+}
+
+void Prospector::check_supports(std::vector<Site>& sites) const {
+    if (!placement_.stock || placement_.stock->reach() == 0) return;
+    Blocks places;
+    std::vector<std::size_t> owners;
+    std::vector<bool> falls(sites.size());
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+        for (const BlockPos& support : model(sites[i]).supports) {
+            const BlockPos at{sites[i].column_x() + support.x, sites[i].y + support.y, sites[i].column_z() + support.z};
+            if (!bounds_.holds(at.x * kTicks, at.z * kTicks)) falls[i] = true;
+            if (falls[i]) break;
+            places.add(at);
+            owners.push_back(i);
+        }
+    }
+    const std::size_t count = owners.size();
+    std::vector<float> values(count * ground_roots_.size());
+    std::vector<float*> out;
+    for (std::size_t i = 0; i < ground_roots_.size(); ++i) out.push_back(values.data() + i * count);
+    if (!places.evaluate(ground_program(), out)) places.check({out[kHeight], count}, "the field 'height'");
+    for (std::size_t i = 0; i < count; ++i) {
+        const double lowest_wet = std::max<double>(out[kFloor][i], places.y[i] + 1);
+        const bool wet = lowest_wet < out[kWaterTop][i] && lowest_wet <= sites[owners[i]].y;
+        if (out[kSolid][i] == 0 || (wet && !placement_.in_water)) falls[owners[i]] = true;
+    }
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+        if (!falls[i]) sites[kept++] = sites[i];
+    }
+    sites.resize(kept);
+}
+
+void Prospector::find(std::span<const Patch> patches, std::vector<Site>& out) const {
+    Patch all;
+    for (const Patch& patch : patches) all = all.with(patch.within(bounds_));
+    if (all.empty()) return;
+    const float chance = greatest_chance(all);
+    if (chance <= 0) return;
+
+    // With several surfaces to a column, each draws its own lot, at its own height.
+    const bool every_face = rule_.all_surfaces;
+    std::vector<Site> sites;
+    for (const Patch& patch : patches) sites_.list(patch.within(bounds_), every_face ? 1 : chance, sites);
+    if (!every_face) draw_lots(sites);
+    std::vector<Site> standing;
+    for (std::size_t first = 0; first < sites.size(); first += Columns::kMost) {
+        Shafts shafts(*this, std::span(sites).subspan(first, std::min(Columns::kMost, sites.size() - first)), standing);
+        if (every_face && ground_.search) {
+            shafts.stand_on_every_face();
+        } else {
+            shafts.stand_on_tops();
+        }
+    }
+    if (every_face) draw_lots(standing);
+    check_supports(standing);
+    out.insert(out.end(), standing.begin(), standing.end());
+}
+
+Instance Prospector::instance(const Site& site) const {
+    const auto [smallest, largest] = placement_.sizes;
+    return {.x = static_cast<double>(site.x) / kTicks,
+            .y = site.surface,
+            .z = static_cast<double>(site.z) / kTicks,
+            .anchor = {site.column_x(), site.y, site.column_z()},
+            .rule = number_,
+            .variant = static_cast<std::uint32_t>(fraction(site.bits, 0, 18) * rule_.variants),
+            .turn = static_cast<float>(360 * fraction(site.bits, 18, 11)),
+            .size = static_cast<float>(smallest + (largest - smallest) * fraction(site.bits, 29, 11))};
+}
+
+const structure::Model& Prospector::model(const Site& site) const {
+    const Instance looks = instance(site);
+    return placement_.stock->model(looks.variant, looks.size, looks.turn);
+}
+
+}  // namespace drumlin::world
