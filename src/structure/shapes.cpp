@@ -80,7 +80,8 @@ void jungle(Sketch& sketch, double size) {
 
 // Whorls of branches that shorten towards the tip.
 void conifer(Sketch& sketch, double size) {
-    const Point top = sketch.trunk(size * sketch.between(7.5, 10.5), girth(size, 2));
+    const Point top = sketch.trunk(size * sketch.between(7.5, 10.5), 1);
+    sketch.trunk(top.y / 2, girth(size, 2));
     const double bare = std::floor(size * sketch.between(1.8, 3.2));
     const double widest = size * sketch.between(2.9, 3.5);
     const auto layers = static_cast<std::int64_t>(top.y - bare) + 2;
@@ -134,25 +135,25 @@ void cactus(Sketch& sketch, double size) {
 
 // A half-buried ball with facets knocked off it.
 void boulder(Sketch& sketch, double size) {
-    const Point radii = size * Point{sketch.between(1.8, 2.5), sketch.between(1.7, 2.4), sketch.between(1.4, 2)};
-    const Point middle{sketch.between(-0.4, 0.4), 0, sketch.between(-0.4, 0.4)};
+    const Point radii = size * Point{sketch.between(1.8, 2.5), sketch.between(1.7, 2.6), sketch.between(1.5, 2)};
+    const Point middle{sketch.between(-0.4, 0.4), 0.3 * size, sketch.between(-0.4, 0.4)};
     std::vector<Point> facets = sketch.directions(4);
     for (Point& facet : facets) facet.y = sketch.between(0.2, 0.9);
     const auto inside = [&](Point offset) {
         const Point at{offset.x / radii.x, offset.y / radii.y, offset.z / radii.z};
-        return at.y >= 0 && dot(at, at) < 1.1 &&
+        return offset.y + middle.y > -0.5 && dot(at, at) < 1.1 &&
                std::ranges::all_of(facets, [&](Point facet) { return dot(at, facet) < 1.05; });
     };
     sketch.fill(middle, radii + Point{1, 1, 1}, [&](Point offset) {
         if (!inside(offset)) return Part::none;
-        return offset.y > 0.5 && !inside(offset + kUp) ? Part::cover : Part::body;
+        return offset.y + middle.y > 0.5 && !inside(offset + kUp) ? Part::cover : Part::body;
     });
 }
 
 void bush(Sketch& sketch, double size) {
-    sketch.clump({0, 0.2, 0}, std::max(size * sketch.between(1.3, 1.7), 1.2), std::max(1.4 * size, 1.1));
+    sketch.clump({}, std::max(size * sketch.between(1.5, 2), 1.2), std::max(size * sketch.between(1.5, 2.2), 1.1));
     for (const Point side : sketch.directions(2))
-        sketch.clump(0.9 * size * side, size * sketch.between(0.9, 1.3), size);
+        sketch.clump(1.2 * size * side, size * sketch.between(0.9, 1.3), size);
 }
 
 constexpr std::array<Shape::Material, 2> tree(std::string_view trunk, std::string_view leaves) {
@@ -166,9 +167,9 @@ constexpr std::array<Shape, 9> kShapes{{
     {"jungle", tree("log", "leaves"), 5.2, 17, 11, 3.5, jungle},
     {"conifer", tree("pine_log", "pine_leaves"), 3, 12, 6, 2, conifer},
     {"palm", tree("palm_log", "palm_leaves"), 4.2, 10, 9, 2, palm},
-    {"cactus", {{{"block", "cactus"}, {}}}, 1.2, 4.5, 10, 2, cactus},
-    {"boulder", {{{"block", "stone"}, {"cap", {}}}}, 2, 2.5, 24, 4, boulder},
-    {"bush", tree("log", "leaves"), 1.7, 2, 7, 2, bush},
+    {"cactus", {{{"block", "cactus"}, {}}}, 1.2, 4.5, 10, 3, cactus},
+    {"boulder", {{{"block", "stone"}, {"cap", {}}}}, 2, 3, 24, 4, boulder},
+    {"bush", tree("log", "leaves"), 2, 2, 7, 2, bush},
 }};
 
 }  // namespace

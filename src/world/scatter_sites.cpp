@@ -25,7 +25,7 @@ constexpr std::int32_t kSide = kSpacingsInTile * kApart;
 constexpr std::int32_t kEdge = kApart / 2;
 constexpr std::int32_t kCorner = kApart * 5 / 4;
 /// About how many a tile holds.
-constexpr double kPointsInTile = 157;
+constexpr double kPointsInTile = 161.6;
 
 struct Spot {
     std::int32_t x;
@@ -75,7 +75,7 @@ class Board {
 };
 
 // Throws one dart into each small square of `window`, in random order, and gives those that stick within `kept`.
-// Points crowd along a free border, so a piece is cut from the middle of a wider window.
+// Points crowd along a free border, so a shared piece is cut from the middle of a wider window.
 Spots throw_darts(const Patch& window, const Patch& kept, const Spots& fixed, std::uint64_t seed) {
     constexpr std::int64_t kSquare = kApart / 5;
     Board board(window);
@@ -115,10 +115,12 @@ struct Frame {
         for (std::size_t south = 0; south < edges.size(); ++south) {
             const Patch strip = south != 0 ? Patch{-kEdge, kCorner, kEdge, kSide - kCorner}
                                            : Patch{kCorner, -kEdge, kSide - kCorner, kEdge};
+            const Patch between = south != 0 ? Patch{-kSide, strip.north, kSide, strip.south}
+                                             : Patch{strip.west, -kSide, strip.east, kSide};
             for (std::size_t colors = 0; colors < kColors * kColors; ++colors) {
                 Spots ends = corners[colors / kColors];
                 add_moved(corners[colors % kColors], south != 0 ? Spot{0, kSide} : Spot{kSide, 0}, ends);
-                edges[south][colors] = throw_darts(strip.grown(kMargin), strip, ends, seed++);
+                edges[south][colors] = throw_darts(strip.grown(kMargin).within(between), strip, ends, seed++);
             }
         }
     }
@@ -139,7 +141,7 @@ struct Tile {
             add_moved(frame.edges[1][colors[i] * kColors + colors[i + 2]], {i * kSide, 0}, spots);
         }
         const Patch whole{0, 0, kSide, kSide};
-        add_moved(throw_darts(whole, whole.grown(-kEdge), spots, ~number), {0, 0}, spots);
+        add_moved(throw_darts(whole.grown(-kEdge), whole, spots, ~number), {0, 0}, spots);
         std::erase_if(spots, [&](Spot spot) { return !whole.holds(spot.x, spot.z); });
         std::ranges::sort(spots, {}, [](Spot spot) { return std::pair(spot.z, spot.x); });
         spots.shrink_to_fit();
