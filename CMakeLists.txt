@@ -3,6 +3,7 @@ project(drumlin VERSION 0.1.0 DESCRIPTION "Procedural terrain engine" LANGUAGES 
 
 option(DRUMLIN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(DRUMLIN_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(DRUMLIN_VIEWER "Build the viewer, which needs OpenGL, GLFW and Dear ImGui" ON)
 option(DRUMLIN_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/layers.cmake)
@@ -33,6 +34,9 @@ add_library(drumlin_all INTERFACE)
 target_link_libraries(drumlin_all INTERFACE drumlin::core drumlin_assets drumlin_picture drumlin_export)
 add_library(drumlin::drumlin ALIAS drumlin_all)
 
+if(DRUMLIN_VIEWER)
+  add_subdirectory(apps/viewer)
+endif()
 add_subdirectory(apps/cli)
 
 if(DRUMLIN_TESTS)

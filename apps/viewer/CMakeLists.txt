@@ -1,0 +1,14 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
+
+# viewer_part(NAME SOURCES...) makes the library viewer_NAME, which sees only Drumlin's public headers.
+function(viewer_part name)
+  add_library(viewer_${name} STATIC ${ARGN})
+  drumlin_configure(viewer_${name})
+  target_include_directories(viewer_${name} PUBLIC ${PROJECT_SOURCE_DIR}/apps/viewer)
+  target_link_libraries(viewer_${name} PUBLIC drumlin::drumlin fmt::fmt)
+endfunction()
+
+# Each part may include only scene/ and the parts before it.
+
+viewer_part(scenes scenes.cpp)

@@ -1,0 +1,102 @@
+#pragma once
+
+// One way of seeing a world. A scene needs a current OpenGL 3.3 context, but no window.
+
+#include <cstdint>
+#include <drumlin/world.hpp>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scene/input.hpp"
+
+namespace drumlin::viewer {
+
+/// In degrees: clockwise from north, and above the horizon.
+struct Look {
+    double yaw = 0;
+    double pitch = 0;
+};
+
+/// Where the user is. A scene ignores what it has no use for, and chooses what is absent.
+struct Place {
+    double x = 0;
+    double z = 0;
+    std::optional<double> y = {};  ///< Of the eye.
+    std::optional<Look> look = {};
+    std::optional<double> metres_per_pixel = {};
+};
+
+enum class Quality : std::uint8_t { low, medium, high };
+
+/// What is absent is the scene's to choose, from the recipe and the renderer.
+struct Settings {
+    std::optional<double> distance = {};  ///< How far to draw, in metres.
+    std::optional<Quality> quality = {};
+    std::optional<bool> wireframe = {};
+    bool show_bounds = false;  ///< Outlines pages, tiles or chunks.
+
+    friend bool operator==(const Settings&, const Settings&) = default;
+};
+
+struct Frame {
+    int width = 0;  ///< Of the picture, in pixels. Both are above 0.
+    int height = 0;
+    double density = 1;  ///< 2 on a screen where everything should be twice as many pixels across.
+    double seconds = 0;  ///< Since the last frame. With 0 and no input, the camera stays where it is.
+    Input input = {};
+};
+
+struct Status {
+    bool loading = false;             ///< The picture is not yet final.
+    bool moving = false;              ///< Wants the next frame at once. If not, it waits for input or `Host::wake`.
+    bool current = false;             ///< The picture is of the world that was set last, if only coarsely.
+    std::optional<Error> error = {};  ///< Why some of that world cannot be drawn. Does not count as loading.
+    Settings settings = {};           ///< Those in force. One that the scene has no use for is absent.
+};
+
+/// A line of the statistics or of the help.
+struct Row {
+    std::string label;
+    std::string text;
+};
+
+/// What a scene is made with.
+struct Host {
+    Threads threads = {};
+    /// Asks for a frame. Any thread may call it, for as long as the scene lives.
+    std::function<void()> wake = [] {};
+};
+
+/// All calls come from the context's thread, and none waits for generation. `set_world` is the first.
+class Scene {
+  public:
+    Scene() = default;
+    Scene(const Scene&) = delete;
+    Scene& operator=(const Scene&) = delete;
+    virtual ~Scene() = default;
+
+    /// Keeps the place. Comes as often as every frame while a slider is dragged, and the picture must keep up.
+    /// The last world may stay in view until the new one can replace it; the two are never drawn together.
+    virtual void set_world(const World& world) = 0;
+    virtual void set_settings(const Settings& settings) = 0;
+
+    /// Without a place, goes to where a visitor to the world starts, as a new scene does.
+    virtual void go_to(const std::optional<Place>& place) = 0;
+    [[nodiscard]] virtual Place place() const = 0;
+
+    /// Moves the camera, asks for what is missing and takes in what has arrived.
+    virtual void update(const Frame& frame) = 0;
+    /// Fills the last frame's size of the bound framebuffer, which has depth. Sets all the state that it relies on.
+    virtual void draw() = 0;
+
+    [[nodiscard]] virtual Status status() const = 0;
+    [[nodiscard]] virtual std::vector<Row> statistics() const = 0;
+    /// Its keys, and what each does.
+    [[nodiscard]] virtual std::vector<Row> help() const = 0;
+};
+
+}  // namespace drumlin::viewer
