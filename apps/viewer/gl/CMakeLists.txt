@@ -1,0 +1,20 @@
+find_package(PkgConfig REQUIRED)
+find_package(glm REQUIRED)
+pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
+
+# Every view's shaders are compiled in, as raw strings under their file names.
+get_filename_component(viewer ${CMAKE_CURRENT_SOURCE_DIR} DIRECTORY)
+file(GLOB shaders CONFIGURE_DEPENDS ${viewer}/*/shaders/*)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shaders})
+set(entries "")
+foreach(shader IN LISTS shaders)
+  get_filename_component(name ${shader} NAME)
+  file(READ ${shader} text)
+  string(APPEND entries "{\"${name}\", R\"shader(${text})shader\"},\n")
+endforeach()
+file(CONFIGURE OUTPUT shader_files.inc CONTENT "@entries@" @ONLY)
+
+add_library(drumlin_gl STATIC context.cpp objects.cpp program.cpp shader_text.cpp)
+drumlin_configure(drumlin_gl)
+target_include_directories(drumlin_gl PUBLIC ${PROJECT_SOURCE_DIR}/include ${viewer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(drumlin_gl PUBLIC PkgConfig::epoxy glm::glm tl::expected PRIVATE fmt::fmt)
