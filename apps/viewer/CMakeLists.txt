@@ -11,4 +11,5 @@ endfunction()
 
 # Each part may include only scene/ and the parts before it.
 
+add_subdirectory(gl)
 viewer_part(scenes scenes.cpp)

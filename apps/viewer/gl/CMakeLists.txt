@@ -1,6 +1,4 @@
-find_package(PkgConfig REQUIRED)
 find_package(glm REQUIRED)
-pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 
 # Every view's shaders are compiled in, as raw strings under their file names.
 get_filename_component(viewer ${CMAKE_CURRENT_SOURCE_DIR} DIRECTORY)
@@ -14,7 +12,6 @@ foreach(shader IN LISTS shaders)
 endforeach()
 file(CONFIGURE OUTPUT shader_files.inc CONTENT "@entries@" @ONLY)
 
-add_library(drumlin_gl STATIC context.cpp objects.cpp program.cpp shader_text.cpp)
-drumlin_configure(drumlin_gl)
-target_include_directories(drumlin_gl PUBLIC ${PROJECT_SOURCE_DIR}/include ${viewer} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(drumlin_gl PUBLIC PkgConfig::epoxy glm::glm tl::expected PRIVATE fmt::fmt)
+viewer_part(gl context.cpp objects.cpp program.cpp shader_text.cpp)
+target_include_directories(viewer_gl PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(viewer_gl PUBLIC PkgConfig::epoxy glm::glm)
