@@ -3,11 +3,13 @@ find_package(CLI11 REQUIRED)
 add_executable(drumlin
   arguments.cpp
   check.cpp
+  check_cover.cpp
   export.cpp
   list.cpp
   main.cpp
   new.cpp
   sample.cpp
+  seeds.cpp
   terminal.cpp)
 drumlin_configure(drumlin)
 set_target_properties(drumlin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

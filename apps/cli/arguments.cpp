@@ -10,6 +10,7 @@
 #include <cmath>
 
 #include "commands.hpp"
+#include "seeds.hpp"
 
 namespace drumlin::cli {
 namespace {
@@ -22,6 +23,7 @@ constexpr const char* kExamples =
 Examples:
   drumlin export island -o island.png --format map --step 4    a shaded picture
   drumlin export island -o heights.png --seed 7                16-bit heights for a game engine
+  drumlin export overworld -o seeds.png --seeds 1..24          a sheet of maps, to choose a seed
   drumlin new hills                                            start hills.toml, to edit
   drumlin export hills.toml -o hills.npy --origin -500,-500 --size 1000
   echo 120,-40 | drumlin sample overworld                      the height at one place
@@ -29,10 +31,14 @@ Examples:
 Exit status: 0 done, 1 bad input or failure, 2 bad usage.)";
 
 constexpr const char* kExportExamples = R"(
-FILE.json is written beside FILE, with the region, height range, seed, params and recipe.
+FILE.json is written beside FILE, with the region, height range, names, seed, params and recipe.
 
 Examples:
   drumlin export overworld -o map.png --format map --step 8 --seed "my world"
+  drumlin export overworld -o seeds.png --seeds 1..24
+  drumlin export overworld -o trees.csv --format points --size 500
+  drumlin export overworld -o blocks.npy --format blocks --size 256
+  drumlin export tilemap -o - --format csv --field tile
   drumlin export island -o island.png --size 4097 --range -100,900
   drumlin export caves.toml -o solid.npy --field solid --size 128 --y -64,64
   drumlin export overworld -o - --format f32 --origin -500,-500 --size 1000,250 > heights.f32)";
@@ -104,10 +110,11 @@ void add_region(CLI::App& app, Region& region) {
               });
     add_value(app, "--step", "S", "a number above 0, such as 4 or 0.5", "Metres between samples (default: 1)",
               [&](const std::string& text) {
-                  region.step = number_from<double>(text).value_or(0);
-                  return region.step > 0;
+                  region.step = number_from<double>(text);
+                  return region.step.value_or(0) > 0;
               });
-    add_range(app, "--y", "Export in 3D: layers from LOW up to, but not at, HIGH", region.y);
+    add_range(app, "--y", "Export in 3D: layers from LOW up to, but not at, HIGH (blocks: about the surface)",
+              region.y);
 }
 
 void add_common(CLI::App& app, Common& common) {
@@ -151,23 +158,56 @@ void add_recipe(CLI::App& app, Common& common) {
     app.add_option("RECIPE", common.recipe, "A recipe file, or a name from 'drumlin list'")->required()->type_name("");
 }
 
-void add_field(CLI::App& app, std::string& field) {
-    app.add_option("--field", field, "Which of the recipe's fields (default: height)")->type_name("NAME");
+template <class Text>
+void add_field(CLI::App& app, Text& field) {
+    app.add_option_function<std::string>(
+           "--field", [&](const std::string& name) { field = name; },
+           "One of the recipe's fields, or biome, tile or water_level (default: height)")
+        ->type_name("NAME");
+}
+
+void add_detail(CLI::App& app, const std::string& usual, std::optional<Detail>& detail) {
+    add_value(app, "--detail", "METRES", "a number of metres from 0 up, such as 16",
+              fmt::format("Leave out features smaller than this (default: {})", usual), [&](const std::string& text) {
+                  detail = Detail{number_from<double>(text).value_or(-1)};
+                  return detail->metres >= 0;
+              });
+}
+
+/// The options that only one format takes.
+void add_format_options(CLI::App& app, ExportOptions& options) {
+    const auto set_seeds = [&](const std::string& text) {
+        auto seeds = parse_seeds(text);
+        if (!seeds) throw CLI::ValidationError("--seeds", seeds.error().message);
+        options.seeds = std::move(*seeds);
+    };
+    app.add_option_function<std::string>("--seeds", set_seeds,
+                                         "map: a sheet of these seeds, such as 1..24 or 1,5,hello")
+        ->type_name("LIST")
+        ->excludes("--seed");
+    add_value(app, "--tile-pixels", "N", fmt::format("a whole number from 1 to {}", kMaxTilePixels),
+              "tiles: a tile's side (default: the recipe's view.tile_pixels, or 1)", [&](const std::string& text) {
+                  options.tile_pixels = number_from<int>(text);
+                  return options.tile_pixels >= 1 && options.tile_pixels <= kMaxTilePixels;
+              });
+    app.add_flag("--json", options.json, "points: write JSON, as for a FILE that ends in .json, and not CSV");
 }
 
 void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
     CLI::App& sub =
-        add_command(app, "export", "Write a region as heights, floats or a shaded map", command, invocation);
+        add_command(app, "export", "Write a region as heights, a map, tiles, points or blocks", command, invocation);
     add_recipe(sub, invocation.common);
     sub.add_option("-o,--output", command.output, "The file, or - for standard output")->required()->type_name("FILE");
     sub.add_option("--format", command.options.format, "See below (default: from FILE's extension)")->type_name("F");
     add_field(sub, command.options.field);
     add_region(sub, command.options.region);
     add_range(sub, "--range", "The heights at the ends of a png's scale or a map's colours", command.options.range);
+    add_detail(sub, "0; for a map, to suit its step", command.options.detail);
+    add_format_options(sub, command.options);
 
     std::string formats = "Formats:\n";
     for (const ExportFormat& format : export_formats())
-        formats += fmt::format("  {:<6}{}\n", format.name, format.summary);
+        formats += fmt::format("  {:<8}{}\n", format.name, format.summary);
     sub.footer(formats + kExportExamples);
 }
 
@@ -196,15 +236,17 @@ Result<Invocation> parse_arguments(int count, const char* const* arguments) {
     add_recipe(sample, invocation.common);
     sample.add_option("POINTS", sampling.points, "A CSV file (default: standard input)")->type_name("");
     add_field(*sample.footer(kSampleExamples), sampling.field);
+    add_detail(sample, "0", sampling.detail);
 
     CheckCommand checking;
-    CLI::App& check = add_command(app, "check", "Check a recipe, and show its params and fields", checking, invocation);
+    CLI::App& check = add_command(app, "check", "Check a recipe, and show what it holds", checking, invocation);
     add_recipe(check, invocation.common);
     check.add_flag("--streams", checking.streams, "Show the salt that keeps each noise as it is through a rename");
 
     ListCommand listing;
-    add_command(app, "list", "List the built-in recipes or functions", listing, invocation)
-        .add_flag("--functions", listing.functions, "List the functions that recipes can call");
+    CLI::App& list = add_command(app, "list", "List the built-in recipes, functions or blocks", listing, invocation);
+    list.add_flag("--functions", listing.functions, "List the functions that recipes can call");
+    list.add_flag("--blocks", listing.blocks, "List the blocks that every world has")->excludes("--functions");
 
     NewCommand creating;
     CLI::App& create = add_command(app, "new", "Start a recipe file; never replaces one", creating, invocation);

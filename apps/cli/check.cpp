@@ -4,6 +4,7 @@
 #include <cmath>
 #include <set>
 
+#include "check_cover.hpp"
 #include "commands.hpp"
 #include "terminal.hpp"
 
@@ -23,10 +24,7 @@ std::string describe(const Param& param) {
 
 /// The values met at a few thousand places spread over the default region.
 Result<Range> probe(const World& world, const Field& field, Threads threads) {
-    const std::optional<Area> area = world.bounds();
-    const double step = std::ceil((area ? std::max(area->width, area->depth) : 1024) / 64);
-    const Region coarse{.size = area ? std::nullopt : std::optional(Region::Size{64, 64}), .step = step};
-    return region_grid(world, coarse).and_then([&](const Grid& grid) {
+    return probe_grid(world, 1024, 64).and_then([&](const Grid& grid) {
         std::vector<float> values(grid.x.count * grid.z.count);
         return field.grid(grid, values, threads).map([&] {
             const auto [low, high] = std::ranges::minmax(values);
@@ -68,7 +66,7 @@ Result<std::string> describe(const World& world, Threads threads) {
     }
     if (std::ranges::find(names, "height") == names.end())
         text += "note: there is no field named 'height', so exports need --field\n";
-    return text;
+    return describe_cover(world, threads).map([&](const std::string& cover) { return text + cover; });
 }
 
 std::string describe_streams(const World& world) {

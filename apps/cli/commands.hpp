@@ -26,6 +26,7 @@ struct ExportCommand {
 struct SampleCommand {
     std::string points = "-";
     std::string field = "height";
+    std::optional<Detail> detail;
 };
 
 struct CheckCommand {
@@ -34,6 +35,7 @@ struct CheckCommand {
 
 struct ListCommand {
     bool functions = false;
+    bool blocks = false;
 };
 
 /// Copies `Common::recipe`.
@@ -59,6 +61,9 @@ struct Invocation {
 [[nodiscard]] Result<void> run(const Common& common, const CheckCommand& command);
 [[nodiscard]] Result<void> run(const Common& common, const ListCommand& command);
 [[nodiscard]] Result<void> run(const Common& common, const NewCommand& command);
+
+/// As a recipe writes it: "#4c8a3c".
+[[nodiscard]] std::string hex_of(Color color);
 
 /// The world of `common`'s recipe, seed and settings.
 [[nodiscard]] Result<World> open_world(const Common& common);

@@ -8,13 +8,17 @@
 namespace drumlin::cli {
 namespace {
 
-std::string summary(const std::string& output, const ExportReport& report) {
+std::string summary(const ExportCommand& command, const ExportReport& report) {
     const Grid& grid = report.grid;
-    std::string text = fmt::format("wrote {}", output == "-" ? "standard output" : output);
+    std::string text = fmt::format("wrote {}", command.output == "-" ? "standard output" : command.output);
     if (report.sidecar) text += fmt::format(" and {}", report.sidecar->string());
-    text += fmt::format(": {}, {} x {}", report.format.name, grid.x.count, grid.z.count);
+    text += fmt::format(": {}, ", report.format.name);
+    if (report.points) text += fmt::format("{} in ", *report.points);
+    if (!command.options.seeds.empty()) text += fmt::format("{} of ", command.options.seeds.size());
+    text += fmt::format("{} x {}", grid.x.count, grid.z.count);
     if (grid.y) text += fmt::format(" x {} layers", grid.y->count);
     text += fmt::format(" from {},{} at step {}", grid.x.origin, grid.z.origin, grid.x.step);
+    if (grid.y) text += fmt::format(", y {},{}", grid.y->origin, grid.y->position(grid.y->count));
     if (report.range) {
         text +=
             fmt::format(", range {},{}", static_cast<float>(report.range->low), static_cast<float>(report.range->high));
@@ -28,8 +32,9 @@ Result<ExportReport> export_with_progress(const World& world, const std::string&
     std::optional<SignalGuard> guard;
     if (output != "-" && !std::filesystem::is_other(output, unreadable)) guard.emplace();
     ProgressBar bar;
+    const bool shares_terminal = output == "-" && is_terminal(stdout);
     options.progress = [&](double done) {
-        bar.show(done);
+        if (!shares_terminal) bar.show(done);
         return !SignalGuard::interrupted();
     };
     return export_file(world, output, options);
@@ -38,14 +43,16 @@ Result<ExportReport> export_with_progress(const World& world, const std::string&
 }  // namespace
 
 Result<void> run(const Common& common, const ExportCommand& command) {
-    if (command.output == "-" && is_terminal(stdout)) {
-        return fail("standard output is a terminal, and an export is not text", "redirect it, or use -o FILE");
+    const auto format = choose_format(command.options.format, command.output);
+    if (command.output == "-" && is_terminal(stdout) && format && !format->is_text) {
+        return fail(fmt::format("standard output is a terminal, and the {} format is not text", format->name),
+                    "redirect it, or use -o FILE");
     }
     ExportOptions options = command.options;
     options.threads = common.threads;
     return open_world(common)
         .and_then([&](const World& world) { return export_with_progress(world, command.output, options); })
-        .map([&](const ExportReport& report) { tell(summary(command.output, report)); });
+        .map([&](const ExportReport& report) { tell(summary(command, report)); });
 }
 
 }  // namespace drumlin::cli

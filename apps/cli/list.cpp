@@ -6,6 +6,9 @@
 #include "terminal.hpp"
 
 namespace drumlin::cli {
+
+std::string hex_of(Color color) { return fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue); }
+
 namespace {
 
 std::string recipe_list() {
@@ -29,9 +32,26 @@ std::string function_list() {
     return text;
 }
 
+Result<std::string> block_list() {
+    return Recipe::parse({.name = "blocks", .text = "[fields]\nheight = '0'\n"})
+        .and_then([](const Recipe& recipe) { return World::create(recipe); })
+        .map([](const World& world) {
+            std::string text;
+            for (std::size_t id = 0; const BlockType& block : world.block_types()) {
+                const char* kind = block.liquid        ? "liquid"
+                                   : !block.solid      ? "not solid"
+                                   : block.see_through ? "solid, see-through"
+                                                       : "solid";
+                text += fmt::format("{:>3}  {:<16}  {}  {}\n", id++, block.name, hex_of(block.color), kind);
+            }
+            return text;
+        });
+}
+
 }  // namespace
 
 Result<void> run(const Common& /*common*/, const ListCommand& command) {
+    if (command.blocks) return block_list().and_then(print);
     return print(command.functions ? function_list() : recipe_list());
 }
 

@@ -18,7 +18,8 @@ struct CloseFile {
 }  // namespace
 
 Result<void> run(const Common& common, const SampleCommand& command) {
-    const auto field = open_world(common).and_then([&](const World& world) { return world.field(command.field); });
+    const auto field = open_world(common).and_then(
+        [&](const World& world) { return world.field(command.field, command.detail.value_or(Detail{})); });
     if (!field) return tl::unexpected(field.error());
 
     if (command.points == "-") {

@@ -26,7 +26,7 @@ struct Region {
 
     std::optional<Origin> origin = {};  ///< The north-west sample. By default, centred on the world's bounds or on 0.
     std::optional<Size> size = {};      ///< In samples. By default, the world's bounds or 1024 by 1024.
-    double step = 1;                    ///< Metres between samples, on every axis.
+    std::optional<double> step = {};    ///< Metres between samples, on every axis. By default, 1.
     std::optional<Range> y = {};        ///< Makes the grid solid: layers from `low` up to, but not at, `high`.
 };
 
@@ -37,6 +37,7 @@ struct ExportFormat {
     std::string_view name;
     std::string_view extension;  ///< With its dot. Of formats that share one, the first is its default.
     std::string_view summary;
+    bool is_text = false;
 };
 
 [[nodiscard]] std::vector<ExportFormat> export_formats();
@@ -48,12 +49,24 @@ struct ExportFormat {
 /// Calls come often, one at a time, and from any thread.
 using Progress = std::function<bool(double done)>;
 
+inline constexpr std::size_t kMaxSheetSeeds = 256;
+inline constexpr int kMaxTilePixels = 256;
+
+/// Giving an option to a format that has no use for it is an error.
 struct ExportOptions {
-    std::string format = {};  ///< See `choose_format`.
-    std::string field = "height";
+    std::string format = {};                ///< See `choose_format`.
+    std::optional<std::string> field = {};  ///< By default, "height".
     Region region = {};
     /// The values at the ends of a `png`'s scale or a `map`'s colours. Found from the terrain by default.
     std::optional<Range> range = {};
+    /// By default a `map` leaves out what is too small for its step, and other formats leave out nothing.
+    std::optional<Detail> detail = {};
+    /// Makes a `map` a labelled sheet with one small map for each. Their region is by default the world at large.
+    std::vector<Seed> seeds = {};
+    /// A tile's side in a `tiles` picture. By default, the recipe's `view.tile_pixels` or 1.
+    std::optional<int> tile_pixels = {};
+    /// Writes `points` as JSON, as a path that ends in ".json" does, and not as CSV.
+    bool json = false;
     Threads threads = {};
     Progress progress = {};
 };
@@ -62,12 +75,13 @@ struct ExportOptions {
 struct ExportReport {
     ExportFormat format;
     Grid grid;
-    std::optional<Range> range = {};  ///< As in `ExportOptions`, for the formats that have one.
+    std::optional<Range> range = {};           ///< As in `ExportOptions`, for the formats that have one.
+    std::optional<std::uint64_t> points = {};  ///< How many, for `points`.
     std::uint64_t bytes = 0;
     std::optional<std::filesystem::path> sidecar = {};
 };
 
-/// Writes a field to `path`, and what the file cannot say about itself to its whole name plus ".json".
+/// Writes a region to `path`, and what the file cannot say about itself to its whole name plus ".json".
 ///
 /// Memory use is bounded for any region, and the bytes do not depend on the number of threads. Both files
 /// appear only when complete: failing or cancelling leaves older ones as they were. A file of the world's

@@ -5,17 +5,24 @@ find_library(ISAL_LIBRARY isal REQUIRED)
 
 drumlin_layer(export
   export.cpp
+  format_blocks.cpp
+  format_csv.cpp
   format_f32.cpp
   format_map.cpp
   format_npy.cpp
   format_png.cpp
+  format_points.cpp
+  format_tiles.cpp
   kernels.cpp
+  map_painter.cpp
   output.cpp
   pass.cpp
   platform_posix.cpp
   png_writer.cpp
   recipe_text.cpp
   region.cpp
+  sequence.cpp
+  sheet.cpp
   sidecar.cpp
   table.cpp
   table_numbers.cpp

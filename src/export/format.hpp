@@ -10,31 +10,66 @@ namespace drumlin::exporting {
 /// One export, already checked against what its format can take.
 struct Job {
     const World& world;
-    const Field& field;
+    const Field* field;  ///< At `detail`. Null for a format that takes none.
     const Grid& grid;
+    Detail detail;
     const ExportOptions& options;
+    std::string_view extension;  ///< Of the path that was asked for, in lower case.
     Output& output;
 };
 
+/// The list of the world's that a file's indexes, names or colours refer to.
+enum class Legend : std::uint8_t { none, biomes, tiles, blocks, scatter };
+
+/// The list that a field's values index, if any. A recipe's own `tile` chooses its tiles; its own `biome` does not.
+[[nodiscard]] Legend legend_of(const World& world, const Field& field);
+
 /// What only the format knows about the file that it wrote.
 struct Written {
+    std::optional<Grid> grid = {};  ///< If it is not the job's.
     std::optional<Range> range = {};
+    Legend legend = Legend::none;
+    std::optional<int> tile_pixels = {};
+    std::optional<std::uint64_t> points = {};
+};
+
+/// The options that a format has a use for, besides the origin and size.
+struct Takes {
+    bool field = false;
+    bool step = true;
+    bool y = false;
+    bool range = false;
+    bool detail = false;
+    bool seeds = false;
+    bool tile_pixels = false;
+    bool json = false;
 };
 
 /// To add a format, define one of these in a file of its own and list it in export.cpp.
 struct Format {
     ExportFormat about;
-    bool takes_y = false;
-    bool takes_range = false;
+    Takes takes;
+    /// The detail to use at a step, if none is asked for. Null for full detail.
+    Detail (*usual_detail)(double step) = nullptr;
     Result<Written> (*write)(const Job& job) = nullptr;
 };
 
+extern const Format kBlocksFormat;
+extern const Format kCsvFormat;
 extern const Format kF32Format;
 extern const Format kMapFormat;
 extern const Format kNpyFormat;
 extern const Format kPngFormat;
+extern const Format kPointsFormat;
+extern const Format kTilesFormat;
 
 /// Writes `header`, then every sample as a little-endian float.
 [[nodiscard]] Result<Written> write_floats(const Job& job, std::string_view header);
+
+/// What NumPy expects before the items of `grid`, which are of its `type`, such as "<f4".
+[[nodiscard]] std::string npy_header(std::string_view type, const Grid& grid);
+
+/// The part of the ground under the samples of `grid` that lies within the world's bounds. It may have no area.
+[[nodiscard]] Box ground_in_bounds(const World& world, const Grid& grid);
 
 }  // namespace drumlin::exporting

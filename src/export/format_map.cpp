@@ -2,8 +2,9 @@
 #include <drumlin/picture.hpp>
 
 #include "export/format.hpp"
-#include "export/pass.hpp"
+#include "export/map_painter.hpp"
 #include "export/png_writer.hpp"
+#include "export/sheet.hpp"
 
 namespace drumlin::exporting {
 namespace {
@@ -15,26 +16,35 @@ tl::unexpected<Error> first_error(const Job& job, const Error& met) {
 }
 
 Result<Written> write(const Job& job) {
-    if (auto fits = check_png_fits(job, PngPixel::rgb8); !fits) return tl::unexpected(fits.error());
-    auto style = choose_map_style(job.world, job.field, job.grid);
-    if (!style) return first_error(job, style.error());
-    style->heights = job.options.range.value_or(style->heights);
+    // Shadows, and the trees that cast them, are gathered from around each piece.
+    constexpr std::int64_t kRows = 128;
+    if (job.options.range && legend_of(job.world, *job.field) != Legend::none)
+        return fail("a map of biomes or tiles has their own colours, so it cannot take --range");
+    if (!job.options.seeds.empty()) return write_sheet(job);
+    const PngShape shape{job.grid.x.count, job.grid.z.count};
+    if (auto fits = check_png_fits(job.output, shape); !fits) return tl::unexpected(fits.error());
+    const auto painter = make_map_painter(job, job.world);
+    if (!painter) return first_error(job, painter.error());
 
     std::atomic<bool> bad_value = false;
-    const auto written = write_png(job, PngPixel::rgb8, {0, 1}, [&](const Window& window, PngCanvas& canvas) {
-        auto painted = paint_map(job.field, job.grid, *style, window, canvas.pixels);
+    const auto paint = [&](const Window& window, PngCanvas& canvas) {
+        auto painted = painter->paint(window, canvas.pixels);
         if (!painted) bad_value = true;
         return painted;
-    });
-    if (written) return Written{.range = style->heights};
-    return bad_value ? first_error(job, written.error()) : tl::unexpected(written.error());
+    };
+    const auto written = write_png(job, shape, paint, {.rows = kRows});
+    if (!written) return bad_value ? first_error(job, written.error()) : tl::unexpected(written.error());
+    return painter->style.cover == MapCover::natural ? Written{.range = painter->style.heights} : Written{};
 }
 
 }  // namespace
 
 constinit const Format kMapFormat{
-    .about = {.name = "map", .extension = ".png", .summary = "a shaded colour picture of the relief and sea, as PNG"},
-    .takes_range = true,
+    .about = {.name = "map",
+              .extension = ".png",
+              .summary = "a shaded colour picture of the land, water and trees, as PNG"},
+    .takes = {.field = true, .range = true, .detail = true, .seeds = true},
+    .usual_detail = map_detail,
     .write = write,
 };
 

@@ -41,14 +41,15 @@ Result<Written> write_heights(const Job& job, Range range, Range share) {
     std::atomic<bool> clipped = false;
     const auto paint = [&](const Window& window, PngCanvas& canvas) -> Result<void> {
         if (auto sampled = sample_piece(job, {.window = window}, canvas.samples); !sampled) return sampled;
-        if (job.options.range && !holds(range, range_of(job.field.simd(), canvas.samples))) {
+        if (job.options.range && !holds(range, range_of(job.field->simd(), canvas.samples))) {
             clipped = true;
             return fail("the range would clip this region");
         }
-        quantise(job.field.simd(), canvas.samples, range, canvas.pixels);
+        quantise(job.field->simd(), canvas.samples, range, canvas.pixels);
         return {};
     };
-    const auto written = write_png(job, PngPixel::grey16, share, paint);
+    const auto written =
+        write_png(job, {job.grid.x.count, job.grid.z.count, PngPixel::grey16}, paint, {.share = share});
     if (written) return Written{.range = range};
     if (!clipped) return tl::unexpected(written.error());
     return measure_range(job, {0, 1}).and_then([&](Range heights) -> Result<Written> {
@@ -57,7 +58,8 @@ Result<Written> write_heights(const Job& job, Range range, Range share) {
 }
 
 Result<Written> write(const Job& job) {
-    if (auto fits = check_png_fits(job, PngPixel::grey16); !fits) return tl::unexpected(fits.error());
+    if (auto fits = check_png_fits(job.output, {job.grid.x.count, job.grid.z.count, PngPixel::grey16}); !fits)
+        return tl::unexpected(fits.error());
     if (job.options.range) return write_heights(job, *job.options.range, {0, 1});
     return measure_range(job, {0, kFirstPassShare}).and_then([&](Range heights) {
         return write_heights(job, with_span(heights), {kFirstPassShare, 1});
@@ -68,7 +70,7 @@ Result<Written> write(const Job& job) {
 
 constinit const Format kPngFormat{
     .about = {.name = "png", .extension = ".png", .summary = "16-bit grey heights"},
-    .takes_range = true,
+    .takes = {.field = true, .range = true, .detail = true},
     .write = write,
 };
 

@@ -73,6 +73,11 @@ Result<void> Output::write(std::span<const std::byte> bytes) {
     return explain(file_.write(bytes));
 }
 
+Result<void> Output::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
+    bytes_written_ += bytes.size();
+    return explain(file_.write(bytes, offset));
+}
+
 Result<void> Output::close() { return explain(file_.close()); }
 
 Result<void> Output::publish() { return target_ ? explain(file_.publish()) : Result<void>{}; }

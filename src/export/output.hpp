@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <drumlin/recipe.hpp>
@@ -29,6 +30,9 @@ class Output {
     /// Checks for room and claims it, for a file of exactly this size.
     [[nodiscard]] Result<void> reserve(std::uint64_t bytes);
     [[nodiscard]] Result<void> write(std::span<const std::byte> bytes);
+    [[nodiscard]] Result<void> write(std::string_view text) { return write(std::as_bytes(std::span(text))); }
+    /// Only for a file that will appear, not a stream. Threads may call it at once, for different bytes.
+    [[nodiscard]] Result<void> write_at(std::uint64_t offset, std::span<const std::byte> bytes);
 
     /// Close every file of an export before publishing any: after that, only a rename can fail.
     [[nodiscard]] Result<void> close();
@@ -40,7 +44,7 @@ class Output {
     std::string name_;
     std::optional<std::filesystem::path> target_;
     File file_;
-    std::uint64_t bytes_written_ = 0;
+    std::atomic<std::uint64_t> bytes_written_ = 0;
 };
 
 }  // namespace drumlin::exporting

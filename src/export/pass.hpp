@@ -3,11 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <drumlin/picture.hpp>
-#include <functional>
-#include <span>
 #include <vector>
 
-#include "export/format.hpp"
+#include "export/sequence.hpp"
 
 namespace drumlin::exporting {
 
@@ -21,35 +19,34 @@ struct Piece {
 /// Samples `piece` of the job's grid on the calling thread, resizing `samples` to fit.
 [[nodiscard]] Result<void> sample_piece(const Job& job, const Piece& piece, std::vector<float>& samples);
 
-/// One sweep over a job's grid, on all its threads and in bounded memory.
+/// How a format wants a grid swept.
+struct Plan {
+    std::size_t bytes_per_sample = 0;  ///< The working memory that a piece needs.
+    Range share = {0, 1};              ///< What progress runs over.
+    std::int64_t rows = 32;            ///< The fewest worth giving a piece, if they fit.
+};
+
+/// One sweep over a grid, in the order of the file.
 /// The pieces depend on the grid's shape alone, so output does not vary with the number of threads.
 class Pass {
   public:
-    /// `bytes_per_sample` is the working memory that a piece needs. Progress runs over `share`.
-    Pass(const Job& job, std::size_t bytes_per_sample, Range share = {0, 1});
+    Pass(const Job& job, const Grid& grid, const Plan& plan);
 
-    /// Calls `make(piece, buffers)` on any thread, then `take(buffers)` in the order of the file and one at a
-    /// time. `Buffers` are reused for later pieces. Stops with the error of the first piece that has one.
+    /// As `Sequence::run`, but `make` is given a `Piece`.
     template <class Buffers, class Make, class Take>
     [[nodiscard]] Result<void> run(Make make, Take take) const {
-        std::vector<Buffers> buffers(slots_);
-        return run_slots([&](const Piece& piece, std::size_t slot) { return make(piece, buffers[slot]); },
-                         [&](std::size_t slot) { return take(buffers[slot]); });
+        return sequence_.run<Buffers>([&](std::int64_t index, Buffers& buffers) { return make(piece(index), buffers); },
+                                      take);
     }
 
   private:
     [[nodiscard]] Piece piece(std::int64_t index) const;
-    [[nodiscard]] Result<void> run_slots(const std::function<Result<void>(const Piece&, std::size_t)>& make,
-                                         const std::function<Result<void>(std::size_t)>& take) const;
 
-    const Job& job_;
-    Range share_;
+    Grid grid_;
     Piece largest_;
     std::int64_t across_;  ///< Pieces along x.
     std::int64_t down_;    ///< Pieces along z.
-    std::int64_t count_;
-    int threads_;
-    std::size_t slots_;  ///< Pieces under way at once.
+    Sequence sequence_;
 };
 
 /// The lowest and highest sample of the job's grid, or the error at the first position that has one.

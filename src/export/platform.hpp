@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <system_error>
 
@@ -28,7 +29,9 @@ class File {
 
     /// Claims disk space in advance, if the file system can.
     [[nodiscard]] std::error_code reserve(std::uint64_t bytes) const;
-    [[nodiscard]] std::error_code write(std::span<const std::byte> bytes) const;
+    /// After what was last written, or at `offset` in a draft, which leaves that place as it was.
+    [[nodiscard]] std::error_code write(std::span<const std::byte> bytes,
+                                        std::optional<std::uint64_t> offset = {}) const;
     /// Reports the errors that some file systems hold back until now.
     [[nodiscard]] std::error_code close();
     /// Renames a closed draft over its target.

@@ -79,11 +79,14 @@ std::error_code File::reserve([[maybe_unused]] std::uint64_t bytes) const {
     return {};
 }
 
-std::error_code File::write(std::span<const std::byte> bytes) const {
+std::error_code File::write(std::span<const std::byte> bytes, std::optional<std::uint64_t> offset) const {
     while (!bytes.empty()) {
-        const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+        const ssize_t written = offset ? ::pwrite(descriptor_, bytes.data(), bytes.size(), static_cast<off_t>(*offset))
+                                       : ::write(descriptor_, bytes.data(), bytes.size());
         if (written < 0 && errno != EINTR) return error_of(written);
-        if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
+        if (written <= 0) continue;
+        bytes = bytes.subspan(static_cast<std::size_t>(written));
+        if (offset) *offset += static_cast<std::uint64_t>(written);
     }
     return {};
 }

@@ -11,8 +11,6 @@
 #include <array>
 #include <memory>
 
-#include "export/pass.hpp"
-
 namespace drumlin::exporting {
 namespace {
 
@@ -52,11 +50,12 @@ void append_chunk(std::string_view type, std::span<const std::uint8_t> data, Byt
     seal_chunk(type, std::span(out).subspan(start));
 }
 
-Bytes opening(const Grid& grid, Layout layout) {
+Bytes opening(const PngShape& shape) {
+    const Layout layout = layout_of(shape.pixel);
     constexpr std::array<std::uint8_t, 2> kZlibHeader{0x78, 0x01};
     std::array<std::uint8_t, 13> header{};
-    store_big_endian(grid.x.count, header.data());
-    store_big_endian(grid.z.count, &header[4]);
+    store_big_endian(shape.width, header.data());
+    store_big_endian(shape.height, &header[4]);
     header[8] = layout.bit_depth;
     header[9] = layout.colour_type;
 
@@ -84,7 +83,9 @@ std::uint32_t join_adler(std::uint64_t first, std::uint64_t second, std::uint64_
     return static_cast<std::uint32_t>(high << 16 | low);
 }
 
-class PieceEncoder {
+}  // namespace
+
+class PngWriter::Encoder {
   public:
     Result<void> encode(const Window& window, std::size_t pixel_bytes, const PngPainter& paint) {
         const std::int64_t above = window.row > 0 ? 1 : 0;
@@ -147,34 +148,57 @@ class PieceEncoder {
     std::size_t chunk_bytes_ = 0;
 };
 
-}  // namespace
+Result<void> PngWriter::begin() {
+    const Bytes bytes = opening(shape_);
+    return output_.write(std::as_bytes(std::span(bytes)));
+}
 
-Result<void> check_png_fits(const Job& job, PngPixel pixel) {
-    const Grid& grid = job.grid;
-    if (std::max(grid.x.count, grid.z.count) > kLongestSide) {
-        return fail(fmt::format("a PNG cannot be {} by {}: the longest side allowed is {}", grid.x.count, grid.z.count,
+Result<void> PngWriter::add(const Encoder& piece) {
+    adler_ = piece.adler_after(adler_);
+    return output_.write(std::as_bytes(piece.chunk()));
+}
+
+Result<void> PngWriter::add_rows(std::int64_t count, const PngPainter& paint) {
+    constexpr std::int64_t kRowsAtOnce = 64;
+    Encoder piece;
+    for (const std::int64_t end = next_row_ + count; next_row_ < end;) {
+        const Window rows{0, next_row_, shape_.width, std::min(kRowsAtOnce, end - next_row_)};
+        auto added =
+            piece.encode(rows, layout_of(shape_.pixel).pixel_bytes, paint).and_then([&] { return add(piece); });
+        if (!added) return added;
+        next_row_ += rows.height;
+    }
+    return {};
+}
+
+Result<void> PngWriter::end() {
+    const Bytes bytes = closing(adler_);
+    return output_.write(std::as_bytes(std::span(bytes)));
+}
+
+Result<void> check_png_fits(const Output& output, const PngShape& shape) {
+    if (std::max(shape.width, shape.height) > kLongestSide) {
+        return fail(fmt::format("a PNG cannot be {} by {}: the longest side allowed is {}", shape.width, shape.height,
                                 kLongestSide),
                     "use a smaller --size with a larger --step");
     }
     // The true size is known only at the end, which could be hours away. Terrain seldom shrinks further than this.
     constexpr std::uint64_t kBestRatio = 16;
-    return job.output.check_room(grid.x.count * grid.z.count * layout_of(pixel).pixel_bytes / kBestRatio);
+    return output.check_room(shape.width * shape.height * layout_of(shape.pixel).pixel_bytes / kBestRatio);
 }
 
-Result<void> write_png(const Job& job, PngPixel pixel, Range share, const PngPainter& paint) {
-    const Layout layout = layout_of(pixel);
-    std::uint32_t adler = 1;
-    const auto write = [&](std::span<const std::uint8_t> bytes) { return job.output.write(std::as_bytes(bytes)); };
-    const auto make = [&](const Piece& piece, PieceEncoder& encoder) {
-        return encoder.encode(piece.window, layout.pixel_bytes, paint);
+Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan) {
+    using Encoder = PngWriter::Encoder;
+    const std::size_t pixel_bytes = layout_of(shape.pixel).pixel_bytes;
+    PngWriter writer(job.output, shape);
+    const auto make = [&](const Piece& piece, Encoder& encoder) {
+        return encoder.encode(piece.window, pixel_bytes, paint);
     };
-    const auto take = [&](const PieceEncoder& encoder) {
-        adler = encoder.adler_after(adler);
-        return write(encoder.chunk());
-    };
-    const Pass pass(job, sizeof(float) + 3 * layout.pixel_bytes, share);
-    return write(opening(job.grid, layout)).and_then([&] { return pass.run<PieceEncoder>(make, take); }).and_then([&] {
-        return write(closing(adler));
+    const auto take = [&](const Encoder& encoder) { return writer.add(encoder); };
+    plan.bytes_per_sample = sizeof(float) + 3 * pixel_bytes;
+    const Pass pass(job, {.x = {.count = shape.width}, .z = {.count = shape.height}}, plan);
+    return writer.begin().and_then([&] { return pass.run<Encoder>(make, take); }).and_then([&] {
+        return writer.end();
     });
 }
 

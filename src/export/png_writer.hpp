@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "export/format.hpp"
+#include "export/pass.hpp"
 
 namespace drumlin::exporting {
 
@@ -19,10 +19,37 @@ struct PngCanvas {
 /// Fills a canvas with a window of the picture. Called from many threads, on windows that overlap a little.
 using PngPainter = std::function<Result<void>(const Window& window, PngCanvas& canvas)>;
 
-/// Fails if the job's grid is too large for the format or the disk.
-[[nodiscard]] Result<void> check_png_fits(const Job& job, PngPixel pixel);
+struct PngShape {
+    std::int64_t width = 0;
+    std::int64_t height = 0;
+    PngPixel pixel = PngPixel::rgb8;
+};
 
-/// Writes a PNG with one pixel for each sample of the job's grid. Progress runs over `share`.
-[[nodiscard]] Result<void> write_png(const Job& job, PngPixel pixel, Range share, const PngPainter& paint);
+/// Fails if the picture is too large for the format or the disk.
+[[nodiscard]] Result<void> check_png_fits(const Output& output, const PngShape& shape);
+
+/// Paints and compresses on all the job's threads. The plan's memory is worked out here.
+[[nodiscard]] Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan = {});
+
+/// Writes a PNG on the calling thread, for a picture that is made some rows at a time.
+class PngWriter {
+  public:
+    PngWriter(Output& output, const PngShape& shape) : output_(output), shape_(shape) {}
+
+    [[nodiscard]] Result<void> begin();
+    /// The next rows. `paint` is also asked for the one above them.
+    [[nodiscard]] Result<void> add_rows(std::int64_t count, const PngPainter& paint);
+    [[nodiscard]] Result<void> end();
+
+  private:
+    friend Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan);
+    class Encoder;
+    [[nodiscard]] Result<void> add(const Encoder& piece);
+
+    Output& output_;
+    PngShape shape_;
+    std::int64_t next_row_ = 0;
+    std::uint32_t adler_ = 1;
+};
 
 }  // namespace drumlin::exporting

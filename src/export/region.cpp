@@ -4,6 +4,8 @@
 #include <cmath>
 #include <drumlin/export.hpp>
 
+#include "export/format.hpp"
+
 namespace drumlin {
 namespace {
 
@@ -38,7 +40,7 @@ Grid centred_grid(const std::optional<Area>& bounds, const std::optional<Region:
 }  // namespace
 
 Result<Grid> region_grid(const World& world, const Region& region) {
-    const double step = region.step;
+    const double step = region.step.value_or(1);
     if (!std::isfinite(step) || step <= 0) return fail(fmt::format("the step must be above 0, not {}", step));
     if (const auto& size = region.size; size && (size->width < 1 || size->depth < 1)) {
         return fail(fmt::format("the size must be at least 1 by 1, not {} by {}", size->width, size->depth));
@@ -56,6 +58,15 @@ Result<Grid> region_grid(const World& world, const Region& region) {
         grid.y = Axis{.origin = y->low, .count = samples_within(y->high - y->low, step), .step = step};
     }
     return sample_count(grid).map([&](std::int64_t) { return grid; });
+}
+
+Box exporting::ground_in_bounds(const World& world, const Grid& grid) {
+    const Area bounds = world.bounds().value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit, 2 * kWorldLimit});
+    const auto within = [](const Axis& axis, double first, double length) {
+        return Range{std::clamp(axis.position(0), first, first + length),
+                     std::clamp(axis.position(axis.count), first, first + length)};
+    };
+    return {.x = within(grid.x, bounds.x, bounds.width), .z = within(grid.z, bounds.z, bounds.depth)};
 }
 
 }  // namespace drumlin

@@ -1,16 +1,50 @@
 #include "export/sidecar.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace drumlin::exporting {
+namespace {
 
-std::string sidecar_text(const World& world, const Field& field, const ExportReport& report) {
-    using Json = nlohmann::ordered_json;
-    const Grid& grid = report.grid;
-    Json json;
-    json["drumlin"] = DRUMLIN_VERSION;
-    json["format"] = report.format.name;
-    json["field"] = field.name();
+using Json = nlohmann::ordered_json;
+
+Json entry(const std::string& name, Color color) {
+    return {{"name", name}, {"color", fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue)}};
+}
+
+Json entry(const Swatch& swatch) { return entry(swatch.name, swatch.color); }
+
+Json entry(const BlockType& block) {
+    Json json = entry(block.name, block.color);
+    json.update({{"solid", block.solid}, {"see_through", block.see_through}, {"liquid", block.liquid}});
+    return json;
+}
+
+Json entry(const ScatterRule& rule) {
+    Json json = entry(rule.name, rule.color);
+    json.update(
+        {{"structure", rule.structure}, {"variants", rule.variants}, {"radius", rule.radius}, {"height", rule.height}});
+    return json;
+}
+
+template <class Item>
+Json entries(std::span<const Item> items) {
+    Json list = Json::array();
+    for (const Item& item : items) list.push_back(entry(item));
+    return list;
+}
+
+void add_legend(const Job& job, Legend legend, Json& json) {
+    if (job.field != nullptr) legend = legend_of(job.world, *job.field);
+    if (legend == Legend::biomes) json["biomes"] = entries(job.world.biomes());
+    if (legend == Legend::tiles) json["tiles"] = entries(job.world.tiles());
+    if (legend == Legend::blocks) json["blocks"] = entries(job.world.block_types());
+    if (legend == Legend::scatter) json["scatter"] = entries(job.world.scatter_rules());
+}
+
+void add_region(const Grid& grid, Json& json) {
     json["origin"] = {grid.x.origin, grid.z.origin};
     json["size"] = {grid.x.count, grid.z.count};
     json["step"] = grid.x.step;
@@ -19,10 +53,40 @@ std::string sidecar_text(const World& world, const Field& field, const ExportRep
         json["shape"] = {grid.y->count, grid.z.count, grid.x.count};
         json["y"] = {grid.y->origin, grid.y->position(grid.y->count)};
     }
-    if (report.range) json["range"] = {report.range->low, report.range->high};
+}
+
+}  // namespace
+
+Legend legend_of(const World& world, const Field& field) {
+    const std::vector<std::string> own = world.field_names();
+    const bool is_own = std::ranges::find(own, field.name()) != own.end();
+    if (field.name() == "biome" && !is_own) return Legend::biomes;
+    return field.name() == "tile" && (!is_own || world.has_colors()) ? Legend::tiles : Legend::none;
+}
+
+std::string json_string(std::string_view text) {
+    return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string sidecar_text(const Format& format, const Job& job, const Written& written) {
+    const World& world = job.world;
+    Json json;
+    json["drumlin"] = DRUMLIN_VERSION;
+    json["format"] = format.about.name;
+    if (job.field != nullptr) json["field"] = job.field->name();
+    add_region(written.grid.value_or(job.grid), json);
+    if (written.points) {
+        json.erase("shape");
+        json["count"] = *written.points;
+    }
+    if (format.takes.detail) json["detail"] = job.detail.metres;
+    if (written.range) json["range"] = {written.range->low, written.range->high};
+    if (written.tile_pixels) json["tile_pixels"] = *written.tile_pixels;
     if (const auto sea_level = world.sea_level()) json["sea_level"] = *sea_level;
+    add_legend(job, written.legend, json);
     // As text, because most JSON readers round integers past 2^53.
-    json["seed"] = world.seed().text();
+    if (job.options.seeds.empty()) json["seed"] = world.seed().text();
+    for (const Seed& seed : job.options.seeds) json["seeds"].push_back(seed.text());
     json["params"] = Json::object();
     auto& params = json["params"].get_ref<Json::object_t&>();  // Appending to it skips a search for each name.
     for (const Param& param : world.params()) {

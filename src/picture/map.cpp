@@ -6,150 +6,68 @@
 #include <array>
 #include <cmath>
 #include <drumlin/picture.hpp>
-#include <vector>
+#include <functional>
 
 #include "base/float_mode.hpp"
+#include "picture/canopy.hpp"
+#include "picture/palette.hpp"
 #include "picture/shade.hpp"
+#include "world/errors.hpp"
 
 namespace drumlin {
 namespace {
 
 using namespace picture;
+using world::or_throw;
 
-constexpr std::int64_t kTileWidth = 1024;
-constexpr std::int64_t kTileHeight = 160;
-constexpr std::int64_t kCell = 4;  ///< Pixels from one coarse sample to the next.
-constexpr std::array kBlur{1 / 16.F, 2 / 16.F, 3 / 16.F, 4 / 16.F, 3 / 16.F, 2 / 16.F, 1 / 16.F};
-constexpr std::int64_t kBlurReach = kBlur.size() / 2;
-constexpr std::int64_t kShadowReach = 10;  ///< In cells, towards the north-west.
-constexpr float kSunRise = 0.75F;          ///< How far a sunbeam climbs for each pixel along the diagonal.
+constexpr std::int64_t kTileWidth = 512;
+constexpr std::int64_t kTileHeight = 264;
+constexpr float kSunRise = 0.75F;  ///< How far a sunbeam climbs for each pixel along the diagonal.
 /// Relative heights and their scales are kept within this, so that no square overflows.
 constexpr double kLimit = 1e6;
+constexpr float kFarBelow = -16 * static_cast<float>(kLimit);
+/// Lakes and rivers are halfway to their darkest at this depth, in metres.
+constexpr double kMurkyDepth = 4;
 
-/// Values over a window of some lattice, addressed by that lattice's columns and rows.
-class Plane {
-  public:
-    explicit Plane(const Window& window) : window_(window), values_(window.width * window.height + kSlack) {}
-
-    [[nodiscard]] const Window& window() const { return window_; }
-    [[nodiscard]] float* at(std::int64_t column, std::int64_t row) { return &values_[offset(column, row)]; }
-    [[nodiscard]] const float* at(std::int64_t column, std::int64_t row) const { return &values_[offset(column, row)]; }
-    [[nodiscard]] std::span<float> values() { return std::span(values_).first(values_.size() - kSlack); }
-
-  private:
-    [[nodiscard]] std::size_t offset(std::int64_t column, std::int64_t row) const {
-        return (row - window_.row) * window_.width + column - window_.column;
-    }
-
-    Window window_;
-    std::vector<float> values_;
+/// What a map shows.
+struct Subject {
+    /// Fills heights, water levels and any colours. Throws a `Failure`.
+    std::function<void(const Grid&, const Surface&)> sample;
+    Simd simd;
+    bool has_colors = false;
+    const Canopy* canopy = nullptr;
 };
 
-/// `window` with a margin to the north-west and another to the south-east.
-Window grown(const Window& window, std::int64_t before, std::int64_t after) {
-    return {window.column - before, window.row - before, window.width + before + after, window.height + before + after};
-}
-
-/// Calls `make(column, row, out)` for each row of a new plane, with the row's first column and its values.
-template <class Make>
-Plane make_plane(const Window& window, Make make) {
-    Plane plane(window);
-    for (std::int64_t row = window.row; row < window.row + window.height; ++row) {
-        make(window.column, row, std::span(plane.at(window.column, row), window.width));
-    }
-    return plane;
-}
-
-/// Spreads `inner` over `window`. Slopes carry on for one sample past its edges, and then level out.
-Plane extended(const Plane& inner, const Window& window) {
-    const Window& known = inner.window();
-    const std::int64_t last_row = known.row + known.height - 1;
-    return make_plane(window, [&](std::int64_t column, std::int64_t row, std::span<float> out) {
-        const std::span middle = out.subspan(known.column - column, known.width);
-        const std::int64_t edge = std::clamp(row, known.row, last_row);
-        std::copy_n(inner.at(known.column, edge), known.width, middle.begin());
-        if (row != edge) {
-            const float* next =
-                inner.at(known.column, std::clamp(row < edge ? edge + 1 : edge - 1, known.row, last_row));
-            for (std::size_t i = 0; i < middle.size(); ++i) middle[i] += middle[i] - next[i];
-        }
-        const std::size_t inward = middle.size() > 1 ? 1 : 0;
-        std::fill(out.begin(), middle.begin(), 2 * middle.front() - middle[inward]);
-        std::fill(middle.end(), out.end(), 2 * middle.back() - middle[middle.size() - 1 - inward]);
-    });
-}
-
-Plane blurred(const Plane& plane, const Window& window) {
-    const auto along = [](const Plane& from, std::int64_t east, std::int64_t south) {
-        return [&from, east, south](std::int64_t column, std::int64_t row, std::span<float> out) {
-            for (std::int64_t tap = -kBlurReach; tap <= kBlurReach; ++tap) {
-                const float* in = from.at(column + tap * east, row + tap * south);
-                for (std::size_t i = 0; i < out.size(); ++i) out[i] += in[i] * kBlur[tap + kBlurReach];
-            }
-        };
-    };
-    const Window wider{window.column - kBlurReach, window.row, window.width + 2 * kBlurReach, window.height};
-    return make_plane(window, along(make_plane(wider, along(plane, 0, 1)), 1, 0));
-}
-
-/// The height of the lowest sunbeam that clears the ground to the north-west.
-Plane shadow_heights(const Plane& surface, const Window& window, float rise_per_cell) {
-    return make_plane(window, [&](std::int64_t column, std::int64_t row, std::span<float> out) {
-        std::ranges::fill(out, -4 * static_cast<float>(kLimit));
-        for (std::int64_t cells = 1; cells <= kShadowReach; ++cells) {
-            // The beam bends up a little, so that long shadows fade out before the reach cuts them off.
-            const float drop = rise_per_cell * static_cast<float>(cells) * (1 + static_cast<float>(cells) / 32);
-            const float* in = surface.at(column - cells, row - cells);
-            for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::max(out[i], in[i] - drop);
-        }
-    });
-}
-
-/// Interpolates a coarse plane's rows to one value for each pixel.
-Plane widened(const Plane& coarse) {
-    const Window& cells = coarse.window();
-    const Window window{cells.column * kCell, cells.row, (cells.width - 1) * kCell, cells.height};
-    return make_plane(window, [&](std::int64_t, std::int64_t row, std::span<float> out) {
-        const float* in = coarse.at(cells.column, row);
-        for (std::int64_t cell = 0; cell + 1 < cells.width; ++cell) {
-            const float from = in[cell];
-            const float rise = (in[cell + 1] - from) / kCell;
-            for (int i = 0; i < kCell; ++i) out[cell * kCell + i] = from + rise * static_cast<float>(i);
-        }
-    });
-}
+/// Relative heights and levels, over the part of a window that lies within the map.
+struct Samples {
+    Plane heights;
+    Plane water;
+    Image<Color> colors;
+};
 
 class Painter {
   public:
-    Painter(const Field& field, const Grid& map, const MapStyle& style, Simd simd)
-        : field_(field), map_(map), simd_(simd) {
+    Painter(const Subject& subject, const Grid& map, const MapStyle& style) : subject_(subject), map_(map) {
         const auto [low, high] = style.heights;
         base_ = std::max(low, style.sea_level.value_or(low));
         const double span = std::max(high - base_, (high - low) / 16);  // Some, even if all is under water.
         per_metre_ = 1 / span;
         const auto limited = [](double value) { return static_cast<float>(std::clamp(value, 1 / kLimit, kLimit)); };
-        scale_ = {.sea_level = style.sea_level ? relative(*style.sea_level) : -16 * static_cast<float>(kLimit),
+        scale_ = {.sea_level = style.sea_level ? relative(*style.sea_level) : kFarBelow,
                   .per_depth = limited(span / std::max(base_ - low, span / 16)),
+                  .murky_depth = limited(kMurkyDepth / span),
                   .per_rise_x = limited(span * style.exaggeration / map.x.step),
-                  .per_rise_z = limited(span * style.exaggeration / map.z.step)};
+                  .per_rise_z = limited(span * style.exaggeration / map.z.step),
+                  .relief_on_crowns = static_cast<float>(std::clamp(0.3 + map.x.step / 4, 0.0, 1.0))};
     }
 
     /// `stride` is the bytes from one row of `rgb` to the next.
-    Result<void> paint(const Window& tile, std::uint8_t* rgb, std::int64_t stride) const {
-        const std::int64_t column = tile.column / kCell;
-        const std::int64_t row = tile.row / kCell;
-        const Window cells{column, row, (tile.column + tile.width - 1) / kCell - column + 2,
-                           (tile.row + tile.height - 1) / kCell - row + 2};
-        const auto fine = sample(grown(tile, 1, 1), 1);
-        if (!fine) return tl::unexpected(fine.error());
-        auto coarse = sample(grown(cells, kShadowReach, kBlurReach), kCell);
-        if (!coarse) return tl::unexpected(coarse.error());
-
-        for (float& height : coarse->values()) height = std::max(height, scale_.sea_level);
-        const Plane mean = widened(blurred(*coarse, cells));
-        const Plane shadow = widened(shadow_heights(*coarse, cells, kSunRise * kCell / scale_.per_rise_x));
-        for (float& height : coarse->values()) height = height > scale_.sea_level ? 1 : 0;
-        const Plane land = widened(blurred(*coarse, cells));
+    void paint(const Window& tile, std::uint8_t* rgb, std::int64_t stride) const {
+        const Samples fine = sample(grown(tile, 1, 1), 1, subject_.has_colors);
+        const Plane heights = extended(fine.heights, grown(tile, 1, 1));
+        const Surroundings around = surroundings(tile);
+        const bool overlaid = subject_.canopy != nullptr;
+        const Overlay overlay = overlaid ? subject_.canopy->paint(tile) : Overlay({});
 
         std::array<std::uint8_t, 3 * (kTileWidth + kSlack)> pixels{};
         for (std::int64_t z = tile.row; z < tile.row + tile.height; ++z, rgb += stride) {
@@ -157,26 +75,58 @@ class Painter {
                 return Row::Pair{plane.at(tile.column, z / kCell), plane.at(tile.column, z / kCell + 1)};
             };
             const Row ground{.width = static_cast<std::size_t>(tile.width),
-                             .north = fine->at(tile.column, z - 1),
-                             .heights = fine->at(tile.column, z),
-                             .south = fine->at(tile.column, z + 1),
-                             .mean = pair(mean),
-                             .shadow = pair(shadow),
-                             .land = pair(land),
+                             .north = heights.at(tile.column, z - 1),
+                             .heights = heights.at(tile.column, z),
+                             .south = heights.at(tile.column, z + 1),
+                             .water = fine.water.at(tile.column, z),
+                             .colors = subject_.has_colors ? fine.colors.at(tile.column, z) : nullptr,
+                             .overlay = overlaid ? overlay.at(tile.column, z) : nullptr,
+                             .overlay_stride = overlay.stride(),
+                             .mean = pair(around.mean),
+                             .shadow = pair(around.shadow),
+                             .land = pair(around.land),
                              .blend = static_cast<float>(z % kCell) / kCell};
-            shade_row(simd_, scale_, ground, pixels.data());
+            shade_row(subject_.simd, scale_, ground, pixels.data());
             std::copy_n(pixels.begin(), 3 * tile.width, rgb);
         }
-        return {};
     }
 
   private:
+    /// As in `Row`, with a row for each cell.
+    struct Surroundings {
+        Plane mean;
+        Plane shadow;
+        Plane land;
+    };
+
+    [[nodiscard]] Surroundings surroundings(const Window& tile) const {
+        const std::int64_t column = tile.column / kCell;
+        const std::int64_t row = tile.row / kCell;
+        const Window cells{column, row, (tile.column + tile.width - 1) / kCell - column + 2,
+                           (tile.row + tile.height - 1) / kCell - row + 2};
+        const Window reach = grown(cells, kShadowReach, kBlurReach);
+        Samples coarse = sample(reach, kCell, false);
+
+        Plane& dry = coarse.water;
+        const std::span heights = coarse.heights.values();
+        for (std::size_t i = 0; i < heights.size(); ++i) {
+            const float level = std::exchange(dry.values()[i], heights[i] >= dry.values()[i] ? 1.F : 0.F);
+            heights[i] = std::max(heights[i], level);
+        }
+        const Plane top = extended(coarse.heights, reach);
+        Plane land = extended(dry, reach);
+        for (float& share : land.values()) share = share > 0 ? 1 : 0;
+        return {.mean = widened(blurred(top, cells)),
+                .shadow = widened(shadow_heights(top, cells, kSunRise * kCell / scale_.per_rise_x)),
+                .land = widened(blurred(land, cells))};
+    }
+
     [[nodiscard]] float relative(double height) const {
         return static_cast<float>(std::min(std::max((height - base_) * per_metre_, -kLimit), kLimit));
     }
 
-    /// Relative heights over a window of the lattice that has every `spacing`-th sample of the map.
-    [[nodiscard]] Result<Plane> sample(const Window& window, std::int64_t spacing) const {
+    /// `window` is of the lattice that has every `spacing`-th sample of the map.
+    [[nodiscard]] Samples sample(const Window& window, std::int64_t spacing, bool with_colors) const {
         const auto within = [&](const Axis& axis, std::int64_t begin, std::int64_t length) {
             const std::int64_t first = std::max<std::int64_t>(begin, 0);
             const std::int64_t end = std::min(begin + length, (axis.count - 1) / spacing + 1);
@@ -187,47 +137,95 @@ class Painter {
         };
         const Grid part{.x = within(map_.x, window.column, window.width),
                         .z = within(map_.z, window.row, window.height)};
-        Plane inner({part.x.first, part.z.first, part.x.count, part.z.count});
-        return field_.grid(part, inner.values(), Threads{1}).map([&] {
-            for (float& height : inner.values()) height = relative(height);
-            return extended(inner, window);
-        });
+        const Window inner{part.x.first, part.z.first, part.x.count, part.z.count};
+        Samples samples{Plane(inner), Plane(inner), Image<Color>(with_colors ? inner : Window{})};
+        subject_.sample(part, {.height = samples.heights.values(),
+                               .water_level = samples.water.values(),
+                               .color = samples.colors.values()});
+        for (float& height : samples.heights.values()) height = relative(height);
+        for (float& level : samples.water.values()) level = level == kNoWater ? kFarBelow : relative(level);
+        return samples;
     }
 
-    const Field& field_;
+    const Subject& subject_;
     const Grid& map_;
-    Simd simd_;
     double base_;
     double per_metre_;
     Scale scale_;
 };
 
-}  // namespace
-
-Result<void> paint_map(const Field& field, const Grid& map, const MapStyle& style, const Window& window,
-                       std::span<std::uint8_t> rgb) {
-    if (auto count = sample_count(map); !count) return tl::unexpected(count.error());
+void check_request(const Grid& map, const MapStyle& style, const Window& window, std::size_t bytes) {
+    or_throw(sample_count(map));
     if (window.column < 0 || window.width < 1 || window.width > map.x.count - window.column ||  //
         window.row < 0 || window.height < 1 || window.height > map.z.count - window.row) {
-        return fail("the window to paint does not lie within the map");
+        refuse("the window to paint does not lie within the map");
     }
-    if (std::ssize(rgb) != 3 * window.width * window.height)
-        return fail("the picture needs three bytes for each pixel");
+    if (std::cmp_not_equal(bytes, 3 * window.width * window.height))
+        refuse("the picture needs three bytes for each pixel");
     const double span = style.heights.high - style.heights.low;
-    if (!std::isnormal(span) || span < 0 || !std::isfinite(style.exaggeration + style.sea_level.value_or(0))) {
-        return fail("a map's style needs finite numbers, and heights that run from lower to higher");
-    }
+    if (!std::isnormal(span) || span < 0 || !std::isfinite(style.exaggeration + style.sea_level.value_or(0)))
+        refuse("a map's style needs finite numbers, and heights that run from lower to higher");
+}
 
-    const StandardFloatMode mode;
-    const Painter painter(field, map, style, field.simd());
+void paint_tiles(const Painter& painter, const Window& window, std::span<std::uint8_t> rgb) {
     for (std::int64_t z = 0; z < window.height; z += kTileHeight) {
         for (std::int64_t x = 0; x < window.width; x += kTileWidth) {
             const Window tile{window.column + x, window.row + z, std::min(kTileWidth, window.width - x),
                               std::min(kTileHeight, window.height - z)};
-            if (auto done = painter.paint(tile, &rgb[3 * (z * window.width + x)], 3 * window.width); !done) return done;
+            painter.paint(tile, &rgb[3 * (z * window.width + x)], 3 * window.width);
         }
     }
-    return {};
+}
+
+/// Biomes or tiles in their own colours, on dry ground that is level if the world has no height.
+void sample_swatches(const World& world, const MapStyle& style, bool has_height, const Grid& grid, const Surface& out) {
+    std::vector<std::uint16_t> indexes(out.color.size());
+    const bool biomes = style.cover == MapCover::biomes;
+    Surface wanted{.height = has_height ? out.height : std::span<float>()};
+    (biomes ? wanted.biome : wanted.tile) = indexes;
+    or_throw(world.surface(grid, wanted, style.detail, Threads{1}));
+    const std::span<const Swatch> swatches = biomes ? world.biomes() : world.tiles();
+    std::ranges::transform(indexes, out.color.begin(), [&](std::uint16_t index) {
+        return index < swatches.size() ? swatches[index].color : kOutsideBounds;
+    });
+    std::ranges::fill(out.water_level, kNoWater);
+}
+
+}  // namespace
+
+Result<void> paint_map(const World& world, const Grid& map, const MapStyle& style, const Window& window,
+                       std::span<std::uint8_t> rgb) {
+    const StandardFloatMode mode;
+    return catching_failure([&] {
+        check_request(map, style, window, rgb.size());
+        const Simd simd = or_throw(world.field("water_level", {})).simd();
+        if (style.cover != MapCover::natural) {
+            const bool has_height = world.field("height", style.detail).has_value();
+            const auto sample = [&](const Grid& grid, const Surface& out) {
+                sample_swatches(world, style, has_height, grid, out);
+            };
+            return paint_tiles(Painter({sample, simd, true}, map, style), window, rgb);
+        }
+        const auto sample = [&](const Grid& grid, const Surface& out) {
+            or_throw(world.surface(grid, out, style.detail, Threads{1}));
+        };
+        const Canopy canopy(world, map, style.detail, simd);
+        const Subject subject{sample, simd, world.has_colors(), canopy.empty() ? nullptr : &canopy};
+        paint_tiles(Painter(subject, map, style), window, rgb);
+    });
+}
+
+Result<void> paint_map(const Field& field, const Grid& map, const MapStyle& style, const Window& window,
+                       std::span<std::uint8_t> rgb) {
+    const StandardFloatMode mode;
+    const auto sample = [&](const Grid& grid, const Surface& out) {
+        or_throw(field.grid(grid, out.height, Threads{1}));
+        std::ranges::fill(out.water_level, static_cast<float>(style.sea_level.value_or(kNoWater)));
+    };
+    return catching_failure([&] {
+        check_request(map, style, window, rgb.size());
+        paint_tiles(Painter({sample, field.simd()}, map, style), window, rgb);
+    });
 }
 
 }  // namespace drumlin

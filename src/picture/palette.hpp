@@ -3,6 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <drumlin/color.hpp>
 
 namespace drumlin::picture {
 
@@ -17,5 +18,8 @@ inline constexpr std::int32_t kSand = 0xe6d8a6;
 inline constexpr std::int32_t kRock = 0x8d867d;
 inline constexpr std::int32_t kSnow = 0xdde1e8;
 inline constexpr std::int32_t kSurf = 0xdcf2ee;
+inline constexpr std::int32_t kShallowRiver = 0x58a8c0;
+inline constexpr std::int32_t kDeepLake = 0x205788;
+inline constexpr Color kOutsideBounds{0x20, 0x24, 0x2a};
 
 }  // namespace drumlin::picture

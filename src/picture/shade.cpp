@@ -1,8 +1,9 @@
-// The colour of one pixel: ground cover, then light, then water over both.
+// The colour of one pixel: ground cover, then light, then water, then what stands on the ground.
 // Only exactly rounded operations are used, so every instruction set gives the same picture.
 
 #include "picture/shade.hpp"
 
+#include "picture/brush.hpp"
 #include "picture/palette.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -11,14 +12,12 @@
 #include <hwy/highway.h>
 
 #include "base/dispatch.hpp"
+#include "picture/blend-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::picture::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-using Floats = hn::ScalableTag<float>;
-using Ints = hn::RebindToSigned<Floats>;
-using V = hn::Vec<Floats>;
+using Bytes = hn::Rebind<std::uint8_t, hn::ScalableTag<float>>;
 
 /// From 0 to 255, in sRGB.
 struct Colour {
@@ -28,6 +27,7 @@ struct Colour {
 /// The shape of the ground at a pixel.
 struct Ground {
     V height;
+    V water;        ///< Its level.
     V east, south;  ///< Slopes, as lit.
     V steepness;
     V upness;  ///< The upward part of the unit normal.
@@ -36,31 +36,27 @@ struct Ground {
     V land_near;
 };
 
-HWY_INLINE V all(float value) { return hn::Set(Floats(), value); }
-HWY_INLINE V load(const float* values) { return hn::LoadU(Floats(), values); }
-HWY_INLINE V unit(V value) { return hn::Min(hn::Max(value, all(0)), all(1)); }
-HWY_INLINE V mix(V from, V to, V share) { return from + (to - from) * share; }
-
-/// Eases from 0 at `from` to 1 at `to`.
-HWY_INLINE V ease(float from, float to, V value) {
-    const V t = unit((value - all(from)) * all(1 / (to - from)));
-    return t * t * (all(3) - t - t);
+HWY_INLINE Colour operator*(const Colour& a, const Colour& b) {
+    return {a.red * b.red, a.green * b.green, a.blue * b.blue};
+}
+HWY_INLINE Colour operator+(const Colour& a, const Colour& b) {
+    return {a.red + b.red, a.green + b.green, a.blue + b.blue};
 }
 
 HWY_INLINE Colour mix(const Colour& from, const Colour& to, V share) {
     return {mix(from.red, to.red, share), mix(from.green, to.green, share), mix(from.blue, to.blue, share)};
 }
 
-HWY_INLINE Colour unpack(hn::Vec<Ints> packed) {
-    const auto byte = hn::Set(Ints(), 0xff);
-    return {hn::ConvertTo(Floats(), hn::ShiftRight<16>(packed)),
-            hn::ConvertTo(Floats(), hn::ShiftRight<8>(packed) & byte), hn::ConvertTo(Floats(), packed & byte)};
+HWY_INLINE Colour unpack(hn::Vec<hn::ScalableTag<std::int32_t>> packed) {
+    const auto byte = hn::Set(kInt, 0xff);
+    return {hn::ConvertTo(kFloat, hn::ShiftRight<16>(packed)), hn::ConvertTo(kFloat, hn::ShiftRight<8>(packed) & byte),
+            hn::ConvertTo(kFloat, packed & byte)};
 }
 
-HWY_INLINE Colour plain(std::int32_t colour) { return unpack(hn::Set(Ints(), colour)); }
+HWY_INLINE Colour plain(std::int32_t colour) { return unpack(hn::Set(kInt, colour)); }
 
 HWY_INLINE Colour look_up(const Ramp& ramp, V share) {
-    return unpack(hn::GatherIndex(Ints(), ramp.data(), hn::ConvertTo(Ints(), unit(share) * all(kRampSize - 1))));
+    return unpack(hn::GatherIndex(kInt, ramp.data(), hn::ConvertTo(kInt, unit(share) * all(kRampSize - 1))));
 }
 
 HWY_INLINE Ground read_ground(const Scale& scale, const Row& row, std::size_t i) {
@@ -74,6 +70,7 @@ HWY_INLINE Ground read_ground(const Scale& scale, const Row& row, std::size_t i)
     const V below_mean = (around(row.mean) - height) * all(scale.per_rise_x);
     const V above_shadow = (height - around(row.shadow)) * all(scale.per_rise_x);
     return {.height = height,
+            .water = load(row.water + i),
             .east = east,
             .south = south,
             .steepness = hn::Sqrt(square),
@@ -99,50 +96,86 @@ HWY_INLINE V facing(const Ground& ground, float east, float up, float south) {
     return hn::Max((all(up) - ground.east * all(east) - ground.south * all(south)) * ground.upness, all(0));
 }
 
-/// A warm sun in the north-west and a blue sky. Level ground in the open keeps its colour.
-HWY_INLINE Colour light(const Colour& colour, const Ground& ground) {
+/// What a warm sun in the north-west and a blue sky multiply a colour by. Level ground in the open keeps its own.
+HWY_INLINE Colour light(const Ground& ground) {
     const V sun = facing(ground, -0.6F, 0.53F, -0.6F) * mix(all(0.3F), all(1), ground.sunlit);
     // Brighter parts of the sky, to either side of the sun, bring out ridges that run towards it.
     const V sides = facing(ground, -0.62F, 0.74F, 0.26F) + facing(ground, 0.26F, 0.74F, -0.62F);
     const V sky = (all(0.33F) + sides * all(0.45F)) * (all(1) - ground.hollow * all(0.55F));
     // Light adds up linearly, and a square root is close enough to sRGB's curve.
-    return {colour.red * hn::Sqrt(sun * all(1.28F) + sky * all(0.32F)),
-            colour.green * hn::Sqrt(sun * all(1.17F) + sky * all(0.38F)),
-            colour.blue * hn::Sqrt(sun * all(0.98F) + sky * all(0.5F))};
+    return {hn::Sqrt(sun * all(1.28F) + sky * all(0.32F)), hn::Sqrt(sun * all(1.17F) + sky * all(0.38F)),
+            hn::Sqrt(sun * all(0.98F) + sky * all(0.5F))};
 }
 
 /// `offshore` is the distance from the waterline in pixels, as far as the slope tells it.
 HWY_INLINE Colour water(const Scale& scale, const Ground& ground, V offshore) {
-    const V depth = hn::Sqrt(unit((all(scale.sea_level) - ground.height) * all(scale.per_depth)));
-    // Water pales near land even where the shore is a cliff.
-    const Colour tint = look_up(kSeaRamp, (depth * all(0.94F) + all(0.06F)) * (all(1) - ground.land_near * all(0.5F)));
+    const V under = hn::Max(ground.water - ground.height, all(0));
+    const V depth = hn::Sqrt(unit(under * all(scale.per_depth)));
+    // The sea pales near land even where the shore is a cliff.
+    const Colour sea = look_up(kSeaRamp, (depth * all(0.94F) + all(0.06F)) * (all(1) - ground.land_near * all(0.5F)));
+    // Water that is narrow or above the sea would be lost in the land if it were that pale.
+    const V inland = hn::Max(ease(0.62F, 0.86F, ground.land_near),
+                             unit((ground.water - all(scale.sea_level)) / all(scale.murky_depth / 4)));
+    const Colour fresh = mix(plain(kShallowRiver), plain(kDeepLake), under / (under + all(scale.murky_depth)));
     const V bed = (ground.east + ground.south) * ground.upness * (all(0.2F) - depth * all(0.13F));
     const V gain = (all(1) + bed) * mix(all(0.86F), all(1), hn::Max(ground.sunlit, ease(0, 0.3F, depth)));
-    return mix({tint.red * gain, tint.green * gain, tint.blue * gain}, plain(kSurf),
-               ease(2.2F, 0.4F, offshore) * all(0.5F));
+    return mix(mix(sea, fresh, inland) * Colour{gain, gain, gain}, plain(kSurf),
+               ease(2.2F, 0.4F, offshore) * all(0.5F) * (all(1) - inland));
 }
 
-HWY_INLINE Colour shade(const Scale& scale, const Ground& ground) {
-    const V offshore = (all(scale.sea_level) - ground.height) * all(scale.per_rise_x) / (ground.steepness + all(1e-6F));
-    // Ground that is level with the sea is dry.
+HWY_INLINE Colour read_colours(const Color* colors) {
+    hn::Vec<Bytes> red;
+    hn::Vec<Bytes> green;
+    hn::Vec<Bytes> blue;
+    hn::LoadInterleaved3(Bytes(), &colors->red, red, green, blue);
+    const auto wide = [](auto bytes) DRUMLIN_LAMBDA { return hn::ConvertTo(kFloat, hn::PromoteTo(kInt, bytes)); };
+    return {wide(red), wide(green), wide(blue)};
+}
+
+HWY_INLINE Colour shade_ground(const Scale& scale, const Row& row, std::size_t i, const Ground& ground) {
+    const V offshore = (ground.water - ground.height) * all(scale.per_rise_x) / (ground.steepness + all(1e-6F));
+    // Ground that is level with the water is dry.
     const V wet = hn::IfThenZeroElse(offshore == all(0), unit(offshore + all(0.5F)));
-    if (hn::AllTrue(Floats(), wet == all(1))) return water(scale, ground, offshore);
-    const Colour dry = light(cover(scale, ground), ground);
-    if (hn::AllTrue(Floats(), wet == all(0))) return dry;
+    if (hn::AllTrue(kFloat, wet == all(1))) return water(scale, ground, offshore);
+    const Colour dry = (row.colors != nullptr ? read_colours(row.colors + i) : cover(scale, ground)) * light(ground);
+    if (hn::AllTrue(kFloat, wet == all(0))) return dry;
 
     // Written so that a weight of 0 or 1 gives just what the short cuts above do.
-    const Colour sea = water(scale, ground, offshore);
     const V rest = all(1) - wet;
-    return {dry.red * rest + sea.red * wet, dry.green * rest + sea.green * wet, dry.blue * rest + sea.blue * wet};
+    return dry * Colour{rest, rest, rest} + water(scale, ground, offshore) * Colour{wet, wet, wet};
+}
+
+/// Where the overlay is clear, this changes no bit.
+HWY_INLINE Colour overlaid(const Colour& below, const Scale& scale, const Row& row, std::size_t i,
+                           const Ground& ground) {
+    const auto channel = [&](std::size_t which)
+                             DRUMLIN_LAMBDA { return load(row.overlay + which * row.overlay_stride + i); };
+    const V open = all(1) - channel(Overlay::kCover);
+    const V shadow = channel(Overlay::kShadow);
+    if (hn::AllTrue(kFloat, hn::And(open == all(1), shadow == all(0)))) return below;
+    const Colour white{all(1), all(1), all(1)};
+    const Colour crowns = Colour{channel(Overlay::kRed), channel(Overlay::kGreen), channel(Overlay::kBlue)} *
+                          mix(white, light(ground), all(scale.relief_on_crowns));
+    const Colour skylight{all(0.52F), all(0.6F), all(0.72F)};
+    return (below * Colour{open, open, open} + crowns) *
+           mix(white, skylight, shadow * mix(all(0.6F), all(1), ground.sunlit));
+}
+
+/// Rolls off towards white, so that sunlit snow keeps its relief.
+HWY_INLINE hn::Vec<Bytes> to_bytes(V value) {
+    constexpr float kKnee = 215;
+    const V excess = hn::Max(value - all(kKnee), all(0));
+    const V eased = value - excess * excess / (excess + all(1.4F * (255 - kKnee)));
+    return hn::DemoteTo(Bytes(), hn::ConvertTo(kInt, eased + all(0.5F)));
 }
 
 void shade_row(const Scale& scale, const Row& row, std::uint8_t* rgb) {
-    const hn::Rebind<std::uint8_t, Floats> bytes;
-    const auto to_byte = [&](V value)
-                             HWY_ATTR { return hn::DemoteTo(bytes, hn::ConvertTo(Ints(), value + all(0.5F))); };
-    for (std::size_t i = 0; i < row.width; i += hn::Lanes(Floats())) {
-        const Colour colour = shade(scale, read_ground(scale, row, i));
-        hn::StoreInterleaved3(to_byte(colour.red), to_byte(colour.green), to_byte(colour.blue), bytes, rgb + 3 * i);
+    for (std::size_t i = 0; i < row.width; i += kLanes) {
+        const Ground ground = read_ground(scale, row, i);
+        Colour colour = shade_ground(scale, row, i, ground);
+        if (row.overlay != nullptr) colour = overlaid(colour, scale, row, i, ground);
+        hn::StoreInterleaved3(to_bytes(colour.red), to_bytes(colour.green), to_bytes(colour.blue), Bytes(),
+                              rgb + 3 * i);
     }
 }
 

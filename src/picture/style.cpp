@@ -79,28 +79,51 @@ double reconcile(double world, double region) {
     return region > 0 ? std::clamp(world, 0.75 * region, 24 * region) : std::max(world, 0.0);
 }
 
+MapStyle style_for(const Survey& found, std::optional<double> sea_level) {
+    const auto [low, high, slope] = found;
+    return {.heights = {low, high > low ? high : low + std::max(1.0, std::abs(low))},
+            .sea_level = sea_level,
+            .exaggeration = slope > 0 ? std::clamp(slope, kLeastSlope, kMostSlope) / slope : 1};
+}
+
+Result<MapStyle> style_for_ground(const World& world, const Field& height, const Grid& map) {
+    const std::optional<double> sea_level = world.sea_level();
+    // Only a sea gives heights a meaning beyond the region.
+    if (!sea_level) return choose_map_style(height, map);
+    return survey(height, map, sea_level).map([&](const Survey& near) {
+        // A recipe need not have values out there.
+        const Survey wide = survey(height, world_at_large(world, map), sea_level).value_or(near);
+        const double sea = *sea_level;
+        return style_for({.low = wide.low > sea && near.low > sea ? std::min(wide.low, near.low)
+                                                                  : sea - reconcile(sea - wide.low, sea - near.low),
+                          .high = sea + reconcile(wide.high - sea, near.high - sea),
+                          .slope = reconcile(wide.slope, near.slope)},
+                         sea_level);
+    });
+}
+
 }  // namespace
 
-Result<MapStyle> choose_map_style(const World& world, const Field& field, const Grid& map) {
+Detail map_detail(double step) { return {step > 1 ? step : 0}; }
+
+Result<MapStyle> choose_map_style(const Field& field, const Grid& map) {
+    const StandardFloatMode mode;
+    return sample_count(map)
+        .and_then([&](std::int64_t) { return survey(field, map, {}); })
+        .map([](const Survey& found) { return style_for(found, {}); });
+}
+
+Result<MapStyle> choose_map_style(const World& world, const Grid& map, MapCover cover, std::optional<Detail> detail) {
     if (auto count = sample_count(map); !count) return tl::unexpected(count.error());
     const StandardFloatMode mode;
-    const auto sea_level = field.name() == "height" ? world.sea_level() : std::nullopt;
-    auto found = survey(field, map, sea_level);
-    if (!found) return tl::unexpected(found.error());
-
-    // Only a sea gives heights a meaning beyond the region. A recipe need not have values out there.
-    if (sea_level) {
-        const Survey wide = survey(field, world_at_large(world, map), sea_level).value_or(*found);
-        const double sea = *sea_level;
-        *found = {.low = wide.low > sea && found->low > sea ? std::min(wide.low, found->low)
-                                                            : sea - reconcile(sea - wide.low, sea - found->low),
-                  .high = sea + reconcile(wide.high - sea, found->high - sea),
-                  .slope = reconcile(wide.slope, found->slope)};
-    }
-    const auto [low, high, slope] = *found;
-    return MapStyle{.heights = {low, high > low ? high : low + std::max(1.0, std::abs(low))},
-                    .sea_level = sea_level,
-                    .exaggeration = slope > 0 ? std::clamp(slope, kLeastSlope, kMostSlope) / slope : 1};
+    const Detail chosen = detail.value_or(map_detail(std::min(map.x.step, map.z.step)));
+    const Result<Field> height = world.field("height", chosen);
+    if (!height && cover == MapCover::natural) return tl::unexpected(height.error());
+    return (height ? style_for_ground(world, *height, map) : MapStyle{}).map([&](MapStyle style) {
+        style.cover = cover;
+        style.detail = chosen;
+        return style;
+    });
 }
 
 }  // namespace drumlin

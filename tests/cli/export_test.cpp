@@ -96,14 +96,14 @@ TEST_F(Export, EverySolidShapeEqualsOneCallToTheEngine) {
 }
 
 TEST_F(Export, BytesDependOnNeitherThreadsNorInstructionSetNorDestination) {
-    for (const ExportFormat& format : export_formats()) {
-        const std::string command = fmt::format("drumlin export hills.toml --size 613,901 --format {}", format.name);
+    for (const std::string_view format : kFieldFormats) {
+        const std::string command = fmt::format("drumlin export hills.toml --size 613,901 --format {}", format);
         succeed(command + " -o a --threads 1");
         const std::string expected = read("a");
-        EXPECT_TRUE(succeed(command + " -o - --threads 64") == expected) << format.name;
+        EXPECT_TRUE(succeed(command + " -o - --threads 64") == expected) << format;
         for (const Simd simd : available_simd()) {
             EXPECT_TRUE(succeed(fmt::format("DRUMLIN_SIMD={} {} -o -", name_of(simd), command)) == expected)
-                << format.name << " on " << name_of(simd);
+                << format << " on " << name_of(simd);
         }
     }
 }

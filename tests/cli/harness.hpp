@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cstdint>
 #include <drumlin/world.hpp>
 #include <filesystem>
@@ -21,6 +22,9 @@ using ::testing::HasSubstr;
 /// Heights that tell where they were sampled.
 inline const std::string kRamp = with_height("x + 100 * z");
 inline const std::string kHills = with_height("80 * perlin(period = 150, octaves = 5)") + "[world]\nsea_level = 0\n";
+
+/// The formats that write a field.
+inline constexpr std::array<std::string_view, 5> kFieldFormats{"png", "map", "f32", "npy", "csv"};
 
 [[nodiscard]] World world_of(const std::string& recipe);
 /// What the engine gives for a whole grid in one call.

@@ -18,10 +18,9 @@ const Grid kSquare{.x = {-100, 200}, .z = {-100, 200}};
 
 Bytes painted(const std::string& recipe, const Grid& grid, std::optional<Window> part = {}) {
     const World world = world_of(recipe);
-    const Field field = world.field("height").value();
     const Window window = part.value_or(Window{0, 0, grid.x.count, grid.z.count});
     Bytes rgb(3 * window.width * window.height);
-    EXPECT_TRUE(paint_map(field, grid, choose_map_style(world, field, grid).value(), window, rgb));
+    EXPECT_TRUE(paint_map(world, grid, choose_map_style(world, grid).value(), window, rgb));
     return rgb;
 }
 

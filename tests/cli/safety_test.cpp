@@ -112,17 +112,17 @@ TEST_F(Safety, NanNamesTheFirstPositionInEveryFormatAndOnAnyThreads) {
     const std::string recipe = with_height("sqrt(if((z == 301 and x == 1501) or z > 301, -1, 1))");
     write("hills.toml", recipe);
     const std::string first = world_of(recipe).field("height").value().at(1501, 301).error().message;
-    for (const ExportFormat& format : export_formats()) {
+    for (const std::string_view format : kFieldFormats) {
         for (const int threads : {1, 8}) {
-            expect_bad_options(fmt::format("--origin 0,0 --size 2000 --format {} --threads {}", format.name, threads),
-                               1, first);
+            expect_bad_options(fmt::format("--origin 0,0 --size 2000 --format {} --threads {}", format, threads), 1,
+                               first);
         }
     }
 }
 
 TEST_F(Safety, FullDisk) {
-    for (const ExportFormat& format : export_formats()) {
-        const std::string command = fmt::format("drumlin export hills.toml --format {} -o ", format.name);
+    for (const std::string_view format : kFieldFormats) {
+        const std::string command = fmt::format("drumlin export hills.toml --format {} -o ", format);
         expect_refusal(command + "/dev/full", 1, "the disk is full");
         // The limit stands in for a disk that fills up part of the way through.
         expect_refusal("ulimit -f 100; " + command + "old.png", 1, "cannot write 'old.png'");
@@ -139,9 +139,8 @@ TEST_F(Safety, FailingToWriteTheSidecarKeepsTheOlderExport) {
 
 TEST_F(Safety, CancellingLeavesNothing) {
     const auto before = snapshot();
-    for (const ExportFormat& format : export_formats()) {
-        const ExportOptions options{.format = std::string(format.name),
-                                    .progress = [](double done) { return done < 0.8; }};
+    for (const std::string_view format : kFieldFormats) {
+        const ExportOptions options{.format = std::string(format), .progress = [](double done) { return done < 0.8; }};
         EXPECT_EQ(export_file(world_of(kHills), "old.png", options).error().message, "the export was cancelled");
         EXPECT_EQ(snapshot(), before);
     }

@@ -1,0 +1,180 @@
+// Trees, rocks and plants as a list. It runs through squares that are fixed to the world, so any two exports
+// have the instances that they share in the same order.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+
+#include "base/text.hpp"
+#include "export/format.hpp"
+#include "export/sequence.hpp"
+#include "export/sidecar.hpp"
+
+namespace drumlin::exporting {
+namespace {
+
+constexpr double kSquare = 128;  ///< Metres.
+/// A square of some 8,000 km. Even an empty list of that much would take hours.
+constexpr double kMostSquares = 0x1p32;
+
+/// A spreadsheet would run a cell that starts like a formula, and turn one such as 1-2, 007, true or may-5 into a
+/// date, a number or a switch. An apostrophe before it keeps it text.
+bool looks_like_a_value(std::string_view name) {
+    std::string lower(name);
+    for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    if (lower.empty() || lower == "true" || lower == "false") return !lower.empty();
+    const bool is_word = (lower[0] >= 'a' && lower[0] <= 'z') || lower[0] == '_' || (lower[0] & 0x80) != 0;
+    if (!is_word) return true;
+
+    const std::size_t letters = std::min(lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz"), lower.size());
+    if (letters < 3 || letters == lower.size() ||
+        lower.find_first_not_of("0123456789 ,./-", letters) != std::string::npos)
+        return false;
+    constexpr std::array<std::string_view, 12> kMonths{"january",   "february", "march",    "april",
+                                                       "may",       "june",     "july",     "august",
+                                                       "september", "october",  "november", "december"};
+    return std::ranges::any_of(kMonths,
+                               [&](std::string_view month) { return month.starts_with(lower.substr(0, letters)); });
+}
+
+std::string csv_cell(std::string_view name) {
+    std::string cell = looks_like_a_value(name) ? "'" : "";
+    for (const char letter : name) cell.append(letter == '"' ? 2 : 1, letter);
+    return cell.find_first_of(",;\"\t\r\n ") == std::string::npos ? cell : '"' + cell + '"';
+}
+
+/// The text around and between an instance's seven values.
+struct Dialect {
+    std::string opening;
+    std::vector<std::string> starts;  ///< For each rule.
+    std::array<std::string_view, 6> labels;
+    std::string_view end;
+    std::string_view separator;  ///< Starts every instance but the first.
+    std::string_view closing;
+};
+
+Dialect csv_dialect(std::span<const ScatterRule> rules) {
+    Dialect csv{"rule,x,y,z,turn,size,variant\n", {}, {",", ",", ",", ",", ",", ","}, "\n", "", ""};
+    bool is_ascii = true;
+    for (const ScatterRule& rule : rules) {
+        csv.starts.push_back(csv_cell(rule.name));
+        is_ascii &= std::ranges::none_of(rule.name, [](char byte) { return (byte & 0x80) != 0; });
+    }
+    // Without the mark, Excel reads UTF-8 as some other encoding.
+    if (!is_ascii) csv.opening.insert(0, kByteOrderMark);
+    return csv;
+}
+
+Dialect json_dialect(std::span<const ScatterRule> rules) {
+    Dialect json{"[", {},  {R"(,"x":)", R"(,"y":)", R"(,"z":)", R"(,"turn":)", R"(,"size":)", R"(,"variant":)"},
+                 "}", ",", "\n]\n"};
+    for (const ScatterRule& rule : rules) json.starts.push_back("\n{\"rule\":" + json_string(rule.name));
+    return json;
+}
+
+void append(const Instance& instance, const Dialect& dialect, std::string& text) {
+    std::array<char, 256> line;  // Holds the labels and six numbers of any size.
+    char* out = line.data();
+    const std::string_view* label = dialect.labels.data();
+    const auto add = [&](auto number) {
+        out = std::ranges::copy(*label++, out).out;
+        out = std::to_chars(out, line.data() + line.size(), number).ptr;
+    };
+    for (const double coordinate : {instance.x, instance.y, instance.z}) add(coordinate);
+    add(instance.turn);
+    add(instance.size);
+    add(instance.variant);
+    text.append(dialect.separator).append(dialect.starts[instance.rule]).append(line.data(), out).append(dialect.end);
+}
+
+/// The squares along one axis that a half-open range touches.
+struct Squares {
+    Range range;
+    double first = std::floor(range.low / kSquare);
+    double count = range.low < range.high ? std::ceil(range.high / kSquare) - first : 0;
+
+    /// Whole metres that hold the range's part of a square, since their sums are exact.
+    [[nodiscard]] Range about(std::int64_t index) const {
+        const double low = (first + static_cast<double>(index)) * kSquare;
+        return {std::max(low, std::floor(range.low)), std::min(low + kSquare, std::ceil(range.high))};
+    }
+    [[nodiscard]] bool holds(double position) const { return position >= range.low && position < range.high; }
+};
+
+struct Lines {
+    std::string text;
+    std::uint64_t count = 0;
+};
+
+Result<std::uint64_t> write_instances(const Job& job, const Dialect& dialect, const Squares& across,
+                                      const Squares& down) {
+    const auto columns = static_cast<std::int64_t>(across.count);
+    const auto make = [&](std::int64_t index, Lines& lines) {
+        const Range x = across.about(index % columns);
+        const Range z = down.about(index / columns);
+        lines.text.clear();
+        lines.count = 0;
+        return job.world.scatter({x.low, z.low, x.high - x.low, z.high - z.low}, Threads{1})
+            .map([&](const std::vector<Instance>& instances) {
+                for (const Instance& instance : instances) {
+                    if (!across.holds(instance.x) || !down.holds(instance.z)) continue;
+                    append(instance, dialect, lines.text);
+                    ++lines.count;
+                }
+            });
+    };
+    std::uint64_t total = 0;
+    const auto take = [&](const Lines& lines) {
+        const std::size_t skipped = total == 0 && lines.count > 0 ? dialect.separator.size() : 0;
+        total += lines.count;
+        return job.output.write(std::string_view(lines.text).substr(skipped));
+    };
+    constexpr double kBytesForEach = 256;
+    double bytes = 1;
+    for (const ScatterRule& rule : job.world.scatter_rules())
+        bytes += kBytesForEach * kSquare * kSquare / (rule.spacing * rule.spacing);
+    const Sequence squares(job, columns * static_cast<std::int64_t>(down.count),
+                           static_cast<std::size_t>(std::min(bytes, 0x1p40)));
+    return squares.run<Lines>(make, take).map([&] { return total; });
+}
+
+Result<Written> write(const Job& job) {
+    const std::span<const ScatterRule> rules = job.world.scatter_rules();
+    if (rules.empty()) {
+        return fail(
+            fmt::format("'{}' has no [[scatter]], so there are no points", job.world.recipe().sources()[0].name));
+    }
+    if (job.options.json && job.extension == ".csv") return fail("--json would put JSON in a file that ends in .csv");
+    const Box ground = ground_in_bounds(job.world, job.grid);
+    const Squares across{ground.x};
+    const Squares down{ground.z};
+    if (across.count * down.count > kMostSquares) {
+        return fail(
+            fmt::format("a list of points can cover at most 2^{} squares of {} m", std::ilogb(kMostSquares), kSquare),
+            "use a smaller --size or --step");
+    }
+    const Dialect dialect = job.options.json || job.extension == ".json" ? json_dialect(rules) : csv_dialect(rules);
+    return job.output.write(dialect.opening)
+        .and_then([&] { return write_instances(job, dialect, across, down); })
+        .and_then([&](std::uint64_t count) {
+            return job.output.write(dialect.closing).map([&] {
+                return Written{.legend = Legend::scatter, .points = count};
+            });
+        });
+}
+
+}  // namespace
+
+constinit const Format kPointsFormat{
+    .about = {.name = "points",
+              .extension = ".json",
+              .summary = "every tree, rock and plant, as CSV or JSON",
+              .is_text = true},
+    .takes = {.json = true},
+    .write = write,
+};
+
+}  // namespace drumlin::exporting

@@ -1,0 +1,138 @@
+#include "picture/canopy.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "base/hash.hpp"
+#include "world/errors.hpp"
+
+namespace drumlin::picture {
+namespace {
+
+using world::or_throw;
+
+/// No instance is drawn larger than this multiple of its rule's size, so a tile knows how far to look.
+constexpr float kLargestSize = 2;
+/// Nor larger than this in pixels, which keeps its strokes within a float's whole numbers.
+constexpr double kMostPixels = 1 << 20;
+/// Densities come for every rule at once, so many rules get a few rows at a time.
+constexpr std::int64_t kMostDensities = 1 << 21;
+
+/// Numbers the first pixel of a part of `axis` as a map from 0 would.
+std::uint32_t world_pixel(const Axis& axis, std::int64_t pixel) {
+    const double first = std::fmod(std::floor(axis.position(0) / axis.step), 0x1p32);
+    return static_cast<std::uint32_t>(pixel + (std::isfinite(first) ? static_cast<std::int64_t>(first) : 0));
+}
+
+std::uint64_t luck_of(const Instance& instance) {
+    return hash_with(hash_with(instance.anchor.x, instance.anchor.z), std::bit_cast<std::uint32_t>(instance.turn));
+}
+
+}  // namespace
+
+Canopy::Canopy(const World& world, const Grid& map, Detail detail, Simd simd)
+    : world_(world), map_(map), detail_(detail), simd_(simd), rules_(world.scatter_rules()) {
+    for (std::uint32_t i = 0; i < rules_.size(); ++i) {
+        looks_.emplace_back(rules_[i]);
+        if (rules_[i].radius <= 0) continue;
+        (2 * rules_[i].radius >= std::max(map.x.step, map.z.step) ? drawn_ : tinted_).push_back(i);
+    }
+    if (std::ranges::any_of(drawn_, [&](std::uint32_t rule) { return rules_[rule].all_surfaces; }))
+        height_ = or_throw(world.field("height"));
+    std::ranges::stable_sort(tinted_, {}, [&](std::uint32_t rule) { return rules_[rule].height; });
+}
+
+Overlay Canopy::paint(const Window& tile) const {
+    Overlay overlay(tile);
+    if (!tinted_.empty()) tint(overlay);
+    if (!drawn_.empty()) draw(overlay);
+    return overlay;
+}
+
+void Canopy::tint(Overlay& overlay) const {
+    const Window& tile = overlay.window();
+    const std::int64_t count = std::ssize(rules_);
+    const std::int64_t rows = std::clamp<std::int64_t>(kMostDensities / count / tile.width, 1, tile.height);
+    std::vector<float> densities(count * rows * tile.width + kSlack);
+    for (std::int64_t row = tile.row; row < tile.row + tile.height; row += rows) {
+        const Grid part{map_.x.slice(tile.column, tile.width),
+                        map_.z.slice(row, std::min(rows, tile.row + tile.height - row))};
+        const std::int64_t plane = part.x.count * part.z.count;
+        or_throw(world_.scatter_density(part, std::span(densities).first(count * plane), detail_, Threads{1}));
+        for (const std::uint32_t rule : tinted_) {
+            const Tint tint{.paint = looks_[rule].paint(),
+                            .crown_area = looks_[rule].crown_area(static_cast<float>(rules_[rule].radius)),
+                            .pixel_area = static_cast<float>(std::min(map_.x.step * map_.z.step, 1e12)),
+                            .column = world_pixel(map_.x, tile.column),
+                            .row = world_pixel(map_.z, row),
+                            .salt = static_cast<std::uint32_t>(scramble(rule))};
+            draw_tint(simd_, tint, &densities[rule * plane], row, part.z.count, overlay);
+        }
+    }
+}
+
+void Canopy::drop_buried(std::vector<Instance>& instances) const {
+    if (!height_) return;
+    std::vector<double> xs;
+    std::vector<double> zs;
+    for (const Instance& instance : instances) {
+        if (!rules_[instance.rule].all_surfaces) continue;
+        xs.push_back(instance.x);
+        zs.push_back(instance.z);
+    }
+    std::vector<float> ground(xs.size());
+    or_throw(height_->sample({.x = xs, .z = zs}, ground, Threads{1}));
+    std::size_t kept = 0;
+    for (auto top = ground.begin(); const Instance& instance : instances) {
+        const ScatterRule& rule = rules_[instance.rule];
+        if (!rule.all_surfaces || instance.y + rule.height * instance.size + 1 >= *top++) instances[kept++] = instance;
+    }
+    instances.resize(kept);
+}
+
+/// All that may reach into the tile, from the lowest to the tallest.
+std::vector<Instance> Canopy::instances_near(const Window& tile) const {
+    double crown = 0;
+    double shadow = 0;
+    for (const std::uint32_t rule : drawn_) {
+        crown = std::max(crown, kCrownReach * kLargestSize * rules_[rule].radius);
+        shadow = std::max(shadow, kShadowFall * kLargestSize * rules_[rule].height);
+    }
+    const auto extent = [&](const Axis& axis, std::int64_t first, std::int64_t count) {
+        const double margin = crown * axis.step / map_.x.step + 2 * axis.step;
+        const double fall = shadow * axis.step / map_.x.step;
+        return Range{std::max(std::floor(axis.position(first) - margin - fall), -kWorldLimit),
+                     std::min(std::ceil(axis.position(first + count - 1) + margin), kWorldLimit)};
+    };
+    const Range x = extent(map_.x, tile.column, tile.width);
+    const Range z = extent(map_.z, tile.row, tile.height);
+    std::vector<Instance> instances =
+        or_throw(world_.scatter_of(drawn_, {x.low, z.low, x.high - x.low, z.high - z.low}, Threads{1}));
+    drop_buried(instances);
+    std::ranges::stable_sort(instances, {},
+                             [&](const Instance& instance) { return rules_[instance.rule].height * instance.size; });
+    return instances;
+}
+
+void Canopy::draw(Overlay& overlay) const {
+    std::vector<Stroke> strokes;
+    for (const Instance& instance : instances_near(overlay.window())) {
+        const ScatterRule& rule = rules_[instance.rule];
+        const double east = (instance.x - map_.x.position(0)) / map_.x.step;
+        const double south = (instance.z - map_.z.position(0)) / map_.z.step;
+        const double scale = std::min(instance.size, kLargestSize) / map_.x.step;
+        if (!(std::max(rule.radius, rule.height) * scale < kMostPixels)) continue;
+        const double column = std::floor(east);
+        const double row = std::floor(south);
+        looks_[instance.rule].sketch({.east = static_cast<float>(east - column),
+                                      .south = static_cast<float>(south - row),
+                                      .radius = static_cast<float>(rule.radius * scale),
+                                      .height = static_cast<float>(rule.height * scale),
+                                      .luck = luck_of(instance)},
+                                     strokes);
+        draw_strokes(simd_, strokes, static_cast<std::int64_t>(column), static_cast<std::int64_t>(row), overlay);
+    }
+}
+
+}  // namespace drumlin::picture
