@@ -18,6 +18,7 @@ using field::Term;
 using structure::Shape;
 
 constexpr Range kSpacings{0.1, 1e6};
+constexpr double kWidestSurveyed = 48;
 constexpr double kMostClearanceInSpacings = 32;
 constexpr Range kStructureSizes{0.25, 4};
 constexpr Range kOtherSizes{0.001, 1000};
@@ -47,6 +48,8 @@ class RuleReader {
         read_distances();
         read_chance(ground);
         read_looks();
+        placement_.surveyed =
+            !rule_.all_surfaces && rule_.spacing <= kWidestSurveyed && (placement_.stock || placement_.clearance > 0);
         table.rules.push_back(std::move(rule_));
         table.placements.push_back(std::move(placement_));
     }

@@ -21,6 +21,8 @@ struct ScatterTable {
         field::NodeId chance_on_top = 0;  ///< Flat: at the field `height`, and 0 where water forbids it.
         double clearance = 0;
         bool in_water = false;
+        /// Blocks need so many of its sites that its chance is best computed with them, for every column.
+        bool surveyed = false;
         Range sizes{1, 1};
         std::shared_ptr<const structure::Stock> stock = {};  ///< Null for points alone.
     };

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 #include "base/lease.hpp"
@@ -17,8 +16,6 @@ namespace {
 using field::kSlabLayers;
 using field::Mask;
 using Holds = Mask::Holds;
-
-constexpr std::size_t kCacheBytes = std::size_t{48} << 20;
 
 struct SlabScratch {
     alignas(64) std::array<BlockId, kSlabBlocks> blocks;
@@ -40,13 +37,6 @@ bool replaces(const recipe::Ground::Rule& rule, BlockId block) {
     return std::ranges::find(rule.replace, block) != rule.replace.end();
 }
 std::int64_t slab_of(std::int64_t y) { return divide_down(y, kSlabLayers) * kSlabLayers; }
-
-BlockBox bounds_of(const std::optional<Area>& bounds) {
-    const Area area = bounds.value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit + 1, 2 * kWorldLimit + 1});
-    const auto whole = [](double edge) { return static_cast<std::int64_t>(std::ceil(edge)); };
-    const BlockPos low{whole(area.x), 0, whole(area.z)};
-    return {low, {whole(area.x + area.width) - low.x, 1, whole(area.z + area.depth) - low.z}};
-}
 
 BlockBox with_sides_within(BlockBox box, const BlockBox& limit) {
     const BlockPos high{std::min(box.end().x, limit.end().x), 0, std::min(box.end().z, limit.end().z)};
@@ -85,8 +75,8 @@ void deliver(const BlockId* source, BlockId same, const BlockBox& from, const Bl
 /// One thread's work on the slabs of one footprint.
 class BlockMaker::Shaft {
   public:
-    Shaft(const BlockMaker& maker, const Footprint& footprint)
-        : maker_(maker), footprint_(footprint), scratch_(lease_.get()) {}
+    Shaft(const BlockMaker& maker, const Footprint& footprint, const Planting& planting)
+        : maker_(maker), footprint_(footprint), planting_(planting), scratch_(lease_.get()) {}
 
     /// The block that fills these layers, if bounds can tell.
     [[nodiscard]] std::optional<BlockId> uniform(Layers layers) {
@@ -96,7 +86,7 @@ class BlockMaker::Shaft {
                                        {layers.low, layers.high + footprint_.deepest_on_all_surfaces}, {&solid, 1});
         }
         std::optional<BlockId> block = natural(layers, solid);
-        if (!block || overlap(layers, footprint_.structures)) return {};
+        if (!block || overlap(layers, planting_.layers())) return {};
         list_rules(layers, solid, block);
         if (scratch_.rules.empty()) return block;
         return scratch_.verdicts[0] == Holds::everywhere ? std::optional(rule_of(scratch_.rules[0]).block)
@@ -112,7 +102,7 @@ class BlockMaker::Shaft {
         const bool may_have_faces = solid.holds != Holds::nowhere && footprint_.deepest_on_all_surfaces > 0;
         const std::optional<BlockId> plain = may_have_faces ? std::nullopt : natural(layers, solid.holds);
         list_rules(layers, solid.holds, plain);
-        const bool built_on = overlap(layers, footprint_.structures);
+        const bool built_on = overlap(layers, planting_.layers());
         if (plain && scratch_.rules.empty() && !built_on) return plain;
 
         maker_.kernels_.fill(words_of(solid), water_in(layers), maker_.ground_.rock, blocks());
@@ -121,7 +111,7 @@ class BlockMaker::Shaft {
         if (has_tops) cover_tops(y, words_of(solid));
         if (may_have_faces) cover_every_face(y);
         if (!scratch_.rules.empty()) apply_rules(y, covered ? nullptr : words_of(solid));
-        if (built_on) stamp(footprint_.planted, maker_.types_, slab, blocks());
+        if (built_on) planting_.stamp(maker_.types_, slab, blocks());
         return {};
     }
 
@@ -266,19 +256,19 @@ class BlockMaker::Shaft {
 
     const BlockMaker& maker_;
     const Footprint& footprint_;
+    const Planting& planting_;
     Lease<SlabScratch> lease_;
     SlabScratch& scratch_;
     std::map<std::int64_t, Mask> tested_;
 };
 
-BlockMaker::BlockMaker(const recipe::Resolved& resolved, Planter planter)
+BlockMaker::BlockMaker(const recipe::Resolved& resolved, const Survey& survey, const Scatterer& scatterer)
     : ground_(ground_of(resolved)),
       types_(resolved.blocks.types),
-      planter_(std::move(planter)),
-      bounds_(bounds_of(resolved.world.bounds)),
-      survey_(*resolved.graph, ground_, resolved.cover.biome, resolved.blocks),
-      kernels_(slab_kernels(resolved.graph->simd())),
-      footprints_(kCacheBytes) {}
+      survey_(survey),
+      scatterer_(scatterer),
+      bounds_(survey.bounds()),
+      kernels_(slab_kernels(resolved.graph->simd())) {}
 
 template <class Visit>
 void BlockMaker::for_each_footprint(const BlockBox& box, Threads threads, const Visit& visit) const {
@@ -291,31 +281,24 @@ void BlockMaker::for_each_footprint(const BlockBox& box, Threads threads, const 
         const TileKey key{first.x + static_cast<std::int64_t>(job) % across,
                           first.z + static_cast<std::int64_t>(job) / across};
         const BlockPos corner{key.x * kFootprintSide, 0, key.z * kFootprintSide};
-        const std::shared_ptr<const Footprint> footprint = footprints_.get(key, [&] {
-            Footprint made = survey_.make(corner.x, corner.z, bounds_);
-            if (planter_)
-                made.planted = planter_(
-                    {static_cast<double>(corner.x), static_cast<double>(corner.z), kFootprintSide, kFootprintSide});
-            for (const Planted& planted : made.planted)
-                made.structures.include({planted.box.origin.y, planted.box.end().y});
-            return made;
-        });
-        visit(*footprint, corner, with_sides_within(live, {corner, {kFootprintSide, 1, kFootprintSide}}));
+        visit(*survey_.footprint(key), *scatterer_.planting(key), corner,
+              with_sides_within(live, {corner, {kFootprintSide, 1, kFootprintSide}}));
     });
 }
 
 void BlockMaker::fill(const BlockBox& box, BlockId* out, Threads threads) const {
     if (with_sides_within(box, bounds_).size != box.size) std::fill_n(out, box.volume(), kAir);
-    for_each_footprint(box, threads, [&](const Footprint& footprint, const BlockPos& corner, BlockBox part) {
-        Shaft shaft(*this, footprint);
-        for (std::int64_t y = slab_of(box.origin.y); y < box.end().y; y += kSlabLayers) {
-            const BlockBox slab{{corner.x, y, corner.z}, {kFootprintSide, kSlabLayers, kFootprintSide}};
-            part.origin.y = std::max(y, box.origin.y);
-            part.size.y = std::min(slab.end().y, box.end().y) - part.origin.y;
-            const std::optional<BlockId> same = shaft.make(slab);
-            deliver(same ? nullptr : shaft.blocks(), same.value_or(kAir), slab, part, box, out);
-        }
-    });
+    for_each_footprint(
+        box, threads, [&](const Footprint& footprint, const Planting& planting, const BlockPos& corner, BlockBox part) {
+            Shaft shaft(*this, footprint, planting);
+            for (std::int64_t y = slab_of(box.origin.y); y < box.end().y; y += kSlabLayers) {
+                const BlockBox slab{{corner.x, y, corner.z}, {kFootprintSide, kSlabLayers, kFootprintSide}};
+                part.origin.y = std::max(y, box.origin.y);
+                part.size.y = std::min(slab.end().y, box.end().y) - part.origin.y;
+                const std::optional<BlockId> same = shaft.make(slab);
+                deliver(same ? nullptr : shaft.blocks(), same.value_or(kAir), slab, part, box, out);
+            }
+        });
 }
 
 std::optional<BlockId> BlockMaker::uniform(const BlockBox& box) const {
@@ -326,24 +309,29 @@ std::optional<BlockId> BlockMaker::uniform(const BlockBox& box) const {
     std::optional<BlockId> block;
     if (live.size != box.size) block = kAir;
     bool mixed = false;
-    for_each_footprint(box, {1}, [&](const Footprint& footprint, const BlockPos& /*corner*/, const BlockBox& /*part*/) {
-        if (mixed) return;
-        const std::optional<BlockId> here = Shaft(*this, footprint).uniform({box.origin.y, box.end().y});
-        mixed = !here || (block && block != here);
-        block = here;
-    });
+    for_each_footprint(
+        box, {1},
+        [&](const Footprint& footprint, const Planting& planting, const BlockPos& /*corner*/,
+            const BlockBox& /*part*/) {
+            if (mixed) return;
+            const std::optional<BlockId> here = Shaft(*this, footprint, planting).uniform({box.origin.y, box.end().y});
+            mixed = !here || (block && block != here);
+            block = here;
+        });
     return mixed ? std::nullopt : block;
 }
 
 Layers BlockMaker::surface_layers(const BlockBox& box, Threads threads) const {
     std::mutex mutex;
     Extremes all;
-    for_each_footprint(box, threads,
-                       [&](const Footprint& footprint, const BlockPos& /*corner*/, const BlockBox& /*part*/) {
-                           const std::lock_guard lock(mutex);
-                           for (const Layers layers : {footprint.surface, footprint.water, footprint.structures})
-                               all.include(layers);
-                       });
+    for_each_footprint(
+        box, threads,
+        [&](const Footprint& footprint, const Planting& planting, const BlockPos& /*corner*/,
+            const BlockBox& /*part*/) {
+            const std::lock_guard lock(mutex);
+            for (const Layers layers : {Layers{footprint.surface}, Layers{footprint.water}, planting.layers()})
+                all.include(layers);
+        });
     // Rock below and air above.
     return all.low < all.high ? Layers{all.low - 1, all.high + 1} : Layers{0, 1};
 }

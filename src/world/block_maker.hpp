@@ -1,9 +1,7 @@
 #pragma once
 
-#include <functional>
-
-#include "base/shared_cache.hpp"
 #include "recipe/resolve.hpp"
+#include "world/scatterer.hpp"
 #include "world/slab_kernels.hpp"
 
 namespace drumlin::world {
@@ -11,11 +9,8 @@ namespace drumlin::world {
 /// Makes a world's blocks. Safe to share between threads. Its methods throw a `Failure`, and take checked boxes.
 class BlockMaker {
   public:
-    /// Gives the structures that reach into an area, in an order that does not depend on the area.
-    using Planter = std::function<std::vector<Planted>(const Area&)>;
-
-    /// `resolved` must have a ground, and outlive it. `planter` may be empty.
-    BlockMaker(const recipe::Resolved& resolved, Planter planter);
+    /// `resolved` must have a ground. All three must outlive it.
+    BlockMaker(const recipe::Resolved& resolved, const Survey& survey, const Scatterer& scatterer);
 
     void fill(const BlockBox& box, BlockId* out, Threads threads) const;
     [[nodiscard]] std::optional<BlockId> uniform(const BlockBox& box) const;
@@ -25,17 +20,16 @@ class BlockMaker {
   private:
     class Shaft;
 
-    /// Calls `visit(footprint, its corner, its part of the box)` for the parts within the world's bounds.
+    /// Calls `visit(footprint, its planting, its corner, its part of the box)` for the parts within the world's bounds.
     template <class Visit>
     void for_each_footprint(const BlockBox& box, Threads threads, const Visit& visit) const;
 
     const recipe::Ground& ground_;
     std::span<const BlockType> types_;
-    Planter planter_;
+    const Survey& survey_;
+    const Scatterer& scatterer_;
     BlockBox bounds_;
-    Survey survey_;
     SlabKernels kernels_;
-    SharedCache<Footprint> footprints_;
 };
 
 }  // namespace drumlin::world

@@ -29,12 +29,12 @@ void check_box(const BlockBox& box) {
 
 }  // namespace
 
-const world::BlockMaker& World::State::block_maker() const {
+const world::Survey& World::State::survey() const {
     static_cast<void>(world::ground_of(resolved));
-    world::BlockMaker::Planter planter;
-    if (!resolved.scatter.rules.empty()) planter = [this](const Area& area) { return scatterer().plant(area); };
-    return block_maker_.get(resolved, planter);
+    return survey_.get(resolved);
 }
+
+const world::BlockMaker& World::State::block_maker() const { return block_maker_.get(resolved, survey(), scatterer()); }
 
 std::span<const BlockType> World::block_types() const { return state_->resolved.blocks.types; }
 

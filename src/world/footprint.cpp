@@ -12,6 +12,7 @@ namespace {
 
 using field::NodeId;
 
+constexpr std::size_t kCacheBytes = std::size_t{48} << 20;
 constexpr std::int64_t kBorderedSide = kFootprintSide + 2;
 /// Where a column, and those west, east, north and south of it, lie in a bordered square.
 constexpr std::array<std::size_t, 5> kNeighbours{kBorderedSide + 1, kBorderedSide, kBorderedSide + 2, 1,
@@ -22,20 +23,38 @@ struct Neighbours {
     alignas(64) std::array<std::array<std::byte, kFootprintColumns * sizeof(double)>, 2 * kNeighbours.size()> shifted;
 };
 
+BlockBox bounds_of(const std::optional<Area>& bounds) {
+    const Area area = bounds.value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit + 1, 2 * kWorldLimit + 1});
+    const auto whole = [](double edge) { return static_cast<std::int64_t>(std::ceil(edge)); };
+    const BlockPos low{whole(area.x), 0, whole(area.z)};
+    return {low, {whole(area.x + area.width) - low.x, 1, whole(area.z + area.depth) - low.z}};
+}
+
 }  // namespace
 
 std::size_t Footprint::bytes() const {
-    std::size_t total = columns.bytes() + depths.size() * sizeof(depths[0]) + planted.capacity() * sizeof(Planted);
+    std::size_t total = columns.bytes() + depths.size() * sizeof(depths[0]);
     for (const auto& slab : solid) total += sizeof(slab) + slab.second.words.capacity() * sizeof(std::uint32_t);
     return total;
 }
 
-Survey::Survey(const field::Graph& graph, const recipe::Ground& ground, NodeId biome, const recipe::BlockTable& blocks)
-    : ground_(ground) {
+std::optional<bool> Footprint::is_solid(std::size_t column, std::int64_t y) const {
+    if (top[column] != kNoTop && y >= top[column] && y < all_open.high) return y == top[column];
+    // Without a search, a column is solid all the way down.
+    if (all_open.high == INT64_MAX) return true;
+    const std::int64_t first = divide_down(y, field::kSlabLayers) * field::kSlabLayers;
+    const auto slab = solid.find(first);
+    return slab == solid.end() ? std::nullopt : std::optional(slab->second.at(y - first, column));
+}
+
+Survey::Survey(const recipe::Resolved& resolved)
+    : ground_(ground_of(resolved)), bounds_(bounds_of(resolved.world.bounds)), footprints_(kCacheBytes) {
+    const field::Graph& graph = *resolved.graph;
+    const recipe::Ground& ground = ground_;
     for (const recipe::Ground::Soil& soil : ground.soils) {
         layers_.emplace_back();
         for (const auto& [block, depth] : soil.layers) {
-            Layer& layer = layers_.back().emplace_back(Layer{block, blocks.under_water[block], 0, {}});
+            Layer& layer = layers_.back().emplace_back(Layer{block, resolved.blocks.under_water[block], 0, {}});
             if (graph.is_constant(depth)) {
                 layer.depth = static_cast<std::int32_t>(graph[depth].value);
                 continue;
@@ -58,9 +77,17 @@ Survey::Survey(const field::Graph& graph, const recipe::Ground& ground, NodeId b
 
     std::vector<NodeId> roots{ground.solid};
     for (const recipe::Ground::Rule& rule : ground.rules) roots.push_back(rule.when);
-    roots.insert(roots.end(), {ground.height, ground.floor, ground.water_top, biome});
+    roots.insert(roots.end(), {ground.height, ground.floor, ground.water_top, resolved.cover.biome});
     roots.insert(roots.end(), varying_depths_.begin(), varying_depths_.end());
+    for (const recipe::ScatterTable::Placement& placement : resolved.scatter.placements) {
+        chances_.push_back(roots.size());
+        if (placement.surveyed) roots.push_back(placement.chance);
+    }
     program_.emplace(graph, roots, 0, given);
+}
+
+std::shared_ptr<const Footprint> Survey::footprint(const TileKey& square) const {
+    return footprints_.get(square, [&] { return make(square.x * kFootprintSide, square.z * kFootprintSide); });
 }
 
 field::Columns Survey::columns_at(std::int64_t x, std::int64_t z) const {
@@ -87,7 +114,7 @@ field::Columns Survey::columns_at(std::int64_t x, std::int64_t z) const {
     return {*program_, field::Columns::Layout::grid, inner(0), inner(1), given};
 }
 
-Footprint Survey::make(std::int64_t x, std::int64_t z, const BlockBox& live) const {
+Footprint Survey::make(std::int64_t x, std::int64_t z) const {
     Footprint footprint(columns_at(x, z));
     std::size_t output = kSolid + 1 + ground_.rules.size();
     Footprint::Each<float> values;
@@ -95,8 +122,8 @@ Footprint Survey::make(std::int64_t x, std::int64_t z, const BlockBox& live) con
         if (footprint.columns.read(output++, values.data())) return;
         for (std::int64_t i = 0; i < std::ssize(values); ++i) {
             if (std::isfinite(values[i])) continue;
-            const BlockPos at{x + i % kFootprintSide, live.origin.y, z + i / kFootprintSide};
-            if (live.contains(at))
+            const BlockPos at{x + i % kFootprintSide, bounds_.origin.y, z + i / kFootprintSide};
+            if (bounds_.contains(at))
                 throw Failure{
                     not_finite(what, values[i], {static_cast<double>(at.x), static_cast<double>(at.z)}).value()};
             values[i] = 0;
@@ -108,6 +135,7 @@ Footprint Survey::make(std::int64_t x, std::int64_t z, const BlockBox& live) con
                                [](float value) { return static_cast<T>(static_cast<std::int32_t>(value)); });
     };
     read("the field 'height'");
+    footprint.height = values;
     read_whole("the field 'height'", footprint.floor);
     read_whole("the water level", footprint.water_top);
     read_whole("the biome", footprint.biome);

@@ -1,14 +1,13 @@
 #pragma once
 
 #include <array>
-#include <drumlin/scatter.hpp>
 #include <map>
 #include <optional>
 #include <vector>
 
+#include "base/shared_cache.hpp"
 #include "field/columns.hpp"
-#include "recipe/ground.hpp"
-#include "world/stamp.hpp"
+#include "recipe/resolve.hpp"
 
 namespace drumlin::world {
 
@@ -37,8 +36,11 @@ struct Footprint {
 
     explicit Footprint(field::Columns of) : columns(std::move(of)) {}
     [[nodiscard]] std::size_t bytes() const;
+    /// Empty unless finding the tops has settled it.
+    [[nodiscard]] std::optional<bool> is_solid(std::size_t column, std::int64_t y) const;
 
     field::Columns columns;
+    Each<float> height;
     Each<std::int32_t> top;  ///< The y of the highest solid block.
     Each<std::int32_t> floor;
     Each<std::int32_t> water_top;
@@ -52,12 +54,9 @@ struct Footprint {
     Layers all_water;                           ///< Where every column has water, if it is not solid.
     Layers all_open;                            ///< Known to hold nothing solid.
     std::map<std::int64_t, field::Mask> solid;  ///< The slabs that were tested to find the tops.
-
-    std::vector<Planted> planted;
-    Extremes structures;
 };
 
-/// A ground, compiled. Immutable.
+/// A ground, compiled, and the footprints that were last made of it. Safe to share between threads.
 class Survey {
   public:
     /// The output of `Footprint::columns` that tells what is solid. Each rule's condition follows it.
@@ -74,27 +73,35 @@ class Survey {
         }
     };
 
-    Survey(const field::Graph& graph, const recipe::Ground& ground, field::NodeId biome,
-           const recipe::BlockTable& blocks);
+    /// `resolved` must outlive it. Throws a `Failure` if it has no ground.
+    explicit Survey(const recipe::Resolved& resolved);
+
+    /// The world's columns. Its y means nothing.
+    [[nodiscard]] const BlockBox& bounds() const { return bounds_; }
+    /// The output of `Footprint::columns` that has a scatter rule's chance, if the rule is `surveyed`.
+    [[nodiscard]] std::size_t chance_of(std::size_t rule) const { return chances_[rule]; }
 
     [[nodiscard]] const std::vector<Layer>& layers_of(std::size_t biome) const { return layers_[biome]; }
 
-    /// For the square from this corner, without its structures. Throws a `Failure` if a column within `live`,
-    /// whose y is ignored, has a value that is not finite.
-    [[nodiscard]] Footprint make(std::int64_t x, std::int64_t z, const BlockBox& live) const;
+    /// Throws a `Failure` if one of the square's columns within the bounds has a value that is not finite.
+    [[nodiscard]] std::shared_ptr<const Footprint> footprint(const TileKey& square) const;
 
   private:
+    [[nodiscard]] Footprint make(std::int64_t x, std::int64_t z) const;
     [[nodiscard]] field::Columns columns_at(std::int64_t x, std::int64_t z) const;
     void find_tops(Footprint& footprint) const;
     void measure(Footprint& footprint) const;
 
     const recipe::Ground& ground_;
+    BlockBox bounds_;
+    std::vector<std::size_t> chances_;
     std::vector<std::vector<Layer>> layers_;
     std::vector<field::NodeId> varying_depths_;
     /// Slopes and banks read the height and the water level next door. Those are computed once, with a border.
     std::vector<field::NodeId> bordered_;
     std::optional<field::Program> bordered_program_;
     std::optional<field::Program> program_;
+    SharedCache<Footprint> footprints_;
 };
 
 }  // namespace drumlin::world

@@ -49,6 +49,7 @@ Result<std::vector<Instance>> World::scatter_of(std::span<const std::uint32_t> r
         if (!chosen.empty() && *chosen.rbegin() >= scatter_rules().size())
             refuse(fmt::format("there is no scatter rule {}: the recipe has {}", *chosen.rbegin(),
                                scatter_rules().size()));
+        if (chosen.empty()) return std::vector<Instance>();
         return state_->scatterer().instances(std::vector(chosen.begin(), chosen.end()), area, threads);
     });
 }

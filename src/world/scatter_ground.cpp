@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -47,6 +48,27 @@ struct Blocks {
         }
     }
 };
+
+Layers layers_between(float low, float high) {
+    return {static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)};
+}
+
+// Within whichever footprint holds it.
+std::size_t column_of(std::int64_t x, std::int64_t z) {
+    return (z & (kFootprintSide - 1)) * kFootprintSide + (x & (kFootprintSide - 1));
+}
+
+// Keeps the sites for whose index `holds` is true, without a branch that could not be predicted.
+template <class Test>
+void keep_if(std::vector<Site>& sites, const Test& holds) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < sites.size(); ++i) {
+        const bool stays = holds(i);
+        sites[kept] = sites[i];
+        kept += stays ? 1 : 0;
+    }
+    sites.resize(kept);
+}
 
 double fraction(std::uint64_t bits, unsigned first, unsigned count) {
     return static_cast<double>(static_cast<std::int32_t>(bits >> first & ((1U << count) - 1))) / (1U << count);
@@ -135,11 +157,8 @@ class Prospector::Shafts {
 
     void stand(std::size_t column, std::int64_t y, std::int64_t room = INT64_MAX) {
         const auto& placement = prospector_.placement_;
-        const auto level = static_cast<float>(y);
-        if (!placement.in_water && level >= floor_[column] && level < water_top_[column]) return;
         Site site = sites_[column];
-        site.y = static_cast<std::int32_t>(y);
-        site.surface = std::ceil(height_[column]) == level ? height_[column] : level;
+        if (!prospector_.stand(site, y, height_[column], layers_between(floor_[column], water_top_[column]))) return;
         if (prospector_.rule_.all_surfaces) {
             site.bits = hash_with(site.bits, static_cast<std::uint64_t>(y));
             if (placement.stock && prospector_.model(site).structure.box.end().y > room) return;
@@ -175,7 +194,8 @@ const field::Program& Prospector::chance_program() const { return chance_program
 const field::Program& Prospector::ground_program() const { return ground_program_.get(graph_, ground_roots_); }
 
 float Prospector::greatest_chance(const Patch& patch) const {
-    if (!graph_.optimises()) return 1;
+    // A bound costs as much as trying a few sites.
+    if (!graph_.optimises() || patch.square_metres() * sites_.per_square_metre() < 4) return 1;
     const auto columns = [](std::int64_t low, std::int64_t high) {
         return Range{static_cast<double>(divide_down(low, kTicks)), static_cast<double>(divide_down(high - 1, kTicks))};
     };
@@ -189,48 +209,83 @@ void Prospector::draw_lots(std::vector<Site>& sites) const {
     std::vector<float> chances(sites.size());
     if (!places.evaluate(chance_program(), std::array{chances.data()}))
         places.check(chances, fmt::format("the density of '{}'", rule_.name));
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < sites.size(); ++i) {
-        sites[kept] = sites[i];
-        kept += sites[i].lot() < chances[i] ? 1 : 0;
-    }
-    sites.resize(kept);
+    keep_if(sites, [&](std::size_t i) { return sites[i].lot() < chances[i]; });
 }
 
-void Prospector::check_supports(std::vector<Site>& sites) const {
+bool Prospector::stand(Site& site, std::int64_t y, float height, Layers water) const {
+    site.y = static_cast<std::int32_t>(y);
+    const auto level = static_cast<float>(y);
+    site.surface = height <= level && height > level - 1 ? height : level;
+    return placement_.in_water || y < water.low || y >= water.high;
+}
+
+void Prospector::check_supports(std::vector<Site>& sites, const Footprint* footprint) const {
     if (!placement_.stock || placement_.stock->reach() == 0) return;
-    Blocks places;
-    std::vector<std::size_t> owners;
     std::vector<bool> falls(sites.size());
+    const auto judge = [&](std::size_t site, std::int64_t y, bool solid, Layers water) {
+        const bool wet = std::max(water.low, y + 1) < std::min<std::int64_t>(water.high, sites[site].y + 1);
+        if (!solid || (wet && !placement_.in_water)) falls[site] = true;
+    };
+    Blocks unknown;
+    std::vector<std::size_t> owners;
     for (std::size_t i = 0; i < sites.size(); ++i) {
+        const BlockPos anchor{sites[i].column_x(), sites[i].y, sites[i].column_z()};
         for (const BlockPos& support : model(sites[i]).supports) {
-            const BlockPos at{sites[i].column_x() + support.x, sites[i].y + support.y, sites[i].column_z() + support.z};
+            const BlockPos at{anchor.x + support.x, anchor.y + support.y, anchor.z + support.z};
             if (!bounds_.holds(at.x * kTicks, at.z * kTicks)) falls[i] = true;
             if (falls[i]) break;
-            places.add(at);
-            owners.push_back(i);
+            const std::size_t column = column_of(at.x, at.z);
+            const bool same_square = (((at.x ^ anchor.x) | (at.z ^ anchor.z)) & -kFootprintSide) == 0;
+            if (const auto solid =
+                    footprint != nullptr && same_square ? footprint->is_solid(column, at.y) : std::nullopt) {
+                judge(i, at.y, *solid, {footprint->floor[column], footprint->water_top[column]});
+            } else {
+                unknown.add(at);
+                owners.push_back(i);
+            }
         }
     }
-    const std::size_t count = owners.size();
-    std::vector<float> values(count * ground_roots_.size());
-    std::vector<float*> out;
-    for (std::size_t i = 0; i < ground_roots_.size(); ++i) out.push_back(values.data() + i * count);
-    if (!places.evaluate(ground_program(), out)) places.check({out[kHeight], count}, "the field 'height'");
-    for (std::size_t i = 0; i < count; ++i) {
-        const double lowest_wet = std::max<double>(out[kFloor][i], places.y[i] + 1);
-        const bool wet = lowest_wet < out[kWaterTop][i] && lowest_wet <= sites[owners[i]].y;
-        if (out[kSolid][i] == 0 || (wet && !placement_.in_water)) falls[owners[i]] = true;
+    if (const std::size_t count = owners.size(); count > 0) {
+        std::vector<float> values(count * ground_roots_.size());
+        std::vector<float*> out;
+        for (std::size_t i = 0; i < ground_roots_.size(); ++i) out.push_back(&values[i * count]);
+        if (!unknown.evaluate(ground_program(), out)) {
+            unknown.check({out[kHeight], count}, "the field 'height'");
+            unknown.check({out[kWaterTop], count}, "the water level");
+        }
+        for (std::size_t i = 0; i < count; ++i)
+            judge(owners[i], static_cast<std::int64_t>(unknown.y[i]), out[kSolid][i] != 0,
+                  layers_between(out[kFloor][i], out[kWaterTop][i]));
     }
-    std::size_t kept = 0;
-    for (std::size_t i = 0; i < sites.size(); ++i) {
-        if (!falls[i]) sites[kept++] = sites[i];
+    keep_if(sites, [&](std::size_t i) { return !falls[i]; });
+}
+
+std::vector<Site> Prospector::find(const TileKey& square, const Footprint& footprint, std::size_t chance) const {
+    Footprint::Each<float> chances;
+    const bool finite = footprint.columns.read(chance, chances.data());
+    std::uint32_t any = 0;
+    for (const float value : chances) any |= std::bit_cast<std::uint32_t>(value);
+    std::vector<Site> sites;
+    if (any == 0) return sites;
+    sites_.list(patch_of(square).within(bounds_), 1, sites);
+    const auto column = [&](std::size_t i) { return column_of(sites[i].column_x(), sites[i].column_z()); };
+    if (finite) {
+        keep_if(sites, [&](std::size_t i) { return sites[i].lot() < chances[column(i)]; });
+    } else {
+        draw_lots(sites);
     }
-    sites.resize(kept);
+    keep_if(sites, [&](std::size_t i) {
+        const std::size_t at = column(i);
+        return footprint.top[at] != Footprint::kNoTop && stand(sites[i], footprint.top[at] + 1, footprint.height[at],
+                                                               {footprint.floor[at], footprint.water_top[at]});
+    });
+    check_supports(sites, &footprint);
+    return {sites.begin(), sites.end()};
 }
 
 void Prospector::find(std::span<const Patch> patches, std::vector<Site>& out) const {
     Patch all;
-    for (const Patch& patch : patches) all = all.with(patch.within(bounds_));
+    for (const Patch& patch : patches) all = all.with(patch);
     if (all.empty()) return;
     const float chance = greatest_chance(all);
     if (chance <= 0) return;
@@ -238,7 +293,7 @@ void Prospector::find(std::span<const Patch> patches, std::vector<Site>& out) co
     // With several surfaces to a column, each draws its own lot, at its own height.
     const bool every_face = rule_.all_surfaces;
     std::vector<Site> sites;
-    for (const Patch& patch : patches) sites_.list(patch.within(bounds_), every_face ? 1 : chance, sites);
+    for (const Patch& patch : patches) sites_.list(patch, every_face ? 1 : chance, sites);
     if (!every_face) draw_lots(sites);
     std::vector<Site> standing;
     for (std::size_t first = 0; first < sites.size(); first += Columns::kMost) {
@@ -250,7 +305,7 @@ void Prospector::find(std::span<const Patch> patches, std::vector<Site>& out) co
         }
     }
     if (every_face) draw_lots(standing);
-    check_supports(standing);
+    check_supports(standing, nullptr);
     out.insert(out.end(), standing.begin(), standing.end());
 }
 

@@ -159,8 +159,7 @@ const Spots& spots_of(const Colors& colors) {
 }  // namespace
 
 Patch Patch::of(const Area& area) {
-    const auto tick = [](double metres) { return static_cast<std::int64_t>(std::ceil(metres * kTicks)); };
-    return {tick(area.x), tick(area.z), tick(area.x + area.width), tick(area.z + area.depth)};
+    return {ticks_in(area.x), ticks_in(area.z), ticks_in(area.x + area.width), ticks_in(area.z + area.depth)};
 }
 
 // Rounding to ticks can bring two sites nearer by less than one and a half.

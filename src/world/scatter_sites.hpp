@@ -3,6 +3,7 @@
 // Where a rule's instances may stand, before the ground has its say.
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <drumlin/grid.hpp>
 #include <vector>
@@ -11,6 +12,10 @@ namespace drumlin::world {
 
 /// Sites lie on a lattice with this many ticks to the metre, which doubles hold exactly throughout the world.
 inline constexpr std::int64_t kTicks = 256;
+
+[[nodiscard]] inline std::int64_t ticks_in(double metres) {
+    return static_cast<std::int64_t>(std::ceil(metres * kTicks));
+}
 
 struct Site {
     std::int64_t x = 0;  ///< In ticks.
@@ -35,6 +40,8 @@ struct Patch {
     /// Holds the same sites as the area.
     [[nodiscard]] static Patch of(const Area& area);
     [[nodiscard]] static Patch of(const Site& site) { return {site.x, site.z, site.x + 1, site.z + 1}; }
+
+    friend bool operator==(const Patch&, const Patch&) = default;
 
     [[nodiscard]] bool empty() const { return west >= east || north >= south; }
     [[nodiscard]] bool holds(std::int64_t x, std::int64_t z) const {

@@ -4,9 +4,10 @@
 
 #include <cmath>
 #include <tuple>
-#include <utility>
+#include <unordered_map>
 
 #include "base/parallel.hpp"
+#include "world/scatter_clearings.hpp"
 
 namespace drumlin::world {
 namespace {
@@ -15,6 +16,10 @@ constexpr double kMostSites = 100e6;
 /// That one part of a request may need because of clearances.
 constexpr double kMostSitesNearby = 4e6;
 constexpr double kSitesInJob = 4096;
+/// With more sites than this to a square metre, whole footprints cost less than their columns one by one.
+constexpr double kDense = 0.2;
+constexpr std::int64_t kSquareTicks = kFootprintSide * kTicks;
+constexpr std::size_t kCacheBytes = std::size_t{12} << 20;
 
 Patch bounds_of(const std::optional<Area>& bounds) {
     const Area area = bounds.value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit + 1, 2 * kWorldLimit + 1});
@@ -24,8 +29,6 @@ Patch bounds_of(const std::optional<Area>& bounds) {
     patch.north = static_cast<std::int64_t>(std::ceil(area.z)) * kTicks;
     return patch;
 }
-
-std::int64_t ticks_in(double metres) { return static_cast<std::int64_t>(std::ceil(metres * kTicks)); }
 
 void sort_by_place(std::vector<Site>& sites) {
     std::ranges::sort(sites,
@@ -40,61 +43,53 @@ Patch patch_around(std::span<const std::vector<Site>> lists) {
     return all;
 }
 
-/// The room that some sites keep around them, looked up by place.
-class Clearings {
+}  // namespace
+
+std::size_t Scatterer::Square::bytes() const {
+    std::size_t total = 0;
+    for (const std::vector<Site>& list : sites) total += sizeof(list) + list.capacity() * sizeof(Site);
+    return total;
+}
+
+/// Holds on to the squares that one placing reads.
+class Scatterer::Squares {
   public:
-    /// Only places within `window` may be asked about.
-    Clearings(std::span<const Site> sites, double clearance, const Patch& window)
-        : window_(window), squared_(clearance * kTicks * clearance * kTicks) {
-        const std::int64_t reach = ticks_in(clearance);
-        const auto cells = [&] { return (cell_x(window.east) + 1) * (cell_z(window.south) + 1); };
-        while ((window.east - window.west + window.south - window.north) >> shift_ > 1 << 20 ||
-               std::int64_t{1} << shift_ < reach || cells() > 32 * std::ssize(sites))
-            ++shift_;
-        across_ = cell_x(window.east) + 1;
-        firsts_.assign(cells(), kEnd);
-        for (const Site& site : sites) {
-            const Patch room = Patch::of(site).grown(reach).within(window);
-            if (room.empty()) continue;
-            for (std::int64_t z = cell_z(room.north); z <= cell_z(room.south - 1); ++z) {
-                for (std::int64_t x = cell_x(room.west); x <= cell_x(room.east - 1); ++x)
-                    links_.push_back({&site, std::exchange(firsts_[z * across_ + x], links_.size())});
+    explicit Squares(const Scatterer& scatterer) : scatterer_(scatterer) {}
+
+    void find(std::size_t rule, const Patch& patch, std::vector<Site>& out) {
+        for (std::int64_t z = divide_down(patch.north, kSquareTicks); z * kSquareTicks < patch.south; ++z) {
+            for (std::int64_t x = divide_down(patch.west, kSquareTicks); x * kSquareTicks < patch.east; ++x) {
+                std::ranges::copy_if(at({x, z}).sites[rule], std::back_inserter(out),
+                                     [&](const Site& site) { return patch.holds(site.x, site.z); });
             }
         }
     }
 
-    [[nodiscard]] bool cover(const Site& site, bool counts_height) const {
-        for (std::size_t i = firsts_[cell_z(site.z) * across_ + cell_x(site.x)]; i != kEnd; i = links_[i].next) {
-            const Site& other = *links_[i].site;
-            const auto x = static_cast<double>(site.x - other.x);
-            const auto z = static_cast<double>(site.z - other.z);
-            const double y = counts_height ? (static_cast<double>(site.surface) - other.surface) * kTicks : 0;
-            if (x * x + z * z + y * y < squared_) return true;
-        }
-        return false;
+  private:
+    const Square& at(const TileKey& key) {
+        std::shared_ptr<const Square>& held = held_[key];
+        if (!held) held = scatterer_.squares_.get(key, [&] { return make(key); });
+        return *held;
     }
 
-  private:
-    struct Link {
-        const Site* site;
-        std::size_t next;
-    };
-    static constexpr std::size_t kEnd = SIZE_MAX;
+    [[nodiscard]] Square make(const TileKey& key) const {
+        const Survey& survey = scatterer_.survey_;
+        const std::shared_ptr<const Footprint> footprint = survey.footprint(key);
+        Square square{SitesByRule(scatterer_.rules_.size())};
+        for (std::size_t rule = 0; rule < square.sites.size(); ++rule) {
+            const Prospector& prospector = scatterer_.rules_[rule];
+            if (prospector.placement().surveyed)
+                square.sites[rule] = prospector.find(key, *footprint, survey.chance_of(rule));
+        }
+        return square;
+    }
 
-    [[nodiscard]] std::int64_t cell_x(std::int64_t x) const { return (x - window_.west) >> shift_; }
-    [[nodiscard]] std::int64_t cell_z(std::int64_t z) const { return (z - window_.north) >> shift_; }
-
-    Patch window_;
-    double squared_;
-    int shift_ = 0;
-    std::int64_t across_ = 0;
-    std::vector<std::size_t> firsts_;
-    std::vector<Link> links_;
+    const Scatterer& scatterer_;
+    std::unordered_map<TileKey, std::shared_ptr<const Square>, TileKey::Hash> held_;
 };
 
-}  // namespace
-
-Scatterer::Scatterer(const recipe::Resolved& resolved) : bounds_(bounds_of(resolved.world.bounds)) {
+Scatterer::Scatterer(const recipe::Resolved& resolved, const Survey& survey)
+    : survey_(survey), bounds_(bounds_of(resolved.world.bounds)), squares_(kCacheBytes), plantings_(kCacheBytes) {
     for (std::size_t rule = 0; rule < resolved.scatter.rules.size(); ++rule)
         rules_.emplace_back(resolved, rule, bounds_);
 }
@@ -139,11 +134,22 @@ void Scatterer::keep_clear(std::size_t rule, SitesByRule& sites) const {
 }
 
 // Going backwards finds every site that could matter to those wanted; going forwards then settles them.
-Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted) const {
+Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted, const Patch& surveyed) const {
+    Squares squares(*this);
     SitesByRule sites(rules_.size());
     for (std::size_t rule = rules_.size(); rule-- > 0;) {
         const std::vector<Patch> patches = patches_near(rule, wanted[rule], sites);
-        rules_[rule].find(patches, sites[rule]);
+        std::vector<Patch> others;
+        for (Patch patch : patches) {
+            patch = patch.within(bounds_);
+            if (patch.empty()) continue;
+            if (rules_[rule].placement().surveyed && patch.within(surveyed) == patch) {
+                squares.find(rule, patch, sites[rule]);
+            } else {
+                others.push_back(patch);
+            }
+        }
+        rules_[rule].find(others, sites[rule]);
         if (patches.size() == 1) continue;
         sort_by_place(sites[rule]);
         const auto repeats =
@@ -159,7 +165,13 @@ std::vector<Instance> Scatterer::instances(std::span<const std::uint32_t> rules,
     const Patch whole = Patch::of(area).within(bounds_);
     if (whole.empty() || rules.empty()) return {};
     double density = 0;
-    for (const std::size_t rule : rules) density += sites_per_square_metre(rule);
+    double surveyed = 0;
+    for (const std::size_t rule : rules) {
+        density += sites_per_square_metre(rule);
+        surveyed += rules_[rule].placement().surveyed ? sites_per_square_metre(rule) : 0;
+    }
+    const bool dense =
+        surveyed > kDense && std::min(whole.east - whole.west, whole.south - whole.north) >= kSquareTicks;
     const std::int64_t side = ticks_in(std::sqrt(kSitesInJob / density));
     const std::int64_t across = divide_up(whole.east - whole.west, side);
     const std::int64_t down = divide_up(whole.south - whole.north, side);
@@ -178,7 +190,7 @@ std::vector<Instance> Scatterer::instances(std::span<const std::uint32_t> rules,
         const Patch patch = whole.within({west, north, west + side, north + side});
         std::vector<Patch> wanted(rules_.size());
         for (const std::size_t rule : rules) wanted[rule] = patch;
-        const SitesByRule sites = place(wanted);
+        const SitesByRule sites = place(wanted, dense ? patch.grown(kSquareTicks) : Patch{});
         for (const std::size_t rule : rules) {
             std::ranges::copy_if(sites[rule], std::back_inserter(parts[job].emplace_back()),
                                  [&](const Site& site) { return patch.holds(site.x, site.z); });
@@ -208,30 +220,32 @@ std::vector<Instance> Scatterer::instances(std::span<const std::uint32_t> rules,
     return all;
 }
 
-std::vector<Planted> Scatterer::plant(const Area& area) const {
-    const Patch columns = Patch::of(area);
+std::shared_ptr<const Planting> Scatterer::planting(const TileKey& square) const {
+    static const auto bare = std::make_shared<const Planting>();
+    return rules_.empty() ? bare : plantings_.get(square, [&] { return plant(square); });
+}
+
+Planting Scatterer::plant(const TileKey& square) const {
+    const Patch columns = patch_of(square);
     std::vector<Patch> wanted;
     for (const Prospector& rule : rules_) {
         const auto& stock = rule.placement().stock;
         wanted.push_back(stock ? columns.grown(stock->reach() * kTicks) : Patch{});
     }
-    SitesByRule sites = place(wanted);
-    std::vector<Planted> planted;
+    SitesByRule sites = place(wanted, columns.grown(2 * kSquareTicks));
+    Planting planting(square);
     for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
         const auto& placement = rules_[rule].placement();
         if (!placement.stock) continue;
         // The order of single blocks of one kind makes no difference.
         if (placement.stock->reach() > 0) sort_by_place(sites[rule]);
+        const Structure* single = placement.stock->reach() == 0 ? &rules_[rule].model({}).structure : nullptr;
         for (const Site& site : sites[rule]) {
-            const Structure& structure = rules_[rule].model(site).structure;
-            const auto [x, y, z] = structure.box.origin;
-            const BlockBox box{{site.column_x() + x, site.y + y, site.column_z() + z}, structure.box.size};
-            const Patch covered{box.origin.x * kTicks, box.origin.z * kTicks, box.end().x * kTicks,
-                                box.end().z * kTicks};
-            if (!covered.within(columns).empty()) planted.push_back({&structure, box, placement.in_water});
+            planting.add(single != nullptr ? *single : rules_[rule].model(site).structure,
+                         {site.column_x(), site.y, site.column_z()}, placement.in_water);
         }
     }
-    return planted;
+    return planting;
 }
 
 }  // namespace drumlin::world

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <deque>
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -13,14 +12,14 @@ namespace drumlin::world {
 /// Places the instances of all a world's rules. Safe to share between threads. Its methods throw a `Failure`.
 class Scatterer {
   public:
-    /// `resolved` must outlive it.
-    explicit Scatterer(const recipe::Resolved& resolved);
+    /// Both must outlive it.
+    Scatterer(const recipe::Resolved& resolved, const Survey& survey);
 
     /// As `World::scatter_of`, for a checked area and rising rules.
     [[nodiscard]] std::vector<Instance> instances(std::span<const std::uint32_t> rules, const Area& area,
                                                   Threads threads) const;
-    /// The structures that reach into an area of whole columns.
-    [[nodiscard]] std::vector<Planted> plant(const Area& area) const;
+    /// The structures that reach into a footprint's square.
+    [[nodiscard]] std::shared_ptr<const Planting> planting(const TileKey& square) const;
 
     [[nodiscard]] double sites_per_square_metre(std::size_t rule) const {
         return rules_[rule].sites().per_square_metre();
@@ -29,15 +28,26 @@ class Scatterer {
 
   private:
     using SitesByRule = std::vector<std::vector<Site>>;
+    /// What stands in a footprint's square before clearances, of the rules that are surveyed.
+    struct Square {
+        SitesByRule sites;
+        [[nodiscard]] std::size_t bytes() const;
+    };
+    class Squares;
 
     /// The sites that are taken in each rule's patch, and perhaps some around it, in no set order.
-    [[nodiscard]] SitesByRule place(std::span<const Patch> wanted) const;
+    /// Footprints are made and read if they lie in `surveyed`; elsewhere the ground is sampled at each site.
+    [[nodiscard]] SitesByRule place(std::span<const Patch> wanted, const Patch& surveyed) const;
+    [[nodiscard]] Planting plant(const TileKey& square) const;
     [[nodiscard]] std::vector<Patch> patches_near(std::size_t rule, const Patch& wanted,
                                                   const SitesByRule& sites) const;
     void keep_clear(std::size_t rule, SitesByRule& sites) const;
 
+    const Survey& survey_;
     Patch bounds_;
     std::deque<Prospector> rules_;
+    SharedCache<Square> squares_;
+    SharedCache<Planting> plantings_;
 };
 
 }  // namespace drumlin::world

@@ -13,15 +13,17 @@ namespace drumlin {
 struct World::State {
     State(Recipe source, recipe::Resolved result) : recipe(std::move(source)), resolved(std::move(result)) {}
 
-    /// Throws a `Failure` if there is no ground.
+    /// These throw a `Failure` if there is no ground.
+    [[nodiscard]] const world::Survey& survey() const;
     [[nodiscard]] const world::BlockMaker& block_maker() const;
-    [[nodiscard]] const world::Scatterer& scatterer() const { return scatterer_.get(resolved); }
+    [[nodiscard]] const world::Scatterer& scatterer() const { return scatterer_.get(resolved, survey()); }
 
     Recipe recipe;
     recipe::Resolved resolved;
     world::ProgramCache programs;
 
   private:
+    Lazy<world::Survey> survey_;
     Lazy<world::Scatterer> scatterer_;
     Lazy<world::BlockMaker> block_maker_;
 };
