@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <drumlin/blocks.hpp>
 #include <drumlin/color.hpp>
+#include <drumlin/grid.hpp>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,7 @@ struct ScatterRule {
     std::string structure = {};  ///< Empty if it places a single block, or only points.
     double spacing = 1;          ///< No two of its instances on one surface are closer, in metres.
     std::uint32_t variants = 1;
+    Range sizes = {1, 1};       ///< Its instances are spread evenly over these.
     bool all_surfaces = false;  ///< It also stands in caves and under overhangs.
     /// As seen from above, at size 1. The radius is 0 if there is nothing to see.
     Color color = {};

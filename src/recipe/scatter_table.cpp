@@ -77,22 +77,22 @@ class RuleReader {
         rule_.variants = built ? 12 : 1;
         if (const Toml* variants = entry_.find("variants"))
             rule_.variants = reader_.whole(*variants, {1, built ? kMostStructureVariants : kMostOtherVariants});
-        if (built) placement_.sizes = {0.8, 1.2};
+        if (built) rule_.sizes = {0.8, 1.2};
         const Toml* size = entry_.find("size");
         if (size == nullptr) return;
         const Range allowed = built ? kStructureSizes : kOtherSizes;
         if (size->kind != Toml::Kind::array) {
-            placement_.sizes.low = placement_.sizes.high = reader_.number(*size, allowed);
+            rule_.sizes.low = rule_.sizes.high = reader_.number(*size, allowed);
             return;
         }
         const auto [low, high] = reader_.pair(*size, allowed, "[0.8, 1.2], or give one number");
         if (low > high) size->refuse(fmt::format("'size' cannot fall, but runs from {} to {}", low, high));
-        placement_.sizes = {low, high};
+        rule_.sizes = {low, high};
     }
 
     void read_distances() {
         const Toml* spacing = entry_.find("spacing");
-        const double scale = std::max(placement_.sizes.high / 1.2, 1.0);
+        const double scale = std::max(rule_.sizes.high / 1.2, 1.0);
         rule_.spacing = shape_ != nullptr ? shape_->spacing * scale : entry_.find("block") != nullptr ? 2 : 8;
         if (spacing != nullptr) rule_.spacing = reader_.number(*spacing, kSpacings);
 
@@ -159,7 +159,7 @@ class RuleReader {
                            : usual.empty()  ? parts[0]
                                             : blocks_.ids.at(std::string(usual));
             }
-            placement_.stock = stock_of(*shape_, parts, rule_.variants, placement_.sizes, placement_.stream);
+            placement_.stock = stock_of(*shape_, parts, rule_.variants, rule_.sizes, placement_.stream);
             rule_.color = blocks_.types[parts[1]].color;
             rule_.radius = shape_->radius;
             rule_.height = shape_->height;

@@ -23,7 +23,6 @@ struct ScatterTable {
         bool in_water = false;
         /// Blocks need so many of its sites that its chance is best computed with them, for every column.
         bool surveyed = false;
-        Range sizes{1, 1};
         std::shared_ptr<const structure::Stock> stock = {};  ///< Null for points alone.
     };
 

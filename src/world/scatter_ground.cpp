@@ -310,7 +310,7 @@ void Prospector::find(std::span<const Patch> patches, std::vector<Site>& out) co
 }
 
 Instance Prospector::instance(const Site& site) const {
-    const auto [smallest, largest] = placement_.sizes;
+    const auto [smallest, largest] = rule_.sizes;
     return {.x = static_cast<double>(site.x) / kTicks,
             .y = site.surface,
             .z = static_cast<double>(site.z) / kTicks,

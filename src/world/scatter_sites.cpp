@@ -6,7 +6,6 @@
 
 #include <array>
 #include <cmath>
-#include <span>
 
 #include "base/dice.hpp"
 #include "base/lazy.hpp"
@@ -43,24 +42,35 @@ class Board {
         for (std::int64_t z = cell_z(spot.z - kApart); z <= cell_z(spot.z + kApart); ++z) {
             for (std::int64_t x = cell_x(spot.x - kApart); x <= cell_x(spot.x + kApart); ++x) {
                 Cell& cell = cells_[z * across_ + x];
-                cell.near.at(cell.count++) = spot;
+                cell.x.at(cell.count) = static_cast<float>(spot.x + kFar);
+                cell.z.at(cell.count++) = static_cast<float>(spot.z + kFar);
             }
         }
     }
 
     [[nodiscard]] bool has_room(Spot spot) const {
         const Cell& cell = cells_[cell_z(spot.z) * across_ + cell_x(spot.x)];
-        bool room = true;
-        for (const Spot other : std::span(cell.near).first(cell.count))
-            room &=
-                (spot.x - other.x) * (spot.x - other.x) + (spot.z - other.z) * (spot.z - other.z) >= kApart * kApart;
-        return room;
+        // Exact wherever it matters, and with no branch, so that the compiler makes vectors of it.
+        std::int32_t too_near = 0;
+#pragma GCC unroll 1
+        for (std::size_t i = 0; i < kMostNear; ++i) {
+            const float x = static_cast<float>(spot.x + kFar) - cell.x[i];
+            const float z = static_cast<float>(spot.z + kFar) - cell.z[i];
+            too_near += x * x + z * z < kApart * kApart ? 1 : 0;
+        }
+        return too_near == 0;
     }
 
   private:
+    /// As many as fit in the square of three spacings around a cell.
+    static constexpr std::size_t kMostNear = 16;
+    /// Added to each coordinate, which puts the unused zeros out of reach.
+    static constexpr std::int32_t kFar = 2 * kSide;
+
     struct Cell {
-        std::array<Spot, 20> near;  ///< More than fit in the square of three spacings around it.
-        std::uint32_t count = 0;
+        std::array<float, kMostNear> x{};
+        std::array<float, kMostNear> z{};
+        std::size_t count = 0;
     };
 
     [[nodiscard]] static std::int64_t cell(std::int64_t at, std::int64_t low, std::int64_t high) {
