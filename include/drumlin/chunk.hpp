@@ -13,6 +13,9 @@
 namespace drumlin {
 
 class World;
+namespace voxel {
+struct Packed;
+}
 
 inline constexpr int kChunkSide = 32;
 inline constexpr std::size_t kChunkVolume = std::size_t{kChunkSide} * kChunkSide * kChunkSide;
@@ -35,7 +38,7 @@ struct ChunkPos {
 };
 
 /// A cube of blocks. Immutable, cheap to copy and safe to share between threads.
-/// One of a single kind allocates nothing. One of n kinds takes ceil(log2 n) bits a block.
+/// One of a single kind allocates nothing. One of n kinds takes ceil(log2 n) bits a block, and an eighth more.
 class Chunk {
   public:
     Chunk() = default;
@@ -54,8 +57,6 @@ class Chunk {
     [[nodiscard]] bool is_uniform() const { return packed_ == nullptr; }
     /// The kinds that occur, in order of first appearance. Valid while this object is.
     [[nodiscard]] std::span<const BlockId> palette() const;
-    /// Bit planes of indexes into the palette: bit x of word `1024 p + 32 y + z` is bit p of that block's index.
-    [[nodiscard]] std::span<const std::uint32_t> planes() const;
     /// Including this object.
     [[nodiscard]] std::size_t bytes() const;
 
@@ -63,8 +64,8 @@ class Chunk {
     friend bool operator==(const Chunk& a, const Chunk& b);
 
   private:
-    struct Packed;
-    std::shared_ptr<const Packed> packed_;
+    friend struct voxel::Packed;
+    std::shared_ptr<const voxel::Packed> packed_;
     BlockId first_ = kAir;
 };
 

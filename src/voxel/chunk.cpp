@@ -14,8 +14,6 @@ namespace drumlin {
 
 using world::or_throw;
 
-struct Chunk::Packed : voxel::Packing {};
-
 std::size_t ChunkPos::Hash::operator()(const ChunkPos& at) const {
     const auto bits = [](std::int64_t number) { return static_cast<std::uint64_t>(number); };
     return hash_with(hash_with(bits(at.x), bits(at.y)), bits(at.z));
@@ -24,9 +22,9 @@ std::size_t ChunkPos::Hash::operator()(const ChunkPos& at) const {
 Result<Chunk> Chunk::pack(std::span<const BlockId> blocks, std::optional<Simd> simd) {
     if (blocks.size() != kChunkVolume) return world::wrong_size(blocks.size(), kChunkVolume);
     return voxel::choose_simd(simd).map([&](Simd chosen) {
-        Packed packed{voxel::pack(chosen, blocks.data())};
+        voxel::Packed packed = voxel::pack(chosen, blocks.data());
         Chunk chunk(blocks[0]);
-        if (!packed.planes.empty()) chunk.packed_ = std::make_shared<const Packed>(std::move(packed));
+        if (packed.bits > 0) chunk.packed_ = std::make_shared<const voxel::Packed>(std::move(packed));
         return chunk;
     });
 }
@@ -48,7 +46,7 @@ Result<void> Chunk::unpack(std::span<BlockId> out, std::optional<Simd> simd) con
 
 BlockId Chunk::at(const BlockPos& block) const {
     if (is_uniform()) return first_;
-    const std::vector<std::uint32_t>& words = packed_->planes;
+    const std::span<const std::uint32_t> words = packed_->planes();
     std::size_t index = 0;
     unsigned bit = 0;
     for (std::size_t word = (block.y & 31) * 32 + (block.z & 31); word < words.size(); word += voxel::kPlaneWords)
@@ -61,18 +59,15 @@ std::span<const BlockId> Chunk::palette() const {
     return packed_->palette;
 }
 
-std::span<const std::uint32_t> Chunk::planes() const {
-    if (is_uniform()) return {};
-    return packed_->planes;
-}
-
 std::size_t Chunk::bytes() const {
-    return sizeof(Chunk) + (is_uniform() ? 0 : sizeof(Packed) + palette().size_bytes() + planes().size_bytes());
+    if (is_uniform()) return sizeof(Chunk);
+    const std::size_t words = packed_->bits * (voxel::kPlaneWords + voxel::Packed::kWallWords);
+    return sizeof(Chunk) + sizeof(voxel::Packed) + palette().size_bytes() + words * sizeof(std::uint32_t);
 }
 
 // The palette's order follows from the blocks, so equal chunks are packed alike.
 bool operator==(const Chunk& a, const Chunk& b) {
-    return std::ranges::equal(a.palette(), b.palette()) && std::ranges::equal(a.planes(), b.planes());
+    return std::ranges::equal(a.palette(), b.palette()) && std::ranges::equal(voxel::planes_of(a), voxel::planes_of(b));
 }
 
 }  // namespace drumlin

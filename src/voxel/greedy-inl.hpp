@@ -1,6 +1,6 @@
 // Greedy merging without a branch that depends on a face. Each lane sweeps one layer, a row of 32 faces at a time.
 //
-// Here a volume's bits follow u (a quad's width), its lines v (the height), and its words the layers.
+// Here a volume's bits follow u, its lines v, and its words the layers.
 
 #if defined(DRUMLIN_VOXEL_GREEDY_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRUMLIN_VOXEL_GREEDY_INL
@@ -10,6 +10,7 @@
 #endif
 
 #include <drumlin/chunk.hpp>
+#include <optional>
 
 #include "voxel/volume-inl.hpp"
 
@@ -69,15 +70,22 @@ class Rectangles {
     void find(const FaceLayers& in) {
         const Stretch layers = in.layers.in_whole_vectors();
         sweep(in, layers);
-        swap_lines_and_bits(joined_v_, layers, joined_v_);
-        list_corners();
+        first_of_few_rows_.reset();
+        if (in.rows.end - in.rows.begin <= 16) {
+            first_of_few_rows_ = std::min(in.rows.begin, 16);
+            clear_line(joined_v_.line(*first_of_few_rows_));  // It ends the runs in the lower half of each word.
+            swap_half_of_lines_and_bits(joined_v_, *first_of_few_rows_, layers);
+        } else {
+            swap_lines_and_bits(joined_v_, layers, joined_v_);
+        }
+        list_corners(hold_rows(in.rows, layers));
     }
 
     [[nodiscard]] std::size_t size() const { return size_; }
 
     struct Batch {
         Words u, v, layer;
-        Words more_width, more_height;  ///< Beyond 1.
+        Words more_u, more_v;  ///< Its sides, less 1.
     };
 
     /// Lanes past the last rectangle hold some place in the chunk.
@@ -86,23 +94,26 @@ class Rectangles {
         const Words u = corner & splat(31U);
         const Words layer = hn::ShiftRight<5>(corner) & splat(31U);
         const Words v = hn::ShiftRight<10>(corner);
-        return {u, v, layer, run_above(gather(joined_u_.line(0), offset_in_volume(v, layer)), u),
-                run_above(gather(joined_v_.line(0), offset_in_volume(u, layer)), v)};
+        Words line = u;
+        Words bit = v;
+        if (first_of_few_rows_) {
+            const Words first_row = splat(static_cast<std::uint32_t>(*first_of_few_rows_));
+            line = first_row + (u & splat(15U));
+            bit = (u & splat(16U)) | ((v - first_row) & splat(15U));
+        }
+        return {u, v, layer, run_above(Gather(offset_in_volume(v, layer)).from(joined_u_.line(0)), u),
+                run_above(Gather(offset_in_volume(line, layer)).from(joined_v_.line(0)), bit)};
     }
 
   private:
     // A rectangle grows by a row if all its faces can. What is left of the row starts new ones, as wide as they can be.
-    void sweep(const FaceLayers& in, Stretch layers) {
+    HWY_NOINLINE void sweep(const FaceLayers& in, Stretch layers) {
         const Volume& all_faces = *in.faces;
         const Volume& may_join_u = *in.may_join_u;
         const Volume& may_join_v = *in.may_join_v;
         const Stretch rows = in.rows;
-        for (int v = 0; v < 32; ++v) {
-            if (v < rows.begin || v >= rows.end) std::fill_n(joined_v_.line(v), 32, 0);
-        }
-        std::fill_n(joined_u_.line(rows.begin - 1), 32, 0);
-        const Words lane_places = hn::ShiftLeft<5>(hn::Iota(kWord, 0));
-        std::size_t count = 0;
+        clear_line(joined_u_.line(rows.begin - 1));
+        clear_line(joined_v_.line(rows.end));
         for (int v = rows.begin; v < rows.end; ++v) {
             const Words has_last = splat(v == rows.begin ? 0U : ~0U);
             for (int layer = layers.begin; layer < layers.end; layer += kStep) {
@@ -119,24 +130,40 @@ class Rectangles {
                 const Words joined = (grown & last_joined) | hn::AndNot(grown | (grown + grown), can_join);
                 store(joined, joined_u_.line(v) + layer);
                 store(grown, joined_v_.line(v) + layer);
-                const Words place = splat(static_cast<std::uint32_t>(v << 10 | layer << 5)) + lane_places;
-                count = hold(hn::AndNot(grown | joined, faces), place, count);
+                const Words corners = hn::AndNot(grown | joined, faces);
+                store(corners, first_faces_.line(v) + layer);
+                rows_with_corners_[v][static_cast<unsigned>(layer - layers.begin) / kLanes] =
+                    static_cast<std::uint8_t>(lanes_in_use(corners));
             }
         }
-        held_ = count;
     }
 
-    HWY_INLINE std::size_t hold(Words corners, Words places, std::size_t count) {
-        const std::uint32_t lanes = lanes_in_use(corners);
-        store(keep_lanes(corners, lanes), &held_corners_[count]);
-        store(keep_lanes(places, lanes), &held_places_[count]);
+    // Apart from the sweep, since a store to an address that is not yet known can hold up every later load.
+    HWY_NOINLINE std::size_t hold_rows(Stretch rows, Stretch layers) {
+        std::size_t count = 0;
+        for (int v = rows.begin; v < rows.end; ++v) {
+            const auto lanes = rows_with_corners_[v];
+            Words places =
+                hn::ShiftLeft<5>(hn::Iota(kWord, 0) + splat(static_cast<std::uint32_t>(32 * v + layers.begin)));
+            for (int i = 0; i < kLineVectors && layers.begin + i * kStep < layers.end; ++i) {
+                count = hold(load(first_faces_.line(v) + layers.begin + i * kStep), places, lanes[i], count);
+                places = places + splat(std::uint32_t{32 * kLanes});
+            }
+        }
+        return count;
+    }
+
+    HWY_INLINE std::size_t hold(Words corners, Words places, std::uint32_t lanes, std::size_t count) {
+        const Words kept_corners = keep_lanes(corners, lanes);
+        const Words kept_places = keep_lanes(places, lanes);
+        store(kept_corners, &held_corners_[count]);
+        store(kept_places, &held_places_[count]);
         return count + static_cast<std::size_t>(std::popcount(lanes));
     }
 
     // Each round takes the lowest corner from every row that still has one.
-    void list_corners() {
+    HWY_NOINLINE void list_corners(std::size_t rows) {
         std::size_t size = 0;
-        std::size_t rows = held_;
         while (rows > kLanes) {
             store(hn::Zero(kWord), &held_corners_[rows]);
             std::size_t left = 0;
@@ -144,7 +171,8 @@ class Rectangles {
                 const Words corners = load(&held_corners_[i]);
                 const Words places = load(&held_places_[i]);
                 store(places | lowest_bit(corners), &corners_[size + i]);
-                left = hold(corners & (corners - splat(1U)), places, left);
+                const Words rest = corners & (corners - splat(1U));
+                left = hold(rest, places, lanes_in_use(rest), left);
             }
             size += std::exchange(rows, left);
         }
@@ -162,11 +190,14 @@ class Rectangles {
 
     Volume joined_u_;  // Faces in one rectangle with the face before.
     Volume joined_v_;  // After the sweep its lines follow u and its bits v.
+    Volume first_faces_;
+    std::array<std::array<std::uint8_t, kLineVectors>, 32> rows_with_corners_;
     std::array<std::uint32_t, 32 * 32 + kLanes> held_corners_;
     std::array<std::uint32_t, 32 * 32 + kLanes> held_places_;
     std::array<std::uint32_t, kChunkVolume + kLanes> corners_;  // Five bits each of u, layer and v.
-    std::size_t held_ = 0;
+
     std::size_t size_ = 0;
+    std::optional<int> first_of_few_rows_;  // Set if half a transpose was enough.
 };
 
 }  // namespace drumlin::voxel::HWY_NAMESPACE

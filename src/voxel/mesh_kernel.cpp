@@ -38,7 +38,6 @@ class Mesher {
     ChunkMesh mesh(const MeshRules& rules, const Neighbourhood& around, VoxelMeshOptions options) {
         rules_ = &rules;
         around_ = &around;
-        prepared_ = false;
         held_ = matter_in({0, 0, 0});
         ChunkMesh mesh;
         mesh.blocks = run({kSeeThrough | kOpaque, kOpaque, kOpaque, options.ambient_occlusion});
@@ -68,30 +67,50 @@ class Mesher {
                 const unsigned hides = frame.face() == static_cast<unsigned>(Face::up) ? pass.hides_top : pass.hides;
                 const unsigned near = held_ | matter_in(frame.front());
                 if ((near & ~hides) == 0) continue;
-                if (hiding == 0) find_drawn(pass.drawn);
                 if (hiding == 0 || ((hiding ^ hides) & near) != 0) {
-                    hiders_.find(*rules_, *around_, hides, pass.occlusion);
                     hiding = hides;
+                    joins_turned_ = false;
+                    survey(pass, hides);
                 }
-                mesh_faces(frame, pass);
+                if (exposed_) mesh_faces(frame, pass);
             }
         }
         return {quads_.begin(), quads_.begin() + static_cast<std::ptrdiff_t>(count_)};
     }
 
-    void find_drawn(unsigned matters) {
-        selector_.aim(*rules_, chunk(), matters);
-        for (int y = 0; y < 32; ++y) selector_.along_z(y, drawn_.line(y));
-        if (std::exchange(prepared_, true)) return;
-        find_repeats(chunk(), repeats_);
-        palette_.assign(chunk().palette().begin(), chunk().palette().end());
+    // Finds what is drawn and what hides it, and narrows the work to the heights at which there can be faces.
+    HWY_NOINLINE void survey(const Pass& pass, unsigned hides) {
+        hiders_.find(*rules_, *around_, hides, pass.occlusion);
+        drawn_ = hiders_.at({0, 0, 0});
+        if (((pass.drawn ^ hides) & held_) != 0) {
+            selector_.aim(*rules_, chunk(), pass.drawn);
+            for (int y = 0; y < 32; ++y) selector_.line(y, selected_.line(y));
+            drawn_ = selected_.line(0);
+        }
+        std::uint32_t heights = 0;
+        for (int y = 0; y < 32; ++y) {
+            Words open = hn::Zero(kWord);
+            for (int at = y * Volume::kStride; at < y * Volume::kStride + 32; at += kStep) {
+                const auto beside = [&](int dx, int dy, int dz) DRUMLIN_LAMBDA {
+                    return load(hiders_.at({dx, dy, dz}) + at) & load(hiders_.at({-dx, -dy, -dz}) + at);
+                };
+                open = open | hn::AndNot(beside(1, 0, 0) & beside(0, 1, 0) & beside(0, 0, 1), load(drawn_ + at));
+            }
+            heights |= static_cast<std::uint32_t>(lanes_in_use(open) != 0) << y;
+        }
+        exposed_ = heights == 0 ? std::nullopt : std::optional(Stretch::of(heights));
+        if (!exposed_) return;
+        find_repeats(chunk(), {exposed_->begin, std::min(exposed_->end + 1, 32)}, repeats_);
+        palette_.resize(std::max(chunk().palette().size(), kLanes));
+        std::ranges::copy(chunk().palette(), palette_.begin());
     }
 
     void mesh_faces(Frame frame, const Pass& pass) {
-        const std::optional<Extent> extent = find_faces(frame);
+        const bool see_through = (held_ & pass.drawn & kSeeThrough) != 0;
+        const std::optional<Extent> extent = see_through ? find_faces<true>(frame) : find_faces<false>(frame);
         if (!extent) return;
         cut_at_bounds(frame);
-        if ((held_ & pass.drawn & kSeeThrough) != 0) cut_like_pairs_at_border(frame);
+        if (see_through) cut_like_pairs_at_border(frame);
 
         FaceLayers layers{turn(faces_, frame, *extent, turned_[0]), nullptr, nullptr, (*extent)[frame.v()],
                           (*extent)[frame.normal]};
@@ -102,8 +121,9 @@ class Mesher {
             find_joins(repeats_[frame.v()], turned_[2], frame.v(), lines, joins_[1]);
             may_join_ = {turn(joins_[0], frame, *extent, turned_[1]), turn(joins_[1], frame, *extent, turned_[2])};
         } else if (!std::exchange(joins_turned_, true)) {
-            may_join_ = {turn(repeats_[frame.u()], frame, {}, turned_[1]),
-                         turn(repeats_[frame.v()], frame, {}, turned_[2])};
+            const Extent both_ways{Stretch{}, *exposed_, Stretch{}};
+            may_join_ = {turn(repeats_[frame.u()], frame, both_ways, turned_[1]),
+                         turn(repeats_[frame.v()], frame, both_ways, turned_[2])};
         }
         layers.may_join_u = may_join_[0];
         layers.may_join_v = may_join_[1];
@@ -114,19 +134,22 @@ class Mesher {
     }
 
     // Gives a box that holds them all, if there are any.
-    std::optional<Extent> find_faces(Frame frame) {
+    template <bool SeeThrough>
+    HWY_NOINLINE std::optional<Extent> find_faces(Frame frame) {
         const std::uint32_t* hidden = hiders_.at(frame.front());
         const std::array<int, 3> ahead = frame.sign > 0 ? frame.front() : std::array<int, 3>{};
         const std::uint32_t* alike = repeats_[frame.normal].line(ahead[1]) + ahead[2];
         std::array<std::uint32_t, 3> used = {};
         Words columns[kLineVectors];
         for (Words& words : columns) words = hn::Zero(kWord);
-        for (int y = 0; y < 32; ++y) {
+        const std::uint32_t* drawn = drawn_;
+        const Stretch lines = *exposed_;
+        for (int y = lines.begin; y < lines.end; ++y) {
             Words any = hn::Zero(kWord);
             for (int i = 0; i < kLineVectors; ++i) {
                 const int at = y * Volume::kStride + i * kStep;
-                const Words covered = load(hidden + at) | hn::ShiftRightSame(load(alike + at), ahead[0]);
-                const Words faces = hn::AndNot(covered, load(drawn_.line(0) + at));
+                Words faces = hn::AndNot(load(hidden + at), load(drawn + at));
+                if (SeeThrough) faces = hn::AndNot(hn::ShiftRightSame(load(alike + at), ahead[0]), faces);
                 store(faces, faces_.line(0) + at);
                 columns[i] = columns[i] | faces;
                 any = any | faces;
@@ -134,6 +157,11 @@ class Mesher {
             used[1] |= static_cast<std::uint32_t>(lanes_in_use(any) != 0) << y;
         }
         if (used[1] == 0) return std::nullopt;
+        // Floors are swept in whole vectors of layers, which may reach past those just written.
+        const Stretch swept = Stretch::of(used[1]).in_whole_vectors();
+        for (int y = swept.begin; frame.normal == 1 && y < swept.end; ++y) {
+            if (y < lines.begin || y >= lines.end) clear_line(faces_.line(y));
+        }
         std::array<std::uint32_t, 32> words;
         for (int i = 0; i < kLineVectors; ++i) {
             used[2] |= lanes_in_use(columns[i]) << (i * kStep);
@@ -179,40 +207,49 @@ class Mesher {
     // As `FaceLayers` wants it, within `extent`.
     const Volume* turn(const Volume& volume, Frame frame, const Extent& extent, Volume& room) {
         if (frame.normal == 2) return &volume;
-        if (frame.normal == 0) swap_lines_and_bits(volume, extent[2], half_turned_);
-        swap_lines_and_words(frame.normal == 0 ? half_turned_ : volume, extent[frame.normal], extent[2], room);
+        if (frame.normal == 1) {
+            swap_lines_and_words(volume, extent[1], extent[2], room);
+        } else {
+            swap_lines_and_words(volume, extent[1], {}, half_turned_);
+            swap_lines_and_bits(half_turned_, extent[1], half_turned_);
+            swap_lines_and_words(half_turned_, extent[0], extent[1], room);
+        }
         return &room;
     }
 
     template <int Normal>
-    void write_quads(Frame frame, bool occlusion) {
+    HWY_NOINLINE void write_quads(Frame frame, bool occlusion) {
         const std::size_t count = rectangles_.size();
         if (quads_.size() < count_ + count + kLanes) quads_.resize(2 * (count_ + count + kLanes));
         Quad* out = &quads_[count_];
         count_ += count;
-        const std::span<const std::uint32_t> planes = chunk().planes();
+        const std::span<const std::uint32_t> planes = planes_of(chunk());
         const std::uint32_t* palette = palette_.data();
+        const bool few_kinds = chunk().palette().size() <= kLanes;
         const Words face = splat(frame.face() << 25U);
         for (std::size_t i = 0; i < count; i += kLanes) {
             const Rectangles::Batch batch = rectangles_.batch(i);
             const Words x = Normal == 0 ? batch.layer : batch.u;
-            const Words y = Normal == 0 ? batch.u : Normal == 1 ? batch.layer : batch.v;
-            const Words z = Normal == 2 ? batch.layer : batch.v;
-            const Words word = hn::ShiftLeft<5>(y) | z;
+            const Words y = Normal == 1 ? batch.layer : batch.v;
+            const Words z = Normal == 0 ? batch.u : Normal == 1 ? batch.v : batch.layer;
+            const Words more_width = Normal == 0 ? batch.more_v : batch.more_u;
+            const Words more_height = Normal == 0 ? batch.more_u : batch.more_v;
+            const Gather word(hn::ShiftLeft<5>(y) | z);
             Words index = hn::Zero(kWord);
             for (std::size_t end = planes.size(); end > 0; end -= kPlaneWords)
-                index = index + index + ((gather(&planes[end - kPlaneWords], word) >> x) & splat(1U));
-            Words look = gather(palette, index);
+                index = index + index + ((word.from(&planes[end - kPlaneWords]) >> x) & splat(1U));
+            Words look = few_kinds ? hn::TableLookupLanes(load(palette), hn::IndicesFromVec(kWord, index))
+                                   : Gather(index).from(palette);
             if (occlusion)
                 look = look | hn::ShiftLeft<16>(occlusion_at<Normal>(hiders_, frame.sign, x, offset_in_volume(y, z)));
-            const Words shape = x | hn::ShiftLeft<5>(y) | hn::ShiftLeft<10>(z) | hn::ShiftLeft<15>(batch.more_width) |
-                                hn::ShiftLeft<20>(batch.more_height) | face;
+            const Words shape = x | hn::ShiftLeft<5>(y) | hn::ShiftLeft<10>(z) | hn::ShiftLeft<15>(more_width) |
+                                hn::ShiftLeft<20>(more_height) | face;
             hn::StoreInterleaved2(shape, look, kWord, &out[i].shape);
         }
     }
 
     std::array<Volume, 3> repeats_;
-    Volume drawn_;
+    Volume selected_;
     Volume faces_;
     std::array<Volume, 2> joins_;
     Volume half_turned_;
@@ -224,10 +261,11 @@ class Mesher {
     std::vector<std::uint32_t> palette_;
     std::vector<Quad> quads_;
     std::size_t count_ = 0;
+    const std::uint32_t* drawn_ = nullptr;
     const MeshRules* rules_ = nullptr;
     const Neighbourhood* around_ = nullptr;
     unsigned held_ = 0;  // The matter in the chunk.
-    bool prepared_ = false;
+    std::optional<Stretch> exposed_;
     bool joins_turned_ = false;  // Without occlusion, opposite faces share them.
 };
 

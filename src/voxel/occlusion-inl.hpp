@@ -13,13 +13,14 @@
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::voxel::HWY_NAMESPACE {
 
-/// The axes of a face.
+/// The axes of a face. Walls are swept upward, since terrain often spans few layers. So for those that face along x,
+/// u and v are a quad's height and width.
 struct Frame {
     int normal;
     int sign;
 
-    [[nodiscard]] int u() const { return normal == 0 ? 1 : 0; }
-    [[nodiscard]] int v() const { return normal == 2 ? 1 : 2; }
+    [[nodiscard]] int u() const { return normal == 0 ? 2 : 0; }
+    [[nodiscard]] int v() const { return normal == 1 ? 2 : 1; }
     [[nodiscard]] std::uint32_t face() const { return static_cast<std::uint32_t>(2 * normal + (sign + 1) / 2); }
     /// The step to a block in the layer in front.
     [[nodiscard]] std::array<int, 3> front(int du = 0, int dv = 0) const {
@@ -56,7 +57,8 @@ struct Ring {
 HWY_INLINE Words sums_differ(Words a, Words b, Words c, Words d) { return (a ^ b ^ c ^ d) | ((a & b) ^ (c & d)); }
 
 /// Marks the faces whose occlusion changes along u, and along v. A merged quad would stretch that change.
-inline void find_gradients(const Surroundings& opaque, Frame frame, Stretch lines, Volume& along_u, Volume& along_v) {
+inline HWY_NOINLINE void find_gradients(const Surroundings& opaque, Frame frame, Stretch lines, Volume& along_u,
+                                        Volume& along_v) {
     std::array<const std::uint32_t*, 9> blocks;
     for (int i = 0; i < 9; ++i) blocks[i] = opaque.at(frame.front(i % 3 - 1, i / 3 - 1));
     for (int y = lines.begin; y < lines.end; ++y) {
@@ -75,7 +77,8 @@ inline void find_gradients(const Surroundings& opaque, Frame frame, Stretch line
 }
 
 /// Two faces side by side share two corners, so if neither has a gradient that way they are shaded alike.
-inline void find_joins(const Volume& repeats, const Volume& gradients, int axis, Stretch lines, Volume& may_join) {
+inline HWY_NOINLINE void find_joins(const Volume& repeats, const Volume& gradients, int axis, Stretch lines,
+                                    Volume& may_join) {
     const int shift = axis == 0 ? 1 : 0;
     const int before = std::array{0, Volume::kStride, 1}[axis];
     for (int y = lines.begin; y < lines.end; ++y) {
@@ -98,16 +101,17 @@ template <int Normal>
 HWY_INLINE Words occlusion_at(const Surroundings& opaque, int sign, Words x, Words offset) {
     const Words one = splat(1U);
     if constexpr (Normal == 0) {
+        const Gather word(offset);
         return occlusion_bits(Ring::of([&](int du, int dv) DRUMLIN_LAMBDA {
-            return (gather(opaque.at({sign, du, dv}), offset) >> x) & one;
+            return (word.from(opaque.at({sign, du, dv})) >> x) & one;
         }));
     } else {
         // One word holds x - 1, x and x + 1: that of the western volume or, late in the row, of the eastern.
         const auto late = hn::TestBit(x, splat(16U));
-        const Words from_west = offset + hn::IfThenElseZero(late, splat(std::uint32_t{2 * Volume::kWords}));
+        const Gather word(offset + hn::IfThenElseZero(late, splat(std::uint32_t{2 * Volume::kWords})));
         const Words shift = x - hn::IfThenElseZero(late, splat(2U));
         const auto row = [&](int dv) DRUMLIN_LAMBDA {
-            return gather(opaque.at({-1, Normal == 1 ? sign : dv, Normal == 1 ? dv : sign}), from_west) >> shift;
+            return word.from(opaque.at({-1, Normal == 1 ? sign : dv, Normal == 1 ? dv : sign})) >> shift;
         };
         const Words rows[3] = {row(-1), row(0), row(1)};
         return occlusion_bits(

@@ -115,6 +115,26 @@ void slice(const std::uint8_t* indexes, std::size_t bits, std::uint32_t* planes)
     }
 }
 
+void copy_walls(const Packed& packed, std::size_t bit) {
+    const hn::CappedTag<std::uint32_t, 32> tag;
+    const std::uint32_t* plane = &packed.planes()[bit * kPlaneWords];
+    for (std::size_t z = 0; z < 32; z += hn::Lanes(tag)) {
+        auto west = hn::Zero(tag);
+        auto east = hn::Zero(tag);
+        for (std::size_t y = 0; y < 32; ++y) {
+            const auto rows = hn::LoadU(tag, plane + 32 * y + z);
+            west = hn::ShiftRight<1>(west) | hn::ShiftLeft<31>(rows);
+            east = hn::ShiftRight<1>(east) | (rows & hn::Set(tag, 1U << 31U));
+        }
+        hn::StoreU(west, tag, packed.wall(0, false) + 32 * bit + z);
+        hn::StoreU(east, tag, packed.wall(0, true) + 32 * bit + z);
+    }
+    for (std::size_t y = 0; y < 32; ++y) {
+        packed.wall(2, false)[32 * bit + y] = plane[32 * y];
+        packed.wall(2, true)[32 * bit + y] = plane[32 * y + 31];
+    }
+}
+
 void unslice(const std::uint32_t* planes, std::size_t bits, std::uint8_t* indexes) {
     for (std::size_t i = 0; i < kChunkVolume; i += kByteLanes) {
         Bytes index = hn::Zero(kByte);
@@ -152,16 +172,18 @@ bool name_by_vectors([[maybe_unused]] std::span<const BlockId> palette, [[maybe_
 
 }  // namespace
 
-Packing pack(const BlockId* blocks) {
+Packed pack(const BlockId* blocks) {
     const Lease<Indexer> indexer;
     const Lease<Indexes> indexes;
     indexer.get().index(blocks, indexes.get());
-    Packing packing{.palette = indexer.get().palette(), .planes = {}};
-    const std::size_t bits = std::bit_width(packing.palette.size() - 1);
-    packing.planes.resize(bits * kPlaneWords);
-    slice(indexes.get().low.data(), std::min<std::size_t>(bits, 8), packing.planes.data());
-    if (bits > 8) slice(indexes.get().high.data(), bits - 8, &packing.planes[8 * kPlaneWords]);
-    return packing;
+    const std::size_t bits = std::bit_width(indexer.get().palette().size() - 1);
+    if (bits == 0) return {};
+    Packed packed{bits, indexer.get().palette(),
+                  std::make_unique_for_overwrite<std::uint32_t[]>(bits * (kPlaneWords + Packed::kWallWords))};
+    slice(indexes.get().low.data(), std::min<std::size_t>(bits, 8), packed.planes().data());
+    if (bits > 8) slice(indexes.get().high.data(), bits - 8, &packed.planes()[8 * kPlaneWords]);
+    for (std::size_t bit = 0; bit < bits; ++bit) copy_walls(packed, bit);
+    return packed;
 }
 
 void unpack(const Chunk& chunk, BlockId* out) {
@@ -169,10 +191,10 @@ void unpack(const Chunk& chunk, BlockId* out) {
     if (chunk.is_uniform()) return static_cast<void>(std::fill_n(out, kChunkVolume, palette[0]));
     const Lease<Indexes> lease;
     Indexes& indexes = lease.get();
-    const std::size_t bits = chunk.planes().size() / kPlaneWords;
-    unslice(chunk.planes().data(), std::min<std::size_t>(bits, 8), indexes.low.data());
+    const std::size_t bits = planes_of(chunk).size() / kPlaneWords;
+    unslice(planes_of(chunk).data(), std::min<std::size_t>(bits, 8), indexes.low.data());
     if (name_by_vectors(palette, indexes, out)) return;
-    if (bits > 8) unslice(&chunk.planes()[8 * kPlaneWords], bits - 8, indexes.high.data());
+    if (bits > 8) unslice(&planes_of(chunk)[8 * kPlaneWords], bits - 8, indexes.high.data());
     for (std::size_t i = 0; i < kChunkVolume; ++i)
         out[i] = palette[indexes.low[i] + (bits > 8 ? indexes.high[i] * 256U : 0)];
 }
@@ -185,7 +207,7 @@ namespace drumlin::voxel {
 
 static_assert(std::endian::native == std::endian::little);
 
-Packing pack(Simd simd, const BlockId* blocks) { return DRUMLIN_FOR_SIMD(simd, pack)(blocks); }
+Packed pack(Simd simd, const BlockId* blocks) { return DRUMLIN_FOR_SIMD(simd, pack)(blocks); }
 
 void unpack(Simd simd, const Chunk& chunk, BlockId* out) { DRUMLIN_FOR_SIMD(simd, unpack)(chunk, out); }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <drumlin/chunk.hpp>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -14,13 +15,31 @@ struct alignas(64) DenseChunk {
     std::array<BlockId, kChunkVolume> ids;
 };
 
-/// Laid out as `Chunk` documents.
-struct Packing {
+/// A chunk of more than one kind, as bit planes of indexes into its palette.
+struct Packed {
+    /// Words of a plane's four walls, which are kept again so that meshing a neighbour reads little memory.
+    static constexpr std::size_t kWallWords = 4 * 32;
+
+    std::size_t bits = 0;
     std::vector<BlockId> palette;
-    std::vector<std::uint32_t> planes;
+    std::unique_ptr<std::uint32_t[]> words;
+
+    /// Null for a uniform chunk.
+    [[nodiscard]] static const Packed* of(const Chunk& chunk) { return chunk.packed_.get(); }
+
+    /// Bit x of word `1024 p + 32 y + z` is bit p of that block's index.
+    [[nodiscard]] std::span<std::uint32_t> planes() const { return {words.get(), bits * kPlaneWords}; }
+    /// 32 words for each plane. Along x, words follow z and bits y; along z, words follow y and bits x.
+    [[nodiscard]] std::uint32_t* wall(int axis, bool far) const {
+        return &words[bits * (kPlaneWords + 32 * static_cast<std::size_t>(axis + (far ? 1 : 0)))];
+    }
 };
 
-[[nodiscard]] Packing pack(Simd simd, const BlockId* blocks);
+[[nodiscard]] inline std::span<const std::uint32_t> planes_of(const Chunk& chunk) {
+    return chunk.is_uniform() ? std::span<std::uint32_t>() : Packed::of(chunk)->planes();
+}
+
+[[nodiscard]] Packed pack(Simd simd, const BlockId* blocks);
 void unpack(Simd simd, const Chunk& chunk, BlockId* out);
 
 }  // namespace drumlin::voxel

@@ -21,8 +21,8 @@ namespace drumlin::voxel::HWY_NAMESPACE {
 class Selector {
   public:
     void aim(const MeshRules& rules, const Chunk& chunk, unsigned matters) {
-        planes_ = chunk.planes();
-        const std::span<const BlockId> palette = chunk.palette();
+        packed_ = Packed::of(chunk);
+        const std::span<const BlockId> palette = packed_ != nullptr ? packed_->palette : chunk.palette();
         const auto wanted = [&](BlockId id) { return (rules.matter_of(id) & matters) != 0; };
         // Each listed entry costs a pass over the planes, so list the smaller side.
         inverted_ = 2 * static_cast<std::size_t>(std::ranges::count_if(palette, wanted)) > palette.size();
@@ -33,39 +33,36 @@ class Selector {
     }
 
     /// Writes the 32 words along z at one y.
-    HWY_INLINE void along_z(int y, std::uint32_t* out) const {
-        select(planes_.data(), static_cast<std::size_t>(y) * 32, kPlaneWords, out);
+    HWY_INLINE void line(int y, std::uint32_t* out) const {
+        select([&] { return &packed_->words[static_cast<std::size_t>(y) * 32]; }, kPlaneWords, out);
     }
 
-    /// Writes the 32 words along y at one z.
-    void along_y(int z, std::uint32_t* out) const {
-        alignas(32) std::array<std::uint32_t, 15 * 32> lines;
-        if (!listed_.empty()) {
-            for (std::size_t i = 0; i < planes_.size() / 32; ++i) lines[i] = planes_[i * 32 + z];
-        }
-        select(lines.data(), 0, 32, out);
+    /// Writes the 32 words of a wall, laid out as `Packed` says.
+    HWY_INLINE void wall(int axis, bool far, std::uint32_t* out) const {
+        select([&] { return packed_->wall(axis, far); }, 32, out);
     }
 
   private:
-    HWY_INLINE void select(const std::uint32_t* planes, std::size_t first, std::size_t stride,
-                           std::uint32_t* out) const {
+    template <class Source>
+    HWY_INLINE void select(const Source& source, std::size_t stride, std::uint32_t* out) const {
+        const Words flip = splat(inverted_ ? 0U : ~0U);
         Words others[kLineVectors];
         for (Words& words : others) words = splat(~0U);
         for (const std::uint32_t index : listed_) {
             Words differ[kLineVectors];
             for (Words& words : differ) words = hn::Zero(kWord);
-            for (std::size_t bit = 0; bit < planes_.size() / kPlaneWords; ++bit) {
+            for (std::size_t bit = 0; bit < packed_->bits; ++bit) {
                 const Words expected = splat(0U - (index >> bit & 1U));
                 for (int i = 0; i < kLineVectors; ++i)
-                    differ[i] = differ[i] | (load(planes + first + bit * stride + i * kLanes) ^ expected);
+                    differ[i] = differ[i] | (load(source() + bit * stride + i * kLanes) ^ expected);
             }
             for (int i = 0; i < kLineVectors; ++i) others[i] = others[i] & differ[i];
         }
-        for (int i = 0; i < kLineVectors; ++i) store(others[i] ^ splat(inverted_ ? 0U : ~0U), out + i * kLanes);
+        for (int i = 0; i < kLineVectors; ++i) store(others[i] ^ flip, out + i * kLanes);
     }
 
-    std::span<const std::uint32_t> planes_;
-    std::vector<std::uint32_t> listed_;
+    const Packed* packed_ = nullptr;
+    std::vector<std::uint32_t> listed_;  // None in a uniform chunk.
     bool inverted_ = false;
 };
 
@@ -73,24 +70,13 @@ class Selector {
 class Surroundings {
   public:
     /// Without `diagonals`, only steps along one axis are right.
-    void find(const MeshRules& rules, const Neighbourhood& around, unsigned matters, bool diagonals) {
-        for (int dx = -1; dx <= 1; ++dx) {
-            const auto aim = [&](int dy, int dz) {
-                selector_.aim(rules, *around.chunks[Neighbourhood::index_of(dx, dy, dz)], matters);
-            };
-            Volume& volume = by_dx_[dx + 1];
-            aim(0, 0);
-            for (int y = 0; y < 32; ++y) selector_.along_z(y, volume.line(y));
-            if (dx == 0 || diagonals) fill_margin(volume, aim, diagonals);
-        }
-        std::uint32_t* west = by_dx_[0].words.data();
-        const std::uint32_t* centre = by_dx_[1].words.data();
-        std::uint32_t* east = by_dx_[2].words.data();
-        for (int i = 0; i < Volume::kWords; i += kStep) {
-            const Words here = load(centre + i);
-            store(hn::ShiftLeft<1>(here) | hn::ShiftRight<31>(load(west + i)), west + i);
-            store(hn::ShiftRight<1>(here) | hn::ShiftLeft<31>(load(east + i)), east + i);
-        }
+    HWY_NOINLINE void find(const MeshRules& rules, const Neighbourhood& around, unsigned matters, bool diagonals) {
+        const auto aim = [&](int dx, int dy, int dz) {
+            selector_.aim(rules, *around.chunks[Neighbourhood::index_of(dx, dy, dz)], matters);
+        };
+        fill_centre(aim, diagonals);
+        fill_shifted<-1>(aim, diagonals);
+        fill_shifted<1>(aim, diagonals);
     }
 
     /// Line 0 of a volume whose bit for each block tells of the block `step` away from it.
@@ -99,50 +85,93 @@ class Surroundings {
     }
 
   private:
+    using Line = std::array<std::uint32_t, 32>;
+
+    [[nodiscard]] static int margin(int side) { return side < 0 ? -1 : 32; }
+
     template <class Aim>
-    HWY_INLINE void fill_margin(Volume& volume, const Aim& aim, bool diagonals) {
-        const auto margin = [](int side) { return side < 0 ? -1 : 32; };
-        alignas(32) std::array<std::uint32_t, 32> line;
+    HWY_INLINE void fill_centre(const Aim& aim, bool diagonals) {
+        Volume& volume = by_dx_[1];
+        aim(0, 0, 0);
+        for (int y = 0; y < 32; ++y) selector_.line(y, volume.line(y));
+        Line wall;
         for (const int side : {-1, 1}) {
-            aim(side, 0);
-            selector_.along_z(margin(side) & 31, volume.line(margin(side)));
-            aim(0, side);
-            selector_.along_y(margin(side) & 31, line.data());
-            for (int y = 0; y < 32; ++y) volume.line(y)[margin(side)] = line[y];
-            if (!diagonals) continue;
-            for (const int dz : {-1, 1}) {
-                aim(side, dz);
-                selector_.along_z(margin(side) & 31, line.data());
-                volume.line(margin(side))[margin(dz)] = line[margin(dz) & 31];
+            aim(0, side, 0);
+            selector_.line(margin(side) & 31, volume.line(margin(side)));
+            for (int dy = diagonals ? -1 : 0; dy <= (diagonals ? 1 : 0); ++dy) {
+                aim(0, dy, side);
+                selector_.wall(2, side < 0, wall.data());
+                const Stretch lines = lines_in(dy);
+                for (int y = lines.begin; y < lines.end; ++y) volume.line(y)[margin(side)] = wall[y & 31];
             }
         }
     }
+
+    // The centre moved by one bit, with the bit that comes in taken from a neighbour's wall.
+    template <int Dx, class Aim>
+    HWY_INLINE void fill_shifted(const Aim& aim, bool diagonals) {
+        const Volume& centre = by_dx_[1];
+        Volume& volume = by_dx_[Dx + 1];
+        Line wall;
+        for (int dy = diagonals ? -1 : 0; dy <= (diagonals ? 1 : 0); ++dy) {
+            const Stretch lines = lines_in(dy);
+            aim(Dx, dy, 0);
+            selector_.wall(0, Dx < 0, wall.data());
+            for (int z = 0; z < 32; z += kStep) {
+                Words edge = hn::ShiftRightSame(load(&wall[z]), lines.begin & 31);
+                for (int y = lines.begin; y < lines.end; ++y) {
+                    const Words here = load(centre.line(y) + z);
+                    store(
+                        Dx < 0 ? (here + here) | (edge & splat(1U)) : hn::ShiftRight<1>(here) | hn::ShiftLeft<31>(edge),
+                        volume.line(y) + z);
+                    edge = hn::ShiftRight<1>(edge);
+                }
+            }
+            for (int dz = -1; diagonals && dz <= 1; dz += 2) {
+                aim(Dx, dy, dz);
+                selector_.wall(0, Dx < 0, wall.data());
+                const std::uint32_t edge = wall[margin(dz) & 31];
+                for (int y = lines.begin; y < lines.end; ++y) {
+                    const std::uint32_t here = centre.line(y)[margin(dz)];
+                    const std::uint32_t bit = edge >> (y & 31) & 1U;
+                    volume.line(y)[margin(dz)] = Dx < 0 ? here << 1U | bit : here >> 1U | bit << 31U;
+                }
+            }
+        }
+    }
+
+    // Those that come from the chunk `dy` above this one.
+    [[nodiscard]] static Stretch lines_in(int dy) { return dy == 0 ? Stretch{} : Stretch{margin(dy), margin(dy) + 1}; }
 
     std::array<Volume, 3> by_dx_;
     Selector selector_;
 };
 
 /// For each axis, the blocks that equal the one before them in the chunk. It leaves the margins alone.
-inline void find_repeats(const Chunk& chunk, std::array<Volume, 3>& repeats) {
-    const std::span<const std::uint32_t> planes = chunk.planes();
+inline HWY_NOINLINE void find_repeats(const Chunk& chunk, Stretch lines, std::array<Volume, 3>& repeats) {
+    const std::span<const std::uint32_t> planes = planes_of(chunk);
     // The very first word has none before it to load.
     std::array<std::uint32_t, 33> first_line = {};
     if (!planes.empty()) std::copy_n(planes.begin(), 32, first_line.begin() + 1);
-    for (int y = 0; y < 32; ++y) {
-        for (int z = 0; z < 32; z += kStep) {
-            Words differ_x = splat(1U);
-            Words differ_y = splat(y == 0 ? ~0U : 0U);
-            Words differ_z = hn::Zero(kWord);
-            for (std::size_t line = static_cast<std::size_t>(y) * 32; line < planes.size(); line += kPlaneWords) {
-                const std::uint32_t* words = (line == 0 ? &first_line[1] : &planes[line]) + z;
-                const Words here = load(words);
-                differ_x = differ_x | (here ^ (here + here));
-                differ_y = differ_y | (here ^ load(words - (y == 0 ? 0 : 32)));
-                differ_z = differ_z | (here ^ load(words - 1));
+    for (int y = lines.begin; y < lines.end; ++y) {
+        Words differ[3][kLineVectors];
+        for (int i = 0; i < kLineVectors; ++i) {
+            differ[0][i] = splat(1U);
+            differ[1][i] = splat(y == 0 ? ~0U : 0U);
+            differ[2][i] = hn::Zero(kWord);
+        }
+        for (std::size_t line = static_cast<std::size_t>(y) * 32; line < planes.size(); line += kPlaneWords) {
+            const std::uint32_t* words = line == 0 ? &first_line[1] : &planes[line];
+            const std::uint32_t* below = y == 0 ? words : words - 32;
+            for (int i = 0; i < kLineVectors; ++i) {
+                const Words here = load(words + i * kLanes);
+                differ[0][i] = differ[0][i] | (here ^ (here + here));
+                differ[1][i] = differ[1][i] | (here ^ load(below + i * kLanes));
+                differ[2][i] = differ[2][i] | (here ^ load(words + i * kLanes - 1));
             }
-            store(hn::Not(differ_x), repeats[0].line(y) + z);
-            store(hn::Not(differ_y), repeats[1].line(y) + z);
-            store(hn::Not(differ_z), repeats[2].line(y) + z);
+        }
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            for (int i = 0; i < kLineVectors; ++i) store(hn::Not(differ[axis][i]), repeats[axis].line(y) + i * kLanes);
         }
         repeats[2].line(y)[0] = 0;
     }

@@ -47,9 +47,16 @@ struct Stretch {
         return {std::countr_zero(bits), 32 - std::countl_zero(bits)};
     }
     [[nodiscard]] Stretch in_whole_vectors() const {
-        return {begin / kStep * kStep, (end + kStep - 1) / kStep * kStep};
+        const int length = (end - begin + kStep - 1) / kStep * kStep;
+        const int first = std::min(begin, 32 - length);
+        return {first, first + length};
     }
 };
+
+/// `std::fill` becomes a string instruction that is slow to start.
+HWY_INLINE void clear_line(std::uint32_t* line) {
+    for (int i = 0; i < 32; i += kStep) store(hn::Zero(kWord), line + i);
+}
 
 /// Bit i is set if lane i is not 0.
 HWY_INLINE std::uint32_t lanes_in_use(Words words) {
@@ -58,9 +65,26 @@ HWY_INLINE std::uint32_t lanes_in_use(Words words) {
     return zeros[0] ^ ((1U << kLanes) - 1);
 }
 
-HWY_INLINE Words gather(const std::uint32_t* from, Words indexes) {
-    return hn::GatherIndex(kWord, from, hn::BitCast(kInt, indexes));
-}
+/// Loads each lane from a place of its own. With the same places in several arrays, plain loads beat x86's gather.
+class Gather {
+  public:
+    HWY_INLINE explicit Gather(Words indexes) { store(indexes, indexes_.data()); }
+
+    [[nodiscard]] HWY_INLINE Words from(const std::uint32_t* words) const {
+#if HWY_TARGET == HWY_SCALAR
+        return splat(words[indexes_[0]]);
+#else
+        const auto two = [&](int i) DRUMLIN_LAMBDA {
+            return hn::BitCast(kLong, hn::OddEven(splat(words[indexes_[i + 1]]), splat(words[indexes_[i]])));
+        };
+        const auto four = [&](int i) DRUMLIN_LAMBDA { return hn::BitCast(kWord, hn::OddEven(two(i + 2), two(i))); };
+        return hn::OddEvenBlocks(four(kStep - 4), four(0));
+#endif
+    }
+
+  private:
+    std::array<std::uint32_t, kLanes> indexes_;
+};
 
 /// Where a word lies from the start of line 0.
 HWY_INLINE Words offset_in_volume(Words line, Words word) {
@@ -96,7 +120,7 @@ HWY_INLINE void transpose_square(const std::uint32_t* from, std::uint32_t* to) {
 }
 
 /// Exchanges the roles of lines and words, at least for those of `from` that are named.
-inline void swap_lines_and_words(const Volume& from, Stretch lines, Stretch words, Volume& to) {
+inline HWY_NOINLINE void swap_lines_and_words(const Volume& from, Stretch lines, Stretch words, Volume& to) {
     lines = lines.in_whole_vectors();
     words = words.in_whole_vectors();
     for (int line = lines.begin; line < lines.end; line += kStep) {
@@ -114,6 +138,19 @@ HWY_INLINE void swap_bit_blocks(Words (&rows)[Count]) {
         const Words differ = (hn::ShiftRight<Distance>(rows[i]) ^ rows[i + Gap]) & lower;
         rows[i] = rows[i] ^ hn::ShiftLeft<Distance>(differ);
         rows[i + Gap] = rows[i + Gap] ^ differ;
+    }
+}
+
+/// Half of a transpose, on 16 lines from `first`. Bit 16 h + b of line l goes to bit 16 h + l of line b.
+inline HWY_NOINLINE void swap_half_of_lines_and_bits(Volume& volume, int first, Stretch words) {
+    for (int word = words.begin; word < words.end; word += kStep) {
+        Words rows[16];
+        for (int i = 0; i < 16; ++i) rows[i] = load(volume.line(first + i) + word);
+        swap_bit_blocks<8, 8>(rows);
+        swap_bit_blocks<4, 4>(rows);
+        swap_bit_blocks<2, 2>(rows);
+        swap_bit_blocks<1, 1>(rows);
+        for (int i = 0; i < 16; ++i) store(rows[i], volume.line(first + i) + word);
     }
 }
 

@@ -32,7 +32,7 @@ TEST(Chunks, RoundTripAtEveryPaletteSizeOnEveryInstructionSet) {
         const std::vector<BlockId> blocks = random_blocks(random, kinds);
         const Chunk first = checked(Chunk::pack(blocks, Simd::scalar));
         ASSERT_EQ(first.palette().size(), kinds);
-        ASSERT_EQ(first.planes().size_bytes(), std::bit_width(kinds - 1) * kChunkVolume / 8);
+        ASSERT_LE(first.bytes(), std::bit_width(kinds - 1) * kChunkVolume / 8 * 9 / 8 + 2 * kinds + 64);
         for (const Simd simd : available_simd()) {
             ASSERT_TRUE(checked(Chunk::pack(blocks, simd)) == first) << name_of(simd);
             std::vector<BlockId> again(kChunkVolume);
