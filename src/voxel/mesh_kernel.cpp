@@ -80,26 +80,16 @@ class Mesher {
 
     // Finds what is drawn and what hides it, and narrows the work to the heights at which there can be faces.
     HWY_NOINLINE void survey(const Pass& pass, unsigned hides) {
-        hiders_.find(*rules_, *around_, hides, pass.occlusion);
+        hiders_.read(*rules_, *around_, hides, pass.occlusion);
         drawn_ = hiders_.at({0, 0, 0});
         if (((pass.drawn ^ hides) & held_) != 0) {
             selector_.aim(*rules_, chunk(), pass.drawn);
             for (int y = 0; y < 32; ++y) selector_.line(y, selected_.line(y));
             drawn_ = selected_.line(0);
         }
-        std::uint32_t heights = 0;
-        for (int y = 0; y < 32; ++y) {
-            Words open = hn::Zero(kWord);
-            for (int at = y * Volume::kStride; at < y * Volume::kStride + 32; at += kStep) {
-                const auto beside = [&](int dx, int dy, int dz) DRUMLIN_LAMBDA {
-                    return load(hiders_.at({dx, dy, dz}) + at) & load(hiders_.at({-dx, -dy, -dz}) + at);
-                };
-                open = open | hn::AndNot(beside(1, 0, 0) & beside(0, 1, 0) & beside(0, 0, 1), load(drawn_ + at));
-            }
-            heights |= static_cast<std::uint32_t>(lanes_in_use(open) != 0) << y;
-        }
-        exposed_ = heights == 0 ? std::nullopt : std::optional(Stretch::of(heights));
+        exposed_ = hiders_.exposed(drawn_);
         if (!exposed_) return;
+        hiders_.shift(*exposed_);
         find_repeats(chunk(), {exposed_->begin, std::min(exposed_->end + 1, 32)}, repeats_);
         palette_.resize(std::max(chunk().palette().size(), kLanes));
         std::ranges::copy(chunk().palette(), palette_.begin());

@@ -24,11 +24,8 @@ struct Frame {
     [[nodiscard]] std::uint32_t face() const { return static_cast<std::uint32_t>(2 * normal + (sign + 1) / 2); }
     /// The step to a block in the layer in front.
     [[nodiscard]] std::array<int, 3> front(int du = 0, int dv = 0) const {
-        std::array<int, 3> step = {};
-        step[normal] = sign;
-        step[u()] = du;
-        step[v()] = dv;
-        return step;
+        if (normal == 0) return {sign, dv, du};
+        return {du, normal == 1 ? sign : dv, normal == 1 ? dv : sign};
     }
 };
 

@@ -8,6 +8,7 @@
 #endif
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "voxel/mesh_kernel.hpp"
@@ -69,14 +70,80 @@ class Selector {
 /// The blocks of some matter in a chunk and one block around it, so that a neighbour in any direction is a load.
 class Surroundings {
   public:
-    /// Without `diagonals`, only steps along one axis are right.
-    HWY_NOINLINE void find(const MeshRules& rules, const Neighbourhood& around, unsigned matters, bool diagonals) {
+    /// First step: reads the chunks. Without `diagonals`, only steps along one axis will be right.
+    HWY_NOINLINE void read(const MeshRules& rules, const Neighbourhood& around, unsigned matters, bool diagonals) {
+        diagonals_ = diagonals;
+        const int reach = diagonals ? 1 : 0;
         const auto aim = [&](int dx, int dy, int dz) {
             selector_.aim(rules, *around.chunks[Neighbourhood::index_of(dx, dy, dz)], matters);
         };
-        fill_centre(aim, diagonals);
-        fill_shifted<-1>(aim, diagonals);
-        fill_shifted<1>(aim, diagonals);
+        Volume& centre = by_dx_[1];
+        aim(0, 0, 0);
+        for (int y = 0; y < 32; ++y) selector_.line(y, centre.line(y));
+        for (const int side : {-1, 1}) {
+            aim(0, side, 0);
+            selector_.line(margin(side) & 31, centre.line(margin(side)));
+            for (int dy = -reach; dy <= reach; ++dy) {
+                Line wall;
+                aim(0, dy, side);
+                selector_.wall(2, side < 0, wall.data());
+                const Stretch lines = dy == 0 ? Stretch{} : Stretch{margin(dy), margin(dy) + 1};
+                for (int y = lines.begin; y < lines.end; ++y) centre.line(y)[margin(side)] = wall[y & 31];
+
+                std::uint32_t* edges = &edges_[side > 0][dy + 1][kEdgeStart];
+                aim(side, dy, 0);
+                selector_.wall(0, side < 0, edges);
+                for (int dz = -1; diagonals && dz <= 1; dz += 2) {
+                    aim(side, dy, dz);
+                    selector_.wall(0, side < 0, wall.data());
+                    edges[margin(dz)] = wall[margin(dz) & 31];
+                }
+            }
+        }
+    }
+
+    /// After `read`: a stretch of heights outside which every block of `drawn` has these on all six sides.
+    [[nodiscard]] HWY_NOINLINE std::optional<Stretch> exposed(const std::uint32_t* drawn) const {
+        std::uint32_t walled = ~0U;
+        for (std::size_t z = kEdgeStart; z < kEdgeStart + 32; ++z) walled &= edges_[0][1][z] & edges_[1][1][z];
+        const auto buried = [&](int y) DRUMLIN_LAMBDA {
+            const std::uint32_t* line = by_dx_[1].line(y);
+            Words all = splat(line[-1] & line[32] & (0U - (walled >> y & 1U)));
+            for (int z = 0; z < 32; z += kStep)
+                all = all & load(line + z) & load(line + z - Volume::kStride) & load(line + z + Volume::kStride);
+            return lanes_in_use(hn::Not(all)) == 0;
+        };
+        const auto empty = [&](int y) DRUMLIN_LAMBDA {
+            Words any = hn::Zero(kWord);
+            for (int z = 0; z < 32; z += kStep) any = any | load(drawn + y * Volume::kStride + z);
+            return lanes_in_use(any) == 0;
+        };
+        Stretch lines;
+        while (lines.end > 0 && (empty(lines.end - 1) || buried(lines.end - 1))) --lines.end;
+        if (lines.end == 0) return std::nullopt;
+        while (buried(lines.begin) || empty(lines.begin)) ++lines.begin;
+        return lines;
+    }
+
+    /// Second step: makes steps along x right for the blocks at these heights.
+    HWY_NOINLINE void shift(Stretch lines) {
+        const int reach = diagonals_ ? 1 : 0;
+        for (int y = lines.begin - reach; y < lines.end + reach; ++y) {
+            const std::uint32_t* centre = by_dx_[1].line(y);
+            const std::uint32_t* west = &edges_[0][(y >> 5) + 1][kEdgeStart];
+            const std::uint32_t* east = &edges_[1][(y >> 5) + 1][kEdgeStart];
+            const auto write = [&](int z) DRUMLIN_LAMBDA {
+                const Words here = load(centre + z);
+                const auto bit = [&](const std::uint32_t* edge)
+                                     DRUMLIN_LAMBDA { return hn::ShiftRightSame(load(edge + z), y & 31); };
+                store((here + here) | (bit(west) & splat(1U)), by_dx_[0].line(y) + z);
+                store(hn::ShiftRight<1>(here) | hn::ShiftLeft<31>(bit(east)), by_dx_[2].line(y) + z);
+            };
+            for (int z = 0; z < 32; z += kStep) write(z);
+            if (!diagonals_) continue;
+            write(-1);
+            write(33 - kStep);
+        }
     }
 
     /// Line 0 of a volume whose bit for each block tells of the block `step` away from it.
@@ -89,61 +156,12 @@ class Surroundings {
 
     [[nodiscard]] static int margin(int side) { return side < 0 ? -1 : 32; }
 
-    template <class Aim>
-    HWY_INLINE void fill_centre(const Aim& aim, bool diagonals) {
-        Volume& volume = by_dx_[1];
-        aim(0, 0, 0);
-        for (int y = 0; y < 32; ++y) selector_.line(y, volume.line(y));
-        Line wall;
-        for (const int side : {-1, 1}) {
-            aim(0, side, 0);
-            selector_.line(margin(side) & 31, volume.line(margin(side)));
-            for (int dy = diagonals ? -1 : 0; dy <= (diagonals ? 1 : 0); ++dy) {
-                aim(0, dy, side);
-                selector_.wall(2, side < 0, wall.data());
-                const Stretch lines = lines_in(dy);
-                for (int y = lines.begin; y < lines.end; ++y) volume.line(y)[margin(side)] = wall[y & 31];
-            }
-        }
-    }
-
-    // The centre moved by one bit, with the bit that comes in taken from a neighbour's wall.
-    template <int Dx, class Aim>
-    HWY_INLINE void fill_shifted(const Aim& aim, bool diagonals) {
-        const Volume& centre = by_dx_[1];
-        Volume& volume = by_dx_[Dx + 1];
-        Line wall;
-        for (int dy = diagonals ? -1 : 0; dy <= (diagonals ? 1 : 0); ++dy) {
-            const Stretch lines = lines_in(dy);
-            aim(Dx, dy, 0);
-            selector_.wall(0, Dx < 0, wall.data());
-            for (int z = 0; z < 32; z += kStep) {
-                Words edge = hn::ShiftRightSame(load(&wall[z]), lines.begin & 31);
-                for (int y = lines.begin; y < lines.end; ++y) {
-                    const Words here = load(centre.line(y) + z);
-                    store(
-                        Dx < 0 ? (here + here) | (edge & splat(1U)) : hn::ShiftRight<1>(here) | hn::ShiftLeft<31>(edge),
-                        volume.line(y) + z);
-                    edge = hn::ShiftRight<1>(edge);
-                }
-            }
-            for (int dz = -1; diagonals && dz <= 1; dz += 2) {
-                aim(Dx, dy, dz);
-                selector_.wall(0, Dx < 0, wall.data());
-                const std::uint32_t edge = wall[margin(dz) & 31];
-                for (int y = lines.begin; y < lines.end; ++y) {
-                    const std::uint32_t here = centre.line(y)[margin(dz)];
-                    const std::uint32_t bit = edge >> (y & 31) & 1U;
-                    volume.line(y)[margin(dz)] = Dx < 0 ? here << 1U | bit : here >> 1U | bit << 31U;
-                }
-            }
-        }
-    }
-
-    // Those that come from the chunk `dy` above this one.
-    [[nodiscard]] static Stretch lines_in(int dy) { return dy == 0 ? Stretch{} : Stretch{margin(dy), margin(dy) + 1}; }
+    static constexpr std::size_t kEdgeStart = 8;
 
     std::array<Volume, 3> by_dx_;
+    // The walls to the west and the east, of the chunks below, level and above. Words follow z and bits y.
+    std::array<std::array<std::array<std::uint32_t, 32 + 2 * kEdgeStart>, 3>, 2> edges_;
+    bool diagonals_ = false;
     Selector selector_;
 };
 
