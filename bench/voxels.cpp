@@ -265,7 +265,7 @@ void add_voxel_benchmarks(const std::string& peer_path) {
     const auto peer = peer_path.empty() ? nullptr : std::make_shared<MesherPeer>(peer_path);
     add_mesh_race("hills", peer, [] { return std::make_unique<Terrain>(hills("y < height"), BlockPos{}, 1); });
     add_mesh_race("caves", peer, [] {
-        return std::make_unique<Terrain>(hills("y < height and perlin3(period = 20, octaves = 2) < 0.26"), BlockPos{},
+        return std::make_unique<Terrain>(hills("y < height and perlin3(period = 20, octaves = 2) < 0.24"), BlockPos{},
                                          1);
     });
     add_mesh_race("overworld", peer, [] {

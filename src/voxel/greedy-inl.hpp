@@ -122,18 +122,17 @@ class Rectangles {
                 const Words last_joined = load(joined_u_.line(v - 1) + layer);
                 const Words last_inner = hn::ShiftRight<1>(last_joined);
                 const Words can_grow = faces & last & load(may_join_v.line(v) + layer);
-                const Words can_join = faces & (faces + faces) & load(may_join_u.line(v) + layer);
 
                 // A carry from a rectangle's first face reaches its last only if none between is missing.
                 const Words carried = (can_grow & last_inner) + hn::AndNot(last_joined, last);
                 const Words grown = spread_down(carried & hn::AndNot(last_inner, can_grow), last_inner);
-                const Words joined = (grown & last_joined) | hn::AndNot(grown | (grown + grown), can_join);
-                store(joined, joined_u_.line(v) + layer);
+                const Words left = hn::AndNot(grown, faces);
+                const Words newly_joined = left & (left + left) & load(may_join_u.line(v) + layer);
+                store(newly_joined | (grown & last_joined), joined_u_.line(v) + layer);
                 store(grown, joined_v_.line(v) + layer);
-                const Words corners = hn::AndNot(grown | joined, faces);
-                store(corners, first_faces_.line(v) + layer);
+                store(left ^ newly_joined, first_faces_.line(v) + layer);
                 rows_with_corners_[v][static_cast<unsigned>(layer - layers.begin) / kLanes] =
-                    static_cast<std::uint8_t>(lanes_in_use(corners));
+                    static_cast<std::uint8_t>(lanes_in_use(left));
             }
         }
     }
