@@ -53,6 +53,7 @@ Result<VoxelMesher> VoxelMesher::create(std::span<const BlockType> types, std::o
 }
 
 ChunkMesh VoxelMesher::mesh(const Neighbourhood& around, VoxelMeshOptions options) const {
+    const StandardFloatMode mode;  // Some targets shift by way of floats.
     const Chunk air;
     Neighbourhood whole = around;
     std::ranges::replace(whole.chunks, nullptr, &air);
