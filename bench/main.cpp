@@ -30,6 +30,7 @@ int main(int argc, char** argv) try {
     add_noise_benchmarks(peer ? &*peer : nullptr);
     add_recipe_benchmarks();
     add_export_benchmarks();
+    add_scatter_benchmarks();
     add_voxel_benchmarks(mesher_peer);
     benchmark::RunSpecifiedBenchmarks();
     return 0;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "field/call.hpp"
+#include "field/walk.hpp"
 #include "noise/classic.hpp"
 #include "noise/noise.hpp"
 #include "noise/random.hpp"
@@ -99,16 +100,31 @@ Value fractal(const Call& call) {
     return Value::number(graph.sample(sampler, Type::f64, coordinates(call, Dimensions)));
 }
 
-template <std::size_t Dimensions>
-Value random(const Call& call) {
+Term random_cells(const Call& call, std::size_t dimensions, double period) {
     Graph& graph = call.graph();
-    const double period = call.positive("period");
-    std::vector<NodeId> cells = coordinates(call, Dimensions);
+    std::vector<NodeId> cells = coordinates(call, dimensions);
     for (NodeId& cell : cells) cell = (Term{&graph, cell} / period).apply(Op::floor).id;
     cells.resize(3, graph.constant(0));
     const Sampler& sampler = graph.keep(fmt::format("random {}", call.stream()), sizeof(RandomSampler),
                                         [&] { return std::make_unique<RandomSampler>(call.stream(), graph.simd()); });
-    return Value::number(graph.sample(sampler, Type::f64, cells));
+    return {&graph, graph.sample(sampler, Type::f64, cells)};
+}
+
+template <std::size_t Dimensions>
+Value random(const Call& call) {
+    return random_cells(call, Dimensions, call.positive("period")).value();
+}
+
+Value random_walk(const Call& call) {
+    constexpr double kMost = 1e6;
+    Graph& graph = call.graph();
+    const auto steps = static_cast<std::size_t>(call.whole("rows", {1, kMost}));
+    const auto low = static_cast<double>(call.whole("low", {-kMost, kMost}));
+    const Walk walk{steps, {low, static_cast<double>(call.whole("high", {low, kMost}))}, call.stream()};
+    const Sampler& sampler = graph.keep(fmt::format("walk {} {} {} {}", walk.stream, steps, low, walk.limits.high),
+                                        steps * Walk::kStepBytes, [&] { return make_walk(walk, graph.simd()); });
+    const Term base{&graph, graph.sample(sampler, Type::f64, std::array{term(call, "x").apply(Op::floor).id})};
+    return (base - random_cells(call, 2, 1).apply(Op::round)).apply(Op::max, low).value();
 }
 
 template <class Classic, class... Settings>
@@ -178,6 +194,13 @@ std::vector<Function> noise_functions() {
         {over_space("random", 2, per_cell), kGroup,
          "One number from 0 up to 1 for each period-wide square, unrelated to its neighbours.", random<2>},
         {over_space("random3", 3, per_cell), kGroup, "random for each cube.", random<3>},
+        {over_space("random_walk", 2, {{"rows", "150"}, {"low", "-10"}, {"high", "10"}, salt}), kGroup,
+         "Whole heights with no noise. From 0 at x = 0, each metre-wide row is 1 lower than the last, level with it or "
+         "1 "
+         "higher, and about half of a row's cells are 1 lower still; all stay within low and high, which are within a "
+         "million "
+         "of 0. There are up to a million rows, and beyond either end the ground is level with that row.",
+         random_walk},
         {over_space("godot_noise", 2,
                     {{"octaves", "3"}, {"period", "64"}, {"persistence", "0.5"}, {"lacunarity", "2"}, seed_offset}),
          kGroup,

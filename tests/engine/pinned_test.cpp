@@ -36,6 +36,7 @@ constexpr Pin kPins[] = {
     {"cellular3(period = 9, output = 'value')", 0x98c1c59b522e1223},
     {"random(period = 3)", 0x87481c0d3373ac1a},
     {"random3()", 0x1284bee720b1e624},
+    {"random_walk(rows = 25, low = -2, high = 3)", 0xc3d237dad521c9a0},
     {"godot_noise()", 0x2e65313e485ef718},
     {"p5_noise(x / 9, z / 9)", 0x484a60cb221a1d5e},
     {"(a + b) * a - b / 3", 0x8bea7052dc2808dc},

@@ -112,6 +112,7 @@ class Writer {
                     "curve($N, [[-0.2, 1], [0.4, -3], [9, 7]], smooth = false)",
                     "random($X, $Z, period = $P)",
                     "random3()",
+                    "random_walk($X, $Z, rows = 90, low = -3, high = 5)",
                     "godot_noise($X, $Z, period = $P)",
                     "p5_noise($X, $Z)",
                     "slope($N, over = $P)",
