@@ -13,3 +13,5 @@ endfunction()
 
 add_subdirectory(gl)
 viewer_part(scenes scenes.cpp)
+viewer_part(render render.cpp)
+target_link_libraries(viewer_render PUBLIC viewer_scenes viewer_gl)

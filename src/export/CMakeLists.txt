@@ -13,6 +13,7 @@ drumlin_layer(export
   format_png.cpp
   format_points.cpp
   format_tiles.cpp
+  image.cpp
   kernels.cpp
   map_painter.cpp
   output.cpp

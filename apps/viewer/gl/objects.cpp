@@ -77,6 +77,15 @@ void Texture::update(glm::ivec2 corner, glm::ivec2 size, const void* texels) {
     if (mipmaps_) glGenerateMipmap(GL_TEXTURE_2D);
 }
 
+void Texture::add_half_size(const void* texels) {
+    glBindTexture(GL_TEXTURE_2D, id());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 1);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage2D(GL_TEXTURE_2D, 1, static_cast<GLint>(format_.internal), size_.x / 2, size_.y / 2, 0, format_.channels,
+                 format_.type, texels);
+}
+
 void Texture::bind(int unit) const {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, id());

@@ -108,6 +108,8 @@ class Texture {
     Texture(glm::ivec2 size, const TextureFormat& format, const void* texels, const Sampling& sampling = {});
 
     void update(glm::ivec2 corner, glm::ivec2 size, const void* texels);
+    /// Gives it just one mipmap, which `textureLod` can blend towards.
+    void add_half_size(const void* texels);
     /// Also makes `unit` the active one.
     void bind(int unit) const;
     [[nodiscard]] GLuint id() const { return name_.get(); }

@@ -86,6 +86,8 @@ class Scene {
 
     /// Without a place, goes to where a visitor to the world starts, as a new scene does.
     virtual void go_to(const std::optional<Place>& place) = 0;
+    /// Keeps the place, even one that `go_to` has yet to choose.
+    virtual void turn_to(const Look& /*look*/) {}
     [[nodiscard]] virtual Place place() const = 0;
 
     /// Moves the camera, asks for what is missing and takes in what has arrived.
