@@ -28,6 +28,24 @@ Model turned(const Model& model) {
     return result;
 }
 
+std::vector<Run> runs_of(const Structure& structure) {
+    const auto& [box, blocks] = structure;
+    const auto narrow = [](std::int64_t value) { return static_cast<std::int16_t>(value); };
+    std::vector<Run> runs;
+    const BlockId* block = blocks.data();
+    for (std::int64_t y = box.origin.y; y < box.end().y; ++y) {
+        for (std::int64_t z = box.origin.z; z < box.end().z; ++z) {
+            for (std::int64_t x = box.origin.x; x < box.end().x; ++x, ++block) {
+                if (*block == kAir) continue;
+                if (x == box.origin.x || block[-1] != *block)
+                    runs.push_back({narrow(x), narrow(y), narrow(z), 0, *block});
+                ++runs.back().length;
+            }
+        }
+    }
+    return runs;
+}
+
 // Which of `count` steps, from 0 to 1 with both ends, lies nearest. Any number gives one of them.
 std::size_t nearest_step(double fraction, std::size_t count) {
     return fraction > 0
@@ -41,6 +59,7 @@ Stock::Turns::Turns(const Maker& maker, std::uint32_t variant, double size) {
     const StandardFloatMode mode;
     models[0] = maker(variant, size);
     for (std::size_t i = 1; i < models.size(); ++i) models[i] = turned(models[i - 1]);
+    for (Model& model : models) model.runs = runs_of(model.structure);
 }
 
 Stock::Stock(Maker maker, std::uint32_t variants, Range sizes, std::int64_t reach, std::int64_t height)

@@ -10,10 +10,20 @@
 
 namespace drumlin::structure {
 
+/// Equal blocks in a row that runs east, from a place relative to the anchor.
+struct Run {
+    std::int16_t x;
+    std::int16_t y;
+    std::int16_t z;
+    std::int16_t length;
+    BlockId block;
+};
+
 struct Model {
     Structure structure = {};
     /// The blocks beneath a wide foot, relative to the anchor. It stands only where all of them are solid.
     std::vector<BlockPos> supports = {};
+    std::vector<Run> runs = {};  ///< The structure without its air. A stock fills them in.
 };
 
 /// The models of one scatter rule, each made when it is first needed. Safe to share between threads.

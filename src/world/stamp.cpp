@@ -4,45 +4,44 @@
 
 namespace drumlin::world {
 
-void Planting::add(const Structure& structure, const BlockPos& anchor, bool in_water) {
-    const auto& [origin, size] = structure.box;
-    const BlockPos low{anchor.x + origin.x - corner_.x, anchor.y + origin.y, anchor.z + origin.z - corner_.z};
-    if (low.x >= kFootprintSide || low.z >= kFootprintSide || low.x + size.x <= 0 || low.z + size.z <= 0) return;
-    planted_.push_back({&structure, static_cast<std::int32_t>(low.y), static_cast<std::int32_t>(low.x),
-                        static_cast<std::int32_t>(low.z), in_water});
-    layers_.include({low.y, low.y + size.y});
+void Planting::add(const structure::Model& model, const BlockPos& anchor, bool in_water) {
+    const BlockPos low = model.structure.box.origin;
+    const BlockPos high = model.structure.box.end();
+    const auto x = static_cast<std::int32_t>(anchor.x - corner_.x);
+    const auto z = static_cast<std::int32_t>(anchor.z - corner_.z);
+    if (x + low.x >= kFootprintSide || z + low.z >= kFootprintSide || x + high.x <= 0 || z + high.z <= 0) return;
+    planted_.push_back({&model, x, static_cast<std::int32_t>(anchor.y), z, in_water});
+    layers_.include({anchor.y + low.y, anchor.y + high.y});
 }
 
-// Calls `place(structure's block, world's block)` wherever the structure has something.
 template <class Place>
-void Planting::for_each_part(const Planted& planted, const BlockBox& slab, BlockId* blocks, const Place& place) {
-    const BlockBox from{{planted.x, planted.y - slab.origin.y, planted.z}, planted.structure->box.size};
-    const BlockPos low{std::max<std::int64_t>(from.origin.x, 0), std::max<std::int64_t>(from.origin.y, 0),
-                       std::max<std::int64_t>(from.origin.z, 0)};
-    const BlockPos high{std::min(from.end().x, kFootprintSide), std::min(from.end().y, slab.size.y),
-                        std::min(from.end().z, kFootprintSide)};
-    for (std::int64_t y = low.y; y < high.y; ++y) {
-        for (std::int64_t z = low.z; z < high.z; ++z) {
-            const BlockId* parts = &planted.structure->blocks[from.index_of({low.x, y, z})];
-            BlockId* row = blocks + (y * kFootprintSide + z) * kFootprintSide + low.x;
-            for (std::int64_t i = 0; i < high.x - low.x; ++i) {
-                if (parts[i] != kAir) place(parts[i], row[i]);
-            }
+void Planting::for_each_part(std::span<const BlockType> types, bool see_through, const BlockBox& slab, BlockId* blocks,
+                             const Place& place) const {
+    for (const Planted& one : planted_) {
+        const BlockBox& box = one.model->structure.box;
+        const std::int64_t base = one.y - slab.origin.y;
+        if (base + box.end().y <= 0 || base + box.origin.y >= slab.size.y) continue;
+        for (const structure::Run& run : one.model->runs) {
+            const std::int64_t y = base + run.y;
+            const std::int64_t z = one.z + run.z;
+            if (types[run.block].see_through != see_through || y < 0 || y >= slab.size.y || z < 0 ||
+                z >= kFootprintSide)
+                continue;
+            BlockId* row = blocks + (y * kFootprintSide + z) * kFootprintSide;
+            const std::int64_t end = std::min<std::int64_t>(one.x + run.x + run.length, kFootprintSide);
+            for (std::int64_t x = std::max(one.x + run.x, 0); x < end; ++x) place(one, run.block, row[x]);
         }
     }
 }
 
 void Planting::stamp(std::span<const BlockType> types, const BlockBox& slab, BlockId* blocks) const {
-    for (const Planted& one : planted_) {
-        for_each_part(one, slab, blocks, [&](BlockId part, BlockId& block) {
-            if (!types[part].see_through && !types[block].solid) block = part;
-        });
-    }
-    for (const Planted& one : planted_) {
-        for_each_part(one, slab, blocks, [&](BlockId part, BlockId& block) {
-            if (block == kAir || (block == kWater && one.in_water)) block = part;
-        });
-    }
+    for_each_part(types, false, slab, blocks, [&](const Planted& /*planted*/, BlockId part, BlockId& block) {
+        block = types[block].solid ? block : part;
+    });
+    static_assert(kAir == 0 && kWater == 1);
+    for_each_part(types, true, slab, blocks, [](const Planted& planted, BlockId part, BlockId& block) {
+        block = block <= (planted.in_water ? kWater : kAir) ? part : block;
+    });
 }
 
 }  // namespace drumlin::world

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <drumlin/scatter.hpp>
 #include <span>
 #include <vector>
 
+#include "structure/stock.hpp"
 #include "world/footprint.hpp"
 
 namespace drumlin::world {
@@ -13,8 +13,8 @@ class Planting {
   public:
     explicit Planting(const TileKey& square = {}) : corner_{square.x * kFootprintSide, 0, square.z * kFootprintSide} {}
 
-    /// Ignores one that is wholly outside. `structure` must outlive it.
-    void add(const Structure& structure, const BlockPos& anchor, bool in_water);
+    /// Ignores one that is wholly outside. `model` must outlive it.
+    void add(const structure::Model& model, const BlockPos& anchor, bool in_water);
 
     /// Holds them all.
     [[nodiscard]] Layers layers() const { return layers_; }
@@ -26,16 +26,18 @@ class Planting {
 
   private:
     struct Planted {
-        const Structure* structure;
-        /// Its lowest corner, from the square's.
-        std::int32_t y;
+        const structure::Model* model;
+        /// The anchor, from the square's corner.
         std::int32_t x;
+        std::int32_t y;
         std::int32_t z;
         bool in_water;
     };
 
+    /// Calls `place(planted, part, block)` for the slab's blocks that meet a part which is `see_through`, or is not.
     template <class Place>
-    static void for_each_part(const Planted& planted, const BlockBox& slab, BlockId* blocks, const Place& place);
+    void for_each_part(std::span<const BlockType> types, bool see_through, const BlockBox& slab, BlockId* blocks,
+                       const Place& place) const;
 
     BlockPos corner_;
     std::vector<Planted> planted_;
