@@ -30,6 +30,7 @@ struct ChunkPos {
     [[nodiscard]] BlockPos origin() const { return {x * kChunkSide, y * kChunkSide, z * kChunkSide}; }
     [[nodiscard]] BlockBox box() const { return {origin(), {kChunkSide, kChunkSide, kChunkSide}}; }
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the compiler compares the result with a literal 0.
     friend auto operator<=>(const ChunkPos&, const ChunkPos&) = default;
 
     struct Hash {
