@@ -31,6 +31,7 @@ int main(int argc, char** argv) try {
     add_recipe_benchmarks();
     add_export_benchmarks();
     add_scatter_benchmarks();
+    add_form_benchmarks();
     add_voxel_benchmarks(mesher_peer);
     benchmark::RunSpecifiedBenchmarks();
     return 0;

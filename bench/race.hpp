@@ -28,6 +28,7 @@ void add_noise_benchmarks(const Peer* peer);
 void add_recipe_benchmarks();
 void add_export_benchmarks();
 void add_scatter_benchmarks();
+void add_form_benchmarks();
 /// `peer` is the path of a `MesherPeer`, or empty.
 void add_voxel_benchmarks(const std::string& peer);
 

@@ -15,6 +15,7 @@ endfunction()
 
 add_subdirectory(engine)
 add_subdirectory(voxel)
+add_subdirectory(forms)
 add_subdirectory(cli)
 add_subdirectory(world)
 add_subdirectory(scatter)
