@@ -52,6 +52,7 @@ void draw_stroke(const Stroke& stroke, std::int64_t column, std::int64_t row, Ov
     const float per_length = 1 / (along_east * along_east + along_south * along_south + 1e-6F);
     const V opacity = all(widest * widest / (drawn * drawn + 1 / 12.F));
     const V roundness = all(std::min(widest * 0.5F, 1.F));
+    const V sharpness = all(is_shadow ? 1 / std::max(widest * 0.6F, 1.F) : 1);
     const V lanes = hn::Iota(kFloat, 0);
 
     for (std::int64_t z = rows.begin; z < rows.end; ++z) {
@@ -63,7 +64,7 @@ void draw_stroke(const Stroke& stroke, std::int64_t column, std::int64_t row, Ov
             south = south - along * all(along_south);
             const V radius = hn::Max(mix(all(from.radius), all(to.radius), along), all(0.5F));
             const V distance = hn::Sqrt(east * east + south * south);
-            const V cover = unit(radius + all(0.5F) - distance) * opacity;
+            const V cover = unit((radius + all(0.5F) - distance) * sharpness) * opacity;
             float* pixel = overlay.at(column + x, row + z);
             if (is_shadow) {
                 blend_into(pixel + Overlay::kShadow * overlay.stride(), all(1), cover);

@@ -27,7 +27,7 @@ namespace {
 
 constexpr Look::Shape kBroadleaf{14, 1, 0.40F, 0.40F, 0.05F, 0.55F, 0.85F, 0.93F};
 constexpr Look::Shape kConifer{26, 0.1F, 0.34F, 0.13F, 0.02F, 0.2F, 0.97F, 0.82F};
-constexpr Look::Shape kPalm{8, 0.05F, 0.2F, 0.09F, 0.85F, 0.88F, 0.95F, 0.62F};
+constexpr Look::Shape kPalm{11, 0.05F, 0.17F, 0.1F, 0.7F, 0.88F, 0.95F, 0.62F};
 constexpr Look::Shape kRock{4, 0.4F, 0.6F, 0.55F, 0.3F, 0.2F, 0.6F, 0.86F};
 constexpr Look::Shape kTuft{6, 0.1F, 0.3F, 0.2F, 0.6F, 0.1F, 0.5F, 0.6F};
 
@@ -107,7 +107,7 @@ void Look::sketch(const Crown& crown, std::vector<Stroke>& strokes) const {
                                crown.south + way.south * distance * crown.radius, width * bulk * crown.radius};
         };
         // Limbs are lighter towards the top and towards the sun.
-        const float gain = 0.24F * (up - 0.6F) - 0.2F * (way.east + way.south) * reach;
+        const float gain = 0.24F * (up - 0.6F) - 0.16F * (way.east + way.south) * reach;
         const Stroke limb{end(reach * shape.root, shape.root_width), end(reach, shape.tip_width),
                           brightened(paint, gain)};
         const float height = crown.height * (shape.base + (shape.top - shape.base) * (1 - out * out + up) / 2);

@@ -47,7 +47,8 @@ struct Samples {
 
 class Painter {
   public:
-    Painter(const Subject& subject, const Grid& map, const MapStyle& style) : subject_(subject), map_(map) {
+    Painter(const Subject& subject, const Grid& map, const MapStyle& style)
+        : subject_(subject), map_(map), soft_(style.cover == MapCover::natural) {
         const auto [low, high] = style.heights;
         base_ = std::max(low, style.sea_level.value_or(low));
         const double span = std::max(high - base_, (high - low) / 16);  // Some, even if all is under water.
@@ -63,7 +64,8 @@ class Painter {
 
     /// `stride` is the bytes from one row of `rgb` to the next.
     void paint(const Window& tile, std::uint8_t* rgb, std::int64_t stride) const {
-        const Samples fine = sample(grown(tile, 1, 1), 1, subject_.has_colors);
+        Samples fine = sample(grown(tile, 1, 1), 1, subject_.has_colors);
+        if (subject_.has_colors && soft_) fine.colors = softened(fine.colors);
         const Plane heights = extended(fine.heights, grown(tile, 1, 1));
         const Surroundings around = surroundings(tile);
         const bool overlaid = subject_.canopy != nullptr;
@@ -83,6 +85,8 @@ class Painter {
                              .overlay = overlaid ? overlay.at(tile.column, z) : nullptr,
                              .overlay_stride = overlay.stride(),
                              .mean = pair(around.mean),
+                             .mean_east = pair(around.east),
+                             .mean_south = pair(around.south),
                              .shadow = pair(around.shadow),
                              .land = pair(around.land),
                              .blend = static_cast<float>(z % kCell) / kCell};
@@ -95,6 +99,8 @@ class Painter {
     /// As in `Row`, with a row for each cell.
     struct Surroundings {
         Plane mean;
+        Plane east;
+        Plane south;
         Plane shadow;
         Plane land;
     };
@@ -104,7 +110,7 @@ class Painter {
         const std::int64_t row = tile.row / kCell;
         const Window cells{column, row, (tile.column + tile.width - 1) / kCell - column + 2,
                            (tile.row + tile.height - 1) / kCell - row + 2};
-        const Window reach = grown(cells, kShadowReach, kBlurReach);
+        const Window reach = grown(cells, kShadowReach, kBlurReach + 1);
         Samples coarse = sample(reach, kCell, false);
 
         Plane& dry = coarse.water;
@@ -116,7 +122,10 @@ class Painter {
         const Plane top = extended(coarse.heights, reach);
         Plane land = extended(dry, reach);
         for (float& share : land.values()) share = share > 0 ? 1 : 0;
-        return {.mean = widened(blurred(top, cells)),
+        const Plane mean = blurred(top, grown(cells, 1, 1));
+        return {.mean = widened(mean),
+                .east = widened(rises(mean, cells, 1, 0)),
+                .south = widened(rises(mean, cells, 0, 1)),
                 .shadow = widened(shadow_heights(top, cells, kSunRise * kCell / scale_.per_rise_x)),
                 .land = widened(blurred(land, cells))};
     }
@@ -149,6 +158,7 @@ class Painter {
 
     const Subject& subject_;
     const Grid& map_;
+    bool soft_;
     double base_;
     double per_metre_;
     Scale scale_;

@@ -57,6 +57,14 @@ Plane blurred(const Plane& plane, const Window& window) {
     return make_plane(window, along(make_plane(wider, along(plane, 0, 1)), 1, 0));
 }
 
+Plane rises(const Plane& plane, const Window& window, std::int64_t east, std::int64_t south) {
+    return make_plane(window, [&](std::int64_t column, std::int64_t row, std::span<float> out) {
+        const float* before = plane.at(column - east, row - south);
+        const float* after = plane.at(column + east, row + south);
+        for (std::size_t i = 0; i < out.size(); ++i) out[i] = (after[i] - before[i]) / 2;
+    });
+}
+
 Plane shadow_heights(const Plane& surface, const Window& window, float rise_per_cell) {
     return make_plane(window, [&](std::int64_t column, std::int64_t row, std::span<float> out) {
         std::ranges::fill(out, std::numeric_limits<float>::lowest());
@@ -80,6 +88,31 @@ Plane widened(const Plane& coarse) {
             for (int i = 0; i < kCell; ++i) out[cell * kCell + i] = from + rise * static_cast<float>(i);
         }
     });
+}
+
+Image<Color> softened(const Image<Color>& image) {
+    const Window& window = image.window();
+    const auto bytes = static_cast<std::size_t>(3 * window.width);
+    const auto row_at = [&](std::int64_t row) {
+        return reinterpret_cast<const std::uint8_t*>(
+            image.at(window.column, std::clamp(row, window.row, window.row + window.height - 1)));
+    };
+    Image<Color> soft(window);
+    std::vector<std::uint16_t> sums(bytes + 6);
+    for (std::int64_t row = window.row; row < window.row + window.height; ++row) {
+        const std::uint8_t* north = row_at(row - 1);
+        const std::uint8_t* here = row_at(row);
+        const std::uint8_t* south = row_at(row + 1);
+        std::uint16_t* sum = sums.data();
+        // The weights are 3, 10 and 3 each way, so the total just fits 16 bits.
+        for (std::size_t i = 0; i < bytes; ++i) sum[i + 3] = 3 * (north[i] + south[i]) + 10 * here[i];
+        std::copy_n(sum + 3, 3, sum);
+        std::copy_n(sum + bytes, 3, sum + bytes + 3);
+        auto* out = reinterpret_cast<std::uint8_t*>(soft.at(window.column, row));
+        for (std::size_t i = 0; i < bytes; ++i)
+            out[i] = static_cast<std::uint16_t>(3 * (sum[i] + sum[i + 6]) + 10 * sum[i + 3] + 128) >> 8U;
+    }
+    return soft;
 }
 
 }  // namespace drumlin::picture

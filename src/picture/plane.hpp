@@ -45,9 +45,13 @@ using Plane = Image<float>;
 /// Spreads `inner` over `window`. Slopes carry on for one sample past its edges, and then level out.
 [[nodiscard]] Plane extended(const Plane& inner, const Window& window);
 [[nodiscard]] Plane blurred(const Plane& plane, const Window& window);
+/// The rise from one sample to the next, in the direction given.
+[[nodiscard]] Plane rises(const Plane& plane, const Window& window, std::int64_t east, std::int64_t south);
 /// The height of the lowest sunbeam that clears the ground to the north-west.
 [[nodiscard]] Plane shadow_heights(const Plane& surface, const Window& window, float rise_per_cell);
 /// Interpolates a coarse plane's rows to one value for each pixel.
 [[nodiscard]] Plane widened(const Plane& coarse);
+/// Takes the steps off the edges between colours. Past the image's sides, its last pixels carry on.
+[[nodiscard]] Image<Color> softened(const Image<Color>& image);
 
 }  // namespace drumlin::picture

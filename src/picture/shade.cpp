@@ -65,16 +65,22 @@ HWY_INLINE Ground read_ground(const Scale& scale, const Row& row, std::size_t i)
     const V height = load(row.heights + i);
     const V east = (load(row.heights + i + 1) - load(row.heights + i - 1)) * all(scale.per_rise_x / 2);
     const V south = (load(row.south + i) - load(row.north + i)) * all(scale.per_rise_z / 2);
-    const V square = east * east + south * south;
+    // A steep face would be all glare or all shadow. Easing its broad slope leaves room for its crags.
+    const V broad_east = around(row.mean_east) * all(scale.per_rise_x / kCell);
+    const V broad_south = around(row.mean_south) * all(scale.per_rise_z / kCell);
+    const V broad = broad_east * broad_east + broad_south * broad_south;
+    const V eased = all(0.65F) * broad / (broad + all(1.2F));
+    const V lit_east = east - broad_east * eased;
+    const V lit_south = south - broad_south * eased;
     // In pixels, so that valleys and shadows read alike at any zoom.
     const V below_mean = (around(row.mean) - height) * all(scale.per_rise_x);
     const V above_shadow = (height - around(row.shadow)) * all(scale.per_rise_x);
     return {.height = height,
             .water = load(row.water + i),
-            .east = east,
-            .south = south,
-            .steepness = hn::Sqrt(square),
-            .upness = all(1) / hn::Sqrt(square + all(1)),
+            .east = lit_east,
+            .south = lit_south,
+            .steepness = hn::Sqrt(east * east + south * south),
+            .upness = all(1) / hn::Sqrt(lit_east * lit_east + lit_south * lit_south + all(1)),
             .hollow = below_mean / (hn::Abs(below_mean) + all(3)),
             .sunlit = ease(-4, 2, above_shadow),
             .land_near = around(row.land)};
@@ -98,13 +104,23 @@ HWY_INLINE V facing(const Ground& ground, float east, float up, float south) {
 
 /// What a warm sun in the north-west and a blue sky multiply a colour by. Level ground in the open keeps its own.
 HWY_INLINE Colour light(const Ground& ground) {
-    const V sun = facing(ground, -0.6F, 0.53F, -0.6F) * mix(all(0.3F), all(1), ground.sunlit);
+    const V sun = facing(ground, -0.6F, 0.53F, -0.6F) * mix(all(0.38F), all(1), ground.sunlit);
     // Brighter parts of the sky, to either side of the sun, bring out ridges that run towards it.
     const V sides = facing(ground, -0.62F, 0.74F, 0.26F) + facing(ground, 0.26F, 0.74F, -0.62F);
-    const V sky = (all(0.33F) + sides * all(0.45F)) * (all(1) - ground.hollow * all(0.55F));
+    const V sky =
+        (all(0.15F) + ground.upness * all(0.33F) + sides * all(0.35F)) * (all(1) - ground.hollow * all(0.55F));
     // Light adds up linearly, and a square root is close enough to sRGB's curve.
     return {hn::Sqrt(sun * all(1.28F) + sky * all(0.32F)), hn::Sqrt(sun * all(1.17F) + sky * all(0.38F)),
             hn::Sqrt(sun * all(0.98F) + sky * all(0.5F))};
+}
+
+/// Light beyond that of level ground bleaches a colour, which would otherwise turn garish.
+HWY_INLINE Colour lit(const Colour& colour, const Colour& light) {
+    const V grey = (colour.red + colour.green + colour.blue) * all(1 / 3.F);
+    const auto channel = [&](V value, V gain) DRUMLIN_LAMBDA {
+        return value * gain + (grey - value) * hn::Max(gain - all(1), all(0)) * all(0.9F);
+    };
+    return {channel(colour.red, light.red), channel(colour.green, light.green), channel(colour.blue, light.blue)};
 }
 
 /// `offshore` is the distance from the waterline in pixels, as far as the slope tells it.
@@ -137,7 +153,7 @@ HWY_INLINE Colour shade_ground(const Scale& scale, const Row& row, std::size_t i
     // Ground that is level with the water is dry.
     const V wet = hn::IfThenZeroElse(offshore == all(0), unit(offshore + all(0.5F)));
     if (hn::AllTrue(kFloat, wet == all(1))) return water(scale, ground, offshore);
-    const Colour dry = (row.colors != nullptr ? read_colours(row.colors + i) : cover(scale, ground)) * light(ground);
+    const Colour dry = lit(row.colors != nullptr ? read_colours(row.colors + i) : cover(scale, ground), light(ground));
     if (hn::AllTrue(kFloat, wet == all(0))) return dry;
 
     // Written so that a weight of 0 or 1 gives just what the short cuts above do.
@@ -154,9 +170,9 @@ HWY_INLINE Colour overlaid(const Colour& below, const Scale& scale, const Row& r
     const V shadow = channel(Overlay::kShadow);
     if (hn::AllTrue(kFloat, hn::And(open == all(1), shadow == all(0)))) return below;
     const Colour white{all(1), all(1), all(1)};
-    const Colour crowns = Colour{channel(Overlay::kRed), channel(Overlay::kGreen), channel(Overlay::kBlue)} *
-                          mix(white, light(ground), all(scale.relief_on_crowns));
-    const Colour skylight{all(0.52F), all(0.6F), all(0.72F)};
+    const Colour crowns = lit({channel(Overlay::kRed), channel(Overlay::kGreen), channel(Overlay::kBlue)},
+                              mix(white, light(ground), all(scale.relief_on_crowns)));
+    const Colour skylight{all(0.57F), all(0.62F), all(0.71F)};
     return (below * Colour{open, open, open} + crowns) *
            mix(white, skylight, shadow * mix(all(0.6F), all(1), ground.sunlit));
 }

@@ -32,7 +32,9 @@ struct Row {
         const float* first;
         const float* second;
     };
-    Pair mean = {};    ///< The height of the neighbourhood.
+    Pair mean = {};       ///< The height of the neighbourhood.
+    Pair mean_east = {};  ///< How much that rises from one cell to the next.
+    Pair mean_south = {};
     Pair shadow = {};  ///< The height below which the sun is hidden.
     Pair land = {};    ///< The share of the neighbourhood that is dry.
     float blend = 0;
