@@ -12,9 +12,7 @@ namespace {
 
 using world::or_throw;
 
-/// No instance is drawn larger than this multiple of its rule's size, so a tile knows how far to look.
-constexpr float kLargestSize = 2;
-/// Nor larger than this in pixels, which keeps its strokes within a float's whole numbers.
+/// What is larger than this, in pixels, is left out: a float could not place its edge.
 constexpr double kMostPixels = 1 << 20;
 /// Densities come for every rule at once, so many rules get a few rows at a time.
 constexpr std::int64_t kMostDensities = 1 << 21;
@@ -24,6 +22,11 @@ std::uint32_t world_pixel(const Axis& axis, std::int64_t pixel) {
     const double first = std::fmod(std::floor(axis.position(0) / axis.step), 0x1p32);
     return static_cast<std::uint32_t>(pixel + (std::isfinite(first) ? static_cast<std::int64_t>(first) : 0));
 }
+
+/// A block is a metre across, and so is the mark for a bare point, whatever size they are given.
+double drawn_size(const ScatterRule& rule, double size) { return rule.structure.empty() ? 1 : size; }
+
+double usual_size(const ScatterRule& rule) { return drawn_size(rule, (rule.sizes.low + rule.sizes.high) / 2); }
 
 std::uint64_t luck_of(const Instance& instance) {
     return hash_with(hash_with(instance.anchor.x, instance.anchor.z), std::bit_cast<std::uint32_t>(instance.turn));
@@ -36,11 +39,13 @@ Canopy::Canopy(const World& world, const Grid& map, Detail detail, Simd simd)
     for (std::uint32_t i = 0; i < rules_.size(); ++i) {
         looks_.emplace_back(rules_[i]);
         if (rules_[i].radius <= 0) continue;
-        (2 * rules_[i].radius >= std::max(map.x.step, map.z.step) ? drawn_ : tinted_).push_back(i);
+        (2 * rules_[i].radius * usual_size(rules_[i]) >= std::max(map.x.step, map.z.step) ? drawn_ : tinted_)
+            .push_back(i);
     }
     if (std::ranges::any_of(drawn_, [&](std::uint32_t rule) { return rules_[rule].all_surfaces; }))
         height_ = or_throw(world.field("height"));
-    std::ranges::stable_sort(tinted_, {}, [&](std::uint32_t rule) { return rules_[rule].height; });
+    std::ranges::stable_sort(tinted_, {},
+                             [&](std::uint32_t rule) { return rules_[rule].height * usual_size(rules_[rule]); });
 }
 
 Overlay Canopy::paint(const Window& tile) const {
@@ -62,7 +67,8 @@ void Canopy::tint(Overlay& overlay) const {
         or_throw(world_.scatter_density(part, std::span(densities).first(count * plane), detail_, Threads{1}));
         for (const std::uint32_t rule : tinted_) {
             const Tint tint{.paint = looks_[rule].paint(),
-                            .crown_area = looks_[rule].crown_area(static_cast<float>(rules_[rule].radius)),
+                            .crown_area = looks_[rule].crown_area(
+                                static_cast<float>(rules_[rule].radius * usual_size(rules_[rule]))),
                             .pixel_area = static_cast<float>(std::min(map_.x.step * map_.z.step, 1e12)),
                             .column = world_pixel(map_.x, tile.column),
                             .row = world_pixel(map_.z, row),
@@ -86,7 +92,8 @@ void Canopy::drop_buried(std::vector<Instance>& instances) const {
     std::size_t kept = 0;
     for (auto top = ground.begin(); const Instance& instance : instances) {
         const ScatterRule& rule = rules_[instance.rule];
-        if (!rule.all_surfaces || instance.y + rule.height * instance.size + 1 >= *top++) instances[kept++] = instance;
+        if (!rule.all_surfaces || instance.y + rule.height * drawn_size(rule, instance.size) + 1 >= *top++)
+            instances[kept++] = instance;
     }
     instances.resize(kept);
 }
@@ -96,8 +103,9 @@ std::vector<Instance> Canopy::instances_near(const Window& tile) const {
     double crown = 0;
     double shadow = 0;
     for (const std::uint32_t rule : drawn_) {
-        crown = std::max(crown, kCrownReach * kLargestSize * rules_[rule].radius);
-        shadow = std::max(shadow, kShadowFall * kLargestSize * rules_[rule].height);
+        const double largest = drawn_size(rules_[rule], rules_[rule].sizes.high);
+        crown = std::max(crown, kCrownReach * largest * rules_[rule].radius);
+        shadow = std::max(shadow, kShadowFall * largest * rules_[rule].height);
     }
     const auto extent = [&](const Axis& axis, std::int64_t first, std::int64_t count) {
         const double margin = crown * axis.step / map_.x.step + 2 * axis.step;
@@ -110,8 +118,10 @@ std::vector<Instance> Canopy::instances_near(const Window& tile) const {
     std::vector<Instance> instances =
         or_throw(world_.scatter_of(drawn_, {x.low, z.low, x.high - x.low, z.high - z.low}, Threads{1}));
     drop_buried(instances);
-    std::ranges::stable_sort(instances, {},
-                             [&](const Instance& instance) { return rules_[instance.rule].height * instance.size; });
+    std::ranges::stable_sort(instances, {}, [&](const Instance& instance) {
+        const ScatterRule& rule = rules_[instance.rule];
+        return rule.height * drawn_size(rule, instance.size);
+    });
     return instances;
 }
 
@@ -121,7 +131,7 @@ void Canopy::draw(Overlay& overlay) const {
         const ScatterRule& rule = rules_[instance.rule];
         const double east = (instance.x - map_.x.position(0)) / map_.x.step;
         const double south = (instance.z - map_.z.position(0)) / map_.z.step;
-        const double scale = std::min(instance.size, kLargestSize) / map_.x.step;
+        const double scale = drawn_size(rule, instance.size) / map_.x.step;
         if (!(std::max(rule.radius, rule.height) * scale < kMostPixels)) continue;
         const double column = std::floor(east);
         const double row = std::floor(south);

@@ -31,6 +31,7 @@ struct Ground {
     V east, south;  ///< Slopes, as lit.
     V steepness;
     V upness;  ///< The upward part of the unit normal.
+    V crag;    ///< From -1 to 1: how much more it turns to the sun than the steep face that it is on.
     V hollow;  ///< From -1 on a crest to 1 in a ravine.
     V sunlit;  ///< From 0 in cast shadow to 1.
     V land_near;
@@ -72,6 +73,7 @@ HWY_INLINE Ground read_ground(const Scale& scale, const Row& row, std::size_t i)
     const V eased = all(0.65F) * broad / (broad + all(1.2F));
     const V lit_east = east - broad_east * eased;
     const V lit_south = south - broad_south * eased;
+    const V turn = east - broad_east + south - broad_south;
     // In pixels, so that valleys and shadows read alike at any zoom.
     const V below_mean = (around(row.mean) - height) * all(scale.per_rise_x);
     const V above_shadow = (height - around(row.shadow)) * all(scale.per_rise_x);
@@ -81,6 +83,7 @@ HWY_INLINE Ground read_ground(const Scale& scale, const Row& row, std::size_t i)
             .south = lit_south,
             .steepness = hn::Sqrt(east * east + south * south),
             .upness = all(1) / hn::Sqrt(lit_east * lit_east + lit_south * lit_south + all(1)),
+            .crag = turn / (hn::Abs(turn) + all(0.6F)) * broad / (broad + all(0.25F)),
             .hollow = below_mean / (hn::Abs(below_mean) + all(3)),
             .sunlit = ease(-4, 2, above_shadow),
             .land_near = around(row.land)};
@@ -104,7 +107,8 @@ HWY_INLINE V facing(const Ground& ground, float east, float up, float south) {
 
 /// What a warm sun in the north-west and a blue sky multiply a colour by. Level ground in the open keeps its own.
 HWY_INLINE Colour light(const Ground& ground) {
-    const V sun = facing(ground, -0.6F, 0.53F, -0.6F) * mix(all(0.38F), all(1), ground.sunlit);
+    const V sun = facing(ground, -0.6F, 0.53F, -0.6F) * mix(all(0.38F), all(1), ground.sunlit) *
+                  (all(1) + ground.crag * all(0.55F));
     // Brighter parts of the sky, to either side of the sun, bring out ridges that run towards it.
     const V sides = facing(ground, -0.62F, 0.74F, 0.26F) + facing(ground, 0.26F, 0.74F, -0.62F);
     const V sky =

@@ -61,6 +61,51 @@ TEST_F(Commands, CheckShowsParamsAndFields) {
     EXPECT_THAT(report, ::testing::ContainsRegex("height +2D, about 4 to 4\n  cave +3D\n"));
 }
 
+TEST_F(Commands, CheckShowsWhatCoversTheGround) {
+    write("p.toml", with_height("x - 31.5") + R"(
+[world]
+sea_level = 0
+bounds = { origin = [0, 0], size = [128, 128] }
+[[biomes]]
+name = "west"
+when = "x < 64"
+color = "#102030"
+tile = "stone"
+[[biomes]]
+name = "nowhere"
+when = "x > 500"
+tile = "stone"
+[[biomes]]
+name = "east"
+tile = "stone"
+[[tiles]]
+name = "stone"
+color = "#808080"
+[[materials]]
+name = "moss"
+color = "#00ff00"
+[[scatter]]
+name = "wood"
+structure = "oak"
+spacing = 9
+)");
+    const std::string report = succeed("drumlin check p.toml");
+    for (const char* line :
+         {"0 +west +#102030 +50.0% +33.3%\n", "1 +nowhere +#...... +none +none\n", "2 +east +#...... +50.0% +66.7%\n",
+          "materials:\n +0 +moss +#00ff00\n", "0 +stone +#808080 +100.0%\n", "wood +oak, at least 9 m apart\n"}) {
+        EXPECT_THAT(report, ::testing::ContainsRegex(line));
+    }
+}
+
+TEST_F(Commands, ListShowsEveryBuiltInBlock) {
+    const std::string list = succeed("drumlin list --blocks");
+    const World world = world_of(kRamp);
+    for (std::size_t id = 0; const BlockType& block : world.block_types())
+        EXPECT_THAT(list, HasSubstr(fmt::format(" {}  {} ", id++, block.name)));
+    EXPECT_THAT(list, ::testing::ContainsRegex("water +#......  liquid\n"));
+    expect_refusal("drumlin list --blocks --functions", 2, "excludes");
+}
+
 TEST_F(Commands, TheSaltThatCheckPrintsSurvivesARename) {
     write("a.toml", with_height("old") + "old = 'perlin(period = 9)'\n");
     const std::string report = succeed("drumlin check a.toml --streams");

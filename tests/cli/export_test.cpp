@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <drumlin/export.hpp>
 
@@ -96,8 +97,13 @@ TEST_F(Export, EverySolidShapeEqualsOneCallToTheEngine) {
 }
 
 TEST_F(Export, BytesDependOnNeitherThreadsNorInstructionSetNorDestination) {
-    for (const std::string_view format : kFieldFormats) {
-        const std::string command = fmt::format("drumlin export hills.toml --size 613,901 --format {}", format);
+    write("woods.toml", kWoods);
+    std::vector<std::string> formats{"tiles --size 613,501",      "points --size 300",
+                                     "blocks --size 90,70",       "map --size 613,301 --step 7",
+                                     "map --size 300 --step 0.4", "map --size 60 --seeds 1..5"};
+    for (const std::string_view format : kFieldFormats) formats.push_back(fmt::format("{} --size 613,501", format));
+    for (const std::string& format : formats) {
+        const std::string command = "drumlin export woods.toml --format " + format;
         succeed(command + " -o a --threads 1");
         const std::string expected = read("a");
         EXPECT_TRUE(succeed(command + " -o - --threads 64") == expected) << format;
@@ -106,6 +112,45 @@ TEST_F(Export, BytesDependOnNeitherThreadsNorInstructionSetNorDestination) {
                 << format << " on " << name_of(simd);
         }
     }
+}
+
+TEST_F(Export, CsvIsBareRowsOfTheShortestText) {
+    EXPECT_EQ(succeed("drumlin export ramp.toml -o - --format csv --origin -1,0 --size 3,2"), "-1,0,1\n99,100,101\n");
+    write("v.toml", kRamp + "v = 'if(x == 0, 0.1, if(x == 1, 1e6, if(x == 2, -1.5e-9, if(x == 3, 3e30, -0 * x))))'\n" +
+                        "w = 'y'\n");
+    succeed("drumlin export v.toml -o a.CSV --field v --origin 0,0 --size 5,1");
+    EXPECT_EQ(read("a.CSV"), "0.1,1000000,-1.5e-09,3e+30,0\n");
+    EXPECT_EQ(succeed("drumlin export v.toml -o - --format csv --field w --size 1,2 --y -1,1"), "-1\n-1\n0\n0\n");
+}
+
+TEST_F(Export, CsvOfAnyShapeReadsBackExactly) {
+    for (const auto& [width, depth] : {std::pair{1, 20'001}, {701, 403}, {1'050'001, 2}}) {
+        const std::string text =
+            succeed(fmt::format("drumlin export hills.toml -o - --format csv --origin 0,0 --size {},{}", width, depth));
+        std::vector<float> values;
+        for (const char* at = text.data(); *at != '\0'; ++at) {
+            at = std::from_chars(at, text.data() + text.size(), values.emplace_back()).ptr;
+            if (*at != (values.size() % width == 0 ? '\n' : ',')) FAIL() << "after value " << values.size();
+        }
+        EXPECT_TRUE(values == samples_of(kHills, {.x = {0, width}, .z = {0, depth}})) << width;
+    }
+}
+
+TEST_F(Export, OnlyAMapTakesItsDetailFromItsStep) {
+    const std::string command = "drumlin export hills.toml --origin 0,0 --size 40 --step 64 ";
+    const Grid grid{.x = {0, 40, 64}, .z = {0, 40, 64}};
+    succeed(fmt::format("{0} -o a.f32 && {0} -o b.f32 --detail 64", command));
+    EXPECT_EQ(floats_of(read("a.f32")), samples_of(kHills, grid));
+    EXPECT_EQ(read_json("a.f32.json", "/detail"), "0.0");
+    std::vector<float> coarse(1600);
+    ASSERT_TRUE(world_of(kHills).field("height", Detail{64}).value().grid(grid, coarse));
+    EXPECT_EQ(floats_of(read("b.f32")), coarse);
+    EXPECT_EQ(read_json("b.f32.json", "/detail"), "64.0");
+    EXPECT_EQ(succeed("echo 64,0 | drumlin sample hills.toml --detail 64"), fmt::format("64,0,{}\n", coarse[1]));
+
+    succeed(fmt::format("{0} -o a.png --format map && {0} -o b.png --format map --detail 0", command));
+    EXPECT_EQ(read_json("a.png.json", "/detail"), "64.0");
+    EXPECT_EQ(read_json("b.png.json", "/detail"), "0.0");
 }
 
 TEST_F(Export, PngSpansTheTrueRange) {

@@ -23,6 +23,35 @@ using ::testing::HasSubstr;
 inline const std::string kRamp = with_height("x + 100 * z");
 inline const std::string kHills = with_height("80 * perlin(period = 150, octaves = 5)") + "[world]\nsea_level = 0\n";
 
+/// Hills with a sea, three biomes, two kinds of tree and grass.
+inline const std::string kWoods = kHills + R"(
+[[biomes]]
+name = "shore"
+when = "height < 3"
+color = "#e0d0a0"
+layers = [{ block = "sand", depth = 3 }]
+[[biomes]]
+name = "wood"
+when = "perlin(period = 200) > 0"
+color = "#508040"
+[[biomes]]
+name = "meadow"
+color = "#90b060"
+[[scatter]]
+name = "oak"
+when = "biome == 'wood'"
+structure = "oak"
+size = [0.6, 2.5]
+[[scatter]]
+name = "fir"
+density = 0.2
+structure = "conifer"
+[[scatter]]
+name = "grass"
+block = "tall_grass"
+spacing = 4
+)";
+
 /// The formats that write a field.
 inline constexpr std::array<std::string_view, 5> kFieldFormats{"png", "map", "f32", "npy", "csv"};
 

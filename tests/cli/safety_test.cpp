@@ -4,6 +4,7 @@
 
 #include <csignal>
 #include <drumlin/export.hpp>
+#include <sstream>
 
 #include "cli/harness.hpp"
 
@@ -82,6 +83,8 @@ TEST_F(Safety, SizeThatCannotFit) {
     expect_bad_options("--size 100000000 --format f32", 1, "it needs at least 40.0 PB");
     expect_bad_options("--size 1000000000", 1, "it needs at least");
     expect_bad_options("--size 1000000000 --format map", 1, "it needs at least");
+    for (const std::string format : {"csv", "tiles", "blocks", "blocks --y 0,1"})
+        expect_bad_options("--size 1000000000 --format " + format, 1, "it needs at least");
     expect_bad_options("--size 2147483648,1", 1, "the longest side allowed is 2147483647");
     expect_bad_options("--size 9223372036854775807", 1, "at most");
     expect_bad_options("--format npy --y 0,1e300", 1, "at most");
@@ -92,7 +95,8 @@ TEST_F(Safety, MalformedOptions) {
         expect_bad_options("--size " + size, 2, "--size takes one or two whole numbers above 0");
     }
     for (const std::string option :
-         {"--step 0", "--step nan", "--origin 5", "--origin inf,0", "--range 5,5", "--y 4,0", "--threads -1"}) {
+         {"--step 0", "--step nan", "--origin 5", "--origin inf,0", "--range 5,5", "--y 4,0", "--threads -1",
+          "--detail -1", "--detail inf", "--tile-pixels 0", "--tile-pixels 257", "--tile-pixels 1.5"}) {
         expect_bad_options(option, 2, option.substr(0, option.find(' ')) + " takes");
     }
     expect_bad_options("--seed 18446744073709551616", 1, "seed");
@@ -104,6 +108,17 @@ TEST_F(Safety, MalformedOptions) {
 TEST_F(Safety, OptionsThatAFormatCannotTake) {
     expect_bad_options("--y 0,4", 1, "these formats can: f32, npy");
     expect_bad_options("--format npy --range 0,4", 1, "these formats can: png, map");
+    for (const char* pair :
+         {"tiles --field height", "points --field height", "blocks --field height", "blocks --step 2",
+          "blocks --detail 4", "points --detail 4", "points --y 0,4", "tiles --y 0,4", "csv --range 0,4",
+          "png --seeds 1..2", "map --tile-pixels 2", "csv --json"}) {
+        std::string format;
+        std::string option;
+        std::istringstream(pair) >> format >> option;
+        expect_bad_options(fmt::format("--format {}", pair), 1,
+                           fmt::format("the {} format cannot take {}", format, option));
+    }
+    expect_bad_options("--format map --field biome --range 0,4", 1, "cannot take --range");
     write("hills.toml", kRamp + "solid = 'y < height'\n");
     expect_bad_options("--format npy --field solid", 1, "add --y LOW,HIGH");
 }
@@ -121,8 +136,10 @@ TEST_F(Safety, NanNamesTheFirstPositionInEveryFormatAndOnAnyThreads) {
 }
 
 TEST_F(Safety, FullDisk) {
-    for (const std::string_view format : kFieldFormats) {
-        const std::string command = fmt::format("drumlin export hills.toml --format {} -o ", format);
+    write("hills.toml", kWoods);
+    for (const ExportFormat& format : export_formats()) {
+        const char* region = format.name == "blocks" ? "--size 64" : format.name == "tiles" ? "--step 20" : "";
+        const std::string command = fmt::format("drumlin export hills.toml --format {} {} -o ", format.name, region);
         expect_refusal(command + "/dev/full", 1, "the disk is full");
         // The limit stands in for a disk that fills up part of the way through.
         expect_refusal("ulimit -f 100; " + command + "old.png", 1, "cannot write 'old.png'");
@@ -139,9 +156,12 @@ TEST_F(Safety, FailingToWriteTheSidecarKeepsTheOlderExport) {
 
 TEST_F(Safety, CancellingLeavesNothing) {
     const auto before = snapshot();
-    for (const std::string_view format : kFieldFormats) {
-        const ExportOptions options{.format = std::string(format), .progress = [](double done) { return done < 0.8; }};
-        EXPECT_EQ(export_file(world_of(kHills), "old.png", options).error().message, "the export was cancelled");
+    std::vector<ExportOptions> exports{{.seeds = std::vector<Seed>(3)}};
+    for (const ExportFormat& format : export_formats()) exports.push_back({.format = std::string(format.name)});
+    for (ExportOptions& options : exports) {
+        options.region.size = {300, 300};
+        options.progress = [](double done) { return done < 0.8; };
+        EXPECT_EQ(export_file(world_of(kWoods), "old.png", options).error().message, "the export was cancelled");
         EXPECT_EQ(snapshot(), before);
     }
 }
