@@ -108,8 +108,7 @@ BlockPos streamed_part(const BlockPos& size) {
         return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(kMostStreamedBlocks / each)));
     };
     const std::int64_t area = size.x * size.z;
-    if (area <= kMostStreamedBlocks)
-        return {size.x, std::min(fitting(area), std::max(kCube, fitting(area * kCube))), size.z};
+    if (area <= kMostStreamedBlocks) return {size.x, fitting(area), size.z};
     return size.x <= kMostStreamedBlocks ? BlockPos{size.x, 1, fitting(size.x)} : BlockPos{kMostStreamedBlocks, 1, 1};
 }
 

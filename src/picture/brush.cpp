@@ -86,8 +86,8 @@ void draw_strokes(std::span<const Stroke> strokes, std::int64_t column, std::int
 /// The share of the ground under things whose areas add up to `area`. They are spaced, so they overlap less than
 /// they would by chance.
 HWY_INLINE V covered(V area) {
-    const V clear = unit(all(1) - area * all(0.25F));
-    return all(1) - clear * clear * clear * clear;
+    const V clear = unit(all(1) - area * all(1 / 3.F));
+    return all(1) - clear * clear * clear;
 }
 
 void draw_tint(const Tint& tint, const float* density, std::int64_t first_row, std::int64_t rows, Overlay& overlay) {
@@ -101,16 +101,17 @@ void draw_tint(const Tint& tint, const float* density, std::int64_t first_row, s
             Words bits = (lanes + splat(tint.column + static_cast<std::uint32_t>(x))) * splat(0x85EBCA77U) ^ row;
             bits = (bits ^ hn::ShiftRight<15>(bits)) * splat(0x2C1B3C6DU);
             bits = (bits ^ hn::ShiftRight<13>(bits)) * splat(0x297A2D39U);
-            const V luck = to_floats(bits) * all(0x1p-31F);  // From -1 to 1.
+            const V even = to_floats(bits) * all(0x1p-31F);  // From -1 to 1.
             const V hue = to_floats(hn::ShiftLeft<12>(bits)) * all(0x1p-31F);
-            // The fewer there are to a pixel, the more their number varies.
-            const V spread = all(0.1F) + all(0.65F) / hn::Sqrt(all(1) + mean * all(tint.pixel_area));
-            const V count = mean * (all(1) + luck * spread);
+            // The fewer there are to a pixel, the more their number varies: most have few, and some have many.
+            const V spread = unit(all(0.05F) + all(0.24F) / hn::Sqrt(mean * all(tint.pixel_area) + all(1e-6F)));
+            const V count = mean * mix(all(1), all(5) * even * even * even * even, spread);
             const V cover = covered(count * all(tint.crown_area));
             float* pixel = overlay.at(window.column + x, first_row + z);
-            lay_paint(tint.paint, hue * spread * all(0.12F), cover, pixel, overlay.stride());
-            // Shadows are as large as crowns, and show where they were laid last.
-            const V shadow = covered(count * all(2 * tint.crown_area)) * all(0.42F);
+            lay_paint(tint.paint, hue * spread * all(0.22F), cover, pixel, overlay.stride());
+            // Shadows are as large as crowns, and show where they were laid last. Spacing leaves gaps for them.
+            const V shadow =
+                covered(count * all(2 * tint.crown_area)) * (all(0.42F) + cover * (all(1) - cover) * all(0.6F));
             blend_into(pixel + Overlay::kShadow * overlay.stride(), all(1), shadow);
         }
     }

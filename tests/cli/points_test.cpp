@@ -32,7 +32,8 @@ TEST_F(Points, CsvAndJsonHoldExactlyTheWorldsInstancesNearAndFar) {
     const World world = world_of(kWoods);
     for (const double origin : {-150.25, 1e12}) {
         std::multiset<std::string> expected;
-        for (const Instance& one : world.scatter({origin, -origin, 300, 200}).value()) {
+        const std::vector<Instance> instances = world.scatter({origin, -origin, 300, 200}).value();
+        for (const Instance& one : instances) {
             expected.insert(fmt::format("{},{},{},{},{},{},{}", world.scatter_rules()[one.rule].name, one.x, one.y,
                                         one.z, one.turn, one.size, one.variant));
         }

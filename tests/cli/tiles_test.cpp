@@ -87,7 +87,7 @@ TEST_F(Tiles, TheTilemapRecipeGivesGodotsOwnMap) {
         expected.back() = '\n';
     }
     ASSERT_EQ(expected.size(), 2 * 128 * 75);
-    EXPECT_EQ(succeed(R"(drumlin export tilemap --seed "nad labss" --field tile --format csv -o -)"), expected);
+    EXPECT_TRUE(succeed(R"(drumlin export tilemap --seed "nad labss" --field tile --format csv -o -)") == expected);
 }
 
 }  // namespace
