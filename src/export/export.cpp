@@ -132,7 +132,7 @@ Result<ExportReport> export_file(const World& world, const std::filesystem::path
     if (!found) return tl::unexpected(found.error());
     const Format& format = **found;
     const auto grid = check_options(format, options).and_then([&] {
-        return region_grid(world, sheet ? thumbnail_region(world, options.region) : options.region);
+        return region_grid(world, sheet ? thumbnail_region(world, options) : options.region);
     });
     if (!grid) return tl::unexpected(grid.error());
     const Detail detail = options.detail.value_or(format.usual_detail ? format.usual_detail(grid->x.step) : Detail{});

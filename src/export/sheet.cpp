@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/operand.hpp"
@@ -15,8 +16,6 @@ namespace {
 
 constexpr std::int64_t kUsualSide = 320;
 constexpr std::int64_t kLongestSide = 1024;
-/// What a thumbnail of a world without bounds spans, in metres.
-constexpr double kUsualSpan = 10240;
 
 constexpr std::int64_t kGap = 8;
 constexpr std::int64_t kLabelHeight = picture::kTextHeight + 6;
@@ -52,6 +51,37 @@ Layout lay_out(std::int64_t count, const Grid& thumbnail) {
         if (misfit(with(columns)) < misfit(best)) best = with(columns);
     }
     return best;
+}
+
+/// How much `field` differs between places about `distance` apart. Nothing if it has no values there.
+double variation(const World& world, const std::string& field, double distance) {
+    constexpr std::int64_t kSide = 24;
+    // Off the powers of two, where a noise may repeat.
+    const Axis axis{.count = kSide, .step = 0.9371 * distance, .first = -kSide / 2};
+    std::array<float, kSide * kSide> values{};
+    const auto sampled = world.field(field, Detail{distance / 4}).and_then([&](const Field& coarse) {
+        return coarse.grid({axis, axis}, values, Threads{1});
+    });
+    double sum = 0;
+    for (std::size_t i = kSide; sampled && i < values.size(); ++i) {
+        const double here = values[i];
+        if (i % kSide != 0) sum += std::abs(here - values[i - 1]) + std::abs(here - values[i - kSide]);
+    }
+    return sum;
+}
+
+/// The metres that show a few of the largest features of a world without bounds. Closing in from far away,
+/// those are met where neighbouring samples start to resemble each other.
+double span_of_features(const World& world, const std::string& field) {
+    constexpr double kSpanInDistances = 20;
+    double most = 0;
+    for (std::int64_t metres = 1 << 18; metres >= 4; metres /= 2) {
+        const auto distance = static_cast<double>(metres);
+        const double found = variation(world, field, distance);
+        if (found < 0.6 * most) return kSpanInDistances * distance;
+        most = std::max(most, found);
+    }
+    return kUsualSide;
 }
 
 struct Thumbnail {
@@ -125,13 +155,13 @@ class Sheet {
 
 }  // namespace
 
-Region thumbnail_region(const World& world, const Region& asked) {
-    Region region = asked;
+Region thumbnail_region(const World& world, const ExportOptions& options) {
+    Region region = options.region;
     const std::optional<Area> bounds = world.bounds();
     if (!region.size && !bounds) region.size = {kUsualSide, kUsualSide};
     if (region.step) return region;
-    const double width = bounds ? bounds->width : kUsualSpan;
-    const double depth = bounds ? bounds->depth : kUsualSpan;
+    const double width = bounds ? bounds->width : span_of_features(world, options.field.value_or("height"));
+    const double depth = bounds ? bounds->depth : width;
     if (region.size) {
         const double across = width / static_cast<double>(region.size->width);
         const double down = depth / static_cast<double>(region.size->depth);

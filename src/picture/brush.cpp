@@ -86,8 +86,8 @@ void draw_strokes(std::span<const Stroke> strokes, std::int64_t column, std::int
 /// The share of the ground under things whose areas add up to `area`. They are spaced, so they overlap less than
 /// they would by chance.
 HWY_INLINE V covered(V area) {
-    const V clear = unit(all(1) - area * all(1 / 3.F));
-    return all(1) - clear * clear * clear;
+    const V clear = unit(all(1) - area * all(1 / 3.6F));
+    return all(1) - clear * clear * clear * mix(all(1), clear, all(0.6F));
 }
 
 void draw_tint(const Tint& tint, const float* density, std::int64_t first_row, std::int64_t rows, Overlay& overlay) {

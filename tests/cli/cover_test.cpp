@@ -135,8 +135,11 @@ TEST_F(Cover, ASheetShowsTheBoundsOrTheWorldAtLarge) {
         return fmt::format("{},{} {}x{} {}", grid.x.origin, grid.z.origin, grid.x.count, grid.z.count, grid.x.step);
     };
     const std::string bounded = kRamp + "[world]\nbounds = { origin = [10, 20], size = [128, 75] }\n";
-    EXPECT_EQ(region(kRamp, {}), "-5120,-5120 320x320 32");
-    EXPECT_EQ(region(kRamp, {.size = {{80, 40}}}), "-5120,-2560 80x40 128");
+    const auto waves = [](int period) { return with_height(fmt::format("perlin(period = {}, octaves = 3)", period)); };
+    EXPECT_EQ(region(waves(3000), {}), "-5120,-5120 320x320 32");
+    EXPECT_EQ(region(waves(3000), {.size = {{80, 40}}}), "-5120,-2560 80x40 128");
+    EXPECT_EQ(region(waves(94), {}), "-160,-160 320x320 1");
+    EXPECT_EQ(region(with_height("7"), {}), "-160,-160 320x320 1");
     EXPECT_EQ(region(kRamp, {.step = 1}), "-160,-160 320x320 1");
     EXPECT_EQ(region(bounded, {}), "10,20 256x150 0.5");
     EXPECT_EQ(region(bounded, {.size = {{64, 38}}}), "10,20 64x38 2");
