@@ -88,11 +88,11 @@ Result<std::optional<Field>> open_field(const World& world, const Format& format
 Result<ExportReport> write_files(const Format& format, const Job& job, Output* sidecar) {
     const Result<Written> written = format.write(job);
     if (!written) return tl::unexpected(written.error());
-    const ExportReport report{.format = format.about,
-                              .grid = written->grid.value_or(job.grid),
-                              .range = written->range,
-                              .points = written->points,
-                              .bytes = job.output.bytes_written()};
+    ExportReport report{.format = format.about,
+                        .grid = written->grid.value_or(job.grid),
+                        .range = written->range,
+                        .points = written->points,
+                        .bytes = job.output.bytes_written()};
     Result<void> closed = job.output.close();
     if (closed && sidecar != nullptr)
         closed = sidecar->write(sidecar_text(format, job, *written)).and_then([&] { return sidecar->close(); });

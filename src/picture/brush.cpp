@@ -110,8 +110,8 @@ void draw_tint(const Tint& tint, const float* density, std::int64_t first_row, s
             float* pixel = overlay.at(window.column + x, first_row + z);
             lay_paint(tint.paint, hue * spread * all(0.22F), cover, pixel, overlay.stride());
             // Shadows are as large as crowns, and show where they were laid last. Spacing leaves gaps for them.
-            const V shadow =
-                covered(count * all(2 * tint.crown_area)) * (all(0.42F) + cover * (all(1) - cover) * all(0.6F));
+            const V gaps = cover * (all(1) - cover) * (all(1) - cover);
+            const V shadow = covered(count * all(2 * tint.crown_area)) * (all(0.42F) + gaps * all(1.4F));
             blend_into(pixel + Overlay::kShadow * overlay.stride(), all(1), shadow);
         }
     }
