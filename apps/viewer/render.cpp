@@ -23,7 +23,7 @@ Result<Image> photograph(Scene& scene, Doorbell& doorbell, const World& world, c
     scene.go_to(place);
     if (options.look) scene.turn_to(*options.look);
 
-    doorbell.finish_loading(scene, options.width, options.height);
+    doorbell.finish_loading(scene, {.width = options.width, .height = options.height, .is_still = true});
     target->bind();
     if (!scene.status().error) scene.draw();
     if (auto error = scene.status().error) return tl::unexpected(std::move(*error));
@@ -41,9 +41,9 @@ Host Doorbell::host(Threads threads) {
             }};
 }
 
-void Doorbell::finish_loading(Scene& scene, int width, int height) {
+void Doorbell::finish_loading(Scene& scene, const Frame& frame) {
     while (true) {
-        scene.update({.width = width, .height = height});
+        scene.update(frame);
         const Status status = scene.status();
         if (!status.loading || status.error) return;
         // A scene that is moving may have work to do at once, or may only be flying.

@@ -34,8 +34,8 @@ struct RenderOptions {
 class Doorbell {
   public:
     [[nodiscard]] Host host(Threads threads);
-    /// Updates the scene, without drawing or letting time pass, until loading is complete.
-    void finish_loading(Scene& scene, int width, int height);
+    /// Updates the scene with this frame, without drawing, until loading is complete.
+    void finish_loading(Scene& scene, const Frame& frame);
 
   private:
     std::mutex mutex_;

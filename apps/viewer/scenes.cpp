@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "mesh/mesh_scene.hpp"
+
 namespace drumlin::viewer {
 namespace {
 
@@ -14,7 +16,7 @@ std::optional<SceneKind> kind_of(View::Form form) {
 }  // namespace
 
 std::span<const SceneKind> scene_kinds() {
-    static const std::vector<SceneKind> kKinds = {};
+    static const std::vector<SceneKind> kKinds = {{View::Form::mesh, "mesh", make_mesh_scene}};
     return kKinds;
 }
 

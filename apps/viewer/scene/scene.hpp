@@ -48,6 +48,7 @@ struct Frame {
     double density = 1;  ///< 2 on a screen where everything should be twice as many pixels across.
     double seconds = 0;  ///< Since the last frame. With 0 and no input, the camera stays where it is.
     Input input = {};
+    bool is_still = false;  ///< The camera will never move, so a scene may skimp on what is out of view.
 };
 
 struct Status {

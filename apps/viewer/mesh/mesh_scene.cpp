@@ -1,0 +1,242 @@
+#include "mesh/mesh_scene.hpp"
+
+#include <fmt/core.h>
+
+#include <future>
+#include <thread>
+
+#include "gl/context.hpp"
+#include "mesh/camera.hpp"
+#include "mesh/canvas.hpp"
+#include "mesh/loader.hpp"
+#include "mesh/painter.hpp"
+#include "mesh/viewpoint.hpp"
+
+namespace drumlin::viewer {
+namespace mesh {
+namespace {
+
+constexpr double kUsualDistance = 32000;
+
+/// Finds viewpoints on a thread of its own. Only the last one asked for is given.
+class Scout {
+  public:
+    explicit Scout(std::function<void()> wake) : wake_(std::move(wake)) {}
+
+    void ask(const std::optional<Place>& place) { wish_.emplace(place); }
+    void forget() {
+        wish_.reset();
+        wanted_ = false;
+    }
+    [[nodiscard]] bool is_busy() const { return wish_ || wanted_; }
+    [[nodiscard]] bool needs_poll() const { return wish_ && !answer_.valid(); }
+
+    [[nodiscard]] std::optional<Result<Pose>> poll(const World& world, double distance) {
+        std::optional<Result<Pose>> found;
+        if (answer_.valid()) {
+            if (answer_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};
+            found = answer_.get();
+        }
+        if (!wish_) return std::exchange(wanted_, false) ? found : std::nullopt;
+        std::packaged_task search(
+            [world, distance, place = *wish_] { return choose_viewpoint(world, place, distance); });
+        answer_ = search.get_future();
+        thread_ = std::jthread([this, task = std::move(search)]() mutable {
+            task();
+            wake_();
+        });
+        wish_.reset();
+        wanted_ = true;
+        return {};
+    }
+
+  private:
+    std::function<void()> wake_;
+    std::optional<std::optional<Place>> wish_;
+    bool wanted_ = false;
+    std::future<Result<Pose>> answer_;
+    std::jthread thread_;
+};
+
+class MeshScene final : public Scene {
+  public:
+    explicit MeshScene(const Host& host) : loader_(host), scout_(host.wake) { scout_.ask({}); }
+
+    void set_world(const World& world) override {
+        if (!world_ || world_->view().speed.has_value() != world.view().speed.has_value())
+            camera_.set_flying(world.view().speed.has_value());
+        world_ = world;
+        needs_design_ = true;
+    }
+
+    void set_settings(const Settings& settings) override {
+        const auto layout = [&] { return std::pair(quality(), world_ && wants_even_cells(*world_, distance())); };
+        const auto before = layout();
+        settings_ = settings;
+        needs_design_ = needs_design_ || layout() != before;
+    }
+
+    void go_to(const std::optional<Place>& place) override {
+        look_.reset();
+        if (place)
+            camera_.set_pose({{place->x, place->y.value_or(camera_.pose().eye.y), place->z},
+                              place->look.value_or(camera_.pose().look)});
+        place && place->y && place->look ? scout_.forget() : scout_.ask(place);
+    }
+
+    void turn_to(const Look& look) override {
+        camera_.set_look(look);
+        look_ = look;
+    }
+
+    [[nodiscard]] Place place() const override {
+        const Pose pose = camera_.pose();
+        return {.x = pose.eye.x, .z = pose.eye.z, .y = pose.eye.y, .look = pose.look};
+    }
+
+    void update(const Frame& frame) override {
+        size_ = {frame.width, frame.height};
+        if (!world_) return;
+        // A world that cannot be surveyed cannot be drawn either, and the loader says why.
+        if (const auto found = scout_.poll(*world_, distance()); found && *found)
+            camera_.set_pose({(*found)->eye, look_.value_or((*found)->look)});
+        if (!scout_.is_busy()) {
+            camera_.update(frame, surroundings());
+            keep_design(frame.is_still);
+            const std::uint64_t edition = loader_.edition();
+            focus_altitude_ = camera_.altitude();
+            loader_.update(camera_.pose().eye, focus_altitude_, reach());
+            if (loader_.edition() != edition) shadows_.clear();
+            // The ground that has just come may be higher.
+            camera_.update({frame.width, frame.height}, surroundings());
+        }
+        frame_shot();
+    }
+
+    void draw() override {
+        const Profile profile = shot_.land != nullptr ? shot_.land->design().profile : profile_of(quality());
+        const Painter::Style style{wireframe(), settings_.show_bounds};
+        const auto drawn = canvas_.draw(size_, profile, style.wireframe, [&](int rows) {
+            return painter_.paint(shot_, profile, style, rows, shadows_);
+        });
+        draw_error_ = drawn ? std::nullopt : std::optional(drawn.error());
+    }
+
+    [[nodiscard]] Status status() const override {
+        const bool is_displaced =
+            focus_altitude_ != camera_.altitude() || (only_view_ && only_view_ != frustum() && !loader_.is_loading());
+        const bool catching_up =
+            !scout_.is_busy() && (needs_design_ || loader_.has_backlog() || shadows_.is_behind() || is_displaced);
+        return {.loading = scout_.is_busy() || loader_.is_loading() || catching_up,
+                .moving = scout_.needs_poll() || camera_.is_moving() || catching_up,
+                .current = !needs_design_ && loader_.is_current(),
+                .error = draw_error_ ? draw_error_ : loader_.error(),
+                .settings = {.distance = distance(),
+                             .quality = quality(),
+                             .wireframe = wireframe(),
+                             .show_bounds = settings_.show_bounds}};
+    }
+
+    [[nodiscard]] std::vector<Row> statistics() const override {
+        const Pose pose = camera_.pose();
+        const StreamStats& stats = loader_.stats();
+        return {{"Eye", fmt::format("{:.1f}, {:.1f}, {:.1f}", pose.eye.x, pose.eye.y, pose.eye.z)},
+                {"Look", fmt::format("{:.0f}, {:.0f}", pose.look.yaw, pose.look.pitch)},
+                {"Above ground", fmt::format("{:.0f} m", camera_.altitude())},
+                {"Tiles",
+                 fmt::format("{} in view, {} loaded, {} waiting", shot_.in_view.size(), stats.pieces, stats.waiting)},
+                {"Triangles", fmt::format("{}", painter_.counts().triangles)},
+                {"Plants", fmt::format("{}", painter_.counts().plants)},
+                {"Tile memory", fmt::format("{:.0f} MB", static_cast<double>(stats.bytes) / 1e6)}};
+    }
+
+    [[nodiscard]] std::vector<Row> help() const override { return Camera::help(); }
+
+  private:
+    [[nodiscard]] Quality quality() const { return settings_.quality.value_or(usual_quality_); }
+
+    [[nodiscard]] bool wireframe() const { return settings_.wireframe.value_or(world_ && world_->view().wireframe); }
+
+    [[nodiscard]] double distance() const {
+        const View view = world_ ? world_->view() : View{};
+        // A voxel view's distance is that of its blocks.
+        const std::optional<double> asked = view.form == View::Form::voxel ? std::nullopt : view.distance;
+        return settings_.distance.value_or(asked.value_or(view.fog.value_or(kUsualDistance)));
+    }
+
+    /// From high up, the usual distance would show only a disc.
+    [[nodiscard]] double reach() const {
+        const bool is_usual = !settings_.distance && distance() == kUsualDistance;
+        return is_usual ? std::clamp(16 * camera_.altitude(), kUsualDistance, 1e7) : distance();
+    }
+
+    [[nodiscard]] Surroundings surroundings() const {
+        const Land* land = loader_.land();
+        return {.height_under =
+                    [land](const glm::dvec3& at) { return land != nullptr ? land->height_under(at) : std::nullopt; },
+                .settled = !loader_.is_loading(),
+                .bounds = world_ ? world_->bounds() : std::nullopt,
+                .flight_speed = world_ ? world_->view().speed : std::nullopt};
+    }
+
+    [[nodiscard]] Frustum frustum() const { return {camera_.pose(), double(size_.x) / size_.y}; }
+
+    void keep_design(bool is_still) {
+        // A still camera may yet be lifted out of the ground, as that becomes known.
+        const std::optional<Frustum> view = is_still ? std::optional(frustum()) : std::nullopt;
+        if (!needs_design_ && (view == only_view_ || loader_.is_loading())) return;
+        needs_design_ = false;
+        only_view_ = view;
+        auto design = Design::create(*world_, profile_of(quality()), distance());
+        if (design) design->only_view = view;
+        loader_.set_design(std::move(design));
+    }
+
+    void frame_shot() {
+        shot_.pose = camera_.pose();
+        shot_.altitude = camera_.altitude();
+        shot_.reach = reach();
+        shot_.land = loader_.land();
+        shot_.in_view.clear();
+        const Frustum frustum = this->frustum();
+        std::vector<std::pair<double, const Shown*>> seen;
+        for (const Shown& patch : shot_.land != nullptr ? shot_.land->shown() : std::span<const Shown>()) {
+            if (frustum.may_see(patch.bounds, kOverhang))
+                seen.emplace_back(patch.bounds.distance_to(shot_.pose.eye), &patch);
+        }
+        std::ranges::sort(seen);
+        for (const auto& [range, patch] : seen) shot_.in_view.push_back(patch);
+        // The farther the near plane, the finer the depth. Walls hang below their patches.
+        const double nearest = seen.empty() ? 0 : std::min(seen.front().first / 2, shot_.altitude / 2) - kOverhang;
+        shot_.projection = frustum.projection(std::max(nearest, 0.7));
+        if (shot_.land != nullptr && !wireframe()) {
+            shadows_.plan(*shot_.land, loader_.revision(), shot_.in_view);
+        } else {
+            shadows_.clear();
+        }
+    }
+
+    Quality usual_quality_ = gl::is_software_renderer() ? Quality::low : Quality::medium;
+    std::optional<World> world_;
+    Settings settings_;
+    bool needs_design_ = false;
+    std::optional<Frustum> only_view_;
+    Loader loader_;
+    Scout scout_;
+    std::optional<Look> look_;  ///< Overrides the scout's.
+    Camera camera_;
+    double focus_altitude_ = 0;
+    glm::ivec2 size_{1};
+    Shot shot_;
+    Shadows shadows_;
+    Painter painter_;
+    Canvas canvas_;
+    std::optional<Error> draw_error_;
+};
+
+}  // namespace
+}  // namespace mesh
+
+Result<std::unique_ptr<Scene>> make_mesh_scene(const Host& host) { return std::make_unique<mesh::MeshScene>(host); }
+
+}  // namespace drumlin::viewer

@@ -1,0 +1,33 @@
+// What is the same for a whole frame. Positions are in metres from the eye. Must match FrameBlock in frame_block.hpp.
+layout(std140) uniform Frame {
+    vec3 to_sun;
+    float pixel_angle;
+    vec3 zenith;
+    float haze_density;
+    vec3 horizon;
+    float reach;  // Nothing farther along the ground can be told from the sky.
+    vec3 eye_coarse;
+    float eye_y;
+    vec3 eye_fine;
+    float altitude;
+    vec2 eye_in_cell;
+    float cell;
+    float sea_level;
+};
+
+const vec3 kSunlight = vec3(2.35, 2.02, 1.55);
+
+// The place in a pattern that repeats after `period` metres, a power of two. The eye comes in two exact parts, so the
+// pattern holds still anywhere in the world.
+vec3 in_pattern(vec3 position, float period) {
+    float scale = 1.0 / period;
+    return (position + eye_fine) * scale + fract(eye_coarse * scale);
+}
+
+vec3 to_linear(vec3 color) { return color * color * (0.3 * color + 0.7); }
+
+// A gentle shoulder, and then nearly sRGB.
+vec4 to_screen(vec3 light) {
+    vec3 toned = light * inversesqrt(1.0 + light * light);
+    return vec4(1.14 * sqrt(toned) - 0.14 * toned, 1.0);
+}
