@@ -35,21 +35,28 @@ void sort_by_place(std::vector<Site>& sites) {
                       [](const Site& a, const Site& b) { return std::tie(a.z, a.x, a.y) < std::tie(b.z, b.x, b.y); });
 }
 
-Patch patch_around(std::span<const std::vector<Site>> lists) {
-    Patch all;
-    for (const std::vector<Site>& sites : lists) {
-        for (const Site& site : sites) all = all.with(Patch::of(site));
-    }
-    return all;
-}
-
 }  // namespace
 
 std::size_t Scatterer::Square::bytes() const {
-    std::size_t total = 0;
-    for (const std::vector<Site>& list : sites) total += sizeof(list) + list.capacity() * sizeof(Site);
+    std::size_t total = sites.size() * sizeof(SitesByRule::value_type);
+    for (const std::vector<Site>& list : sites) total += list.capacity() * sizeof(Site);
     return total;
 }
+
+/// Sums up the sites of the rules after some rule.
+struct Scatterer::Later {
+    Patch around;
+    double count = 0;
+
+    [[nodiscard]] Later with(std::span<const Site> sites) const {
+        if (sites.empty()) return *this;
+        Patch more = Patch::of(sites[0]);
+        for (const Site& site : sites)
+            more = {std::min(more.west, site.x), std::min(more.north, site.z), std::max(more.east, site.x + 1),
+                    std::max(more.south, site.z + 1)};
+        return {around.with(more), count + static_cast<double>(sites.size())};
+    }
+};
 
 /// Holds on to the squares that one placing reads.
 class Scatterer::Squares {
@@ -95,37 +102,33 @@ Scatterer::Scatterer(const recipe::Resolved& resolved, const Survey& survey)
 }
 
 // Covers what is wanted of a rule, and everywhere that it could keep a later rule's site away from.
-std::vector<Patch> Scatterer::patches_near(std::size_t rule, const Patch& wanted, const SitesByRule& sites) const {
+std::vector<Patch> Scatterer::patches_near(std::size_t rule, const Patch& wanted, const Later& later,
+                                           const SitesByRule& sites) const {
     const std::int64_t reach = ticks_in(rules_[rule].placement().clearance);
-    const auto later = std::span(sites).subspan(rule + 1);
-    const Patch around = reach == 0 ? Patch{} : patch_around(later);
-    if (around.empty()) return {wanted};
+    if (reach == 0 || later.count == 0) return {wanted};
 
     // Listing a patch costs about as much as trying a few sites.
     const double density = sites_per_square_metre(rule);
     const double each = 2 + density * Patch{}.grown(reach).square_metres();
-    double apart = density * wanted.square_metres();
-    for (const std::vector<Site>& list : later) apart += each * static_cast<double>(list.size());
-    const Patch whole = wanted.with(around.grown(reach));
+    const double apart = density * wanted.square_metres() + each * later.count;
+    const Patch whole = wanted.with(later.around.grown(reach));
     const double together = density * whole.square_metres();
-    if (std::min(apart, together) > kMostSitesNearby) {
+    if (later.count + std::min(apart, together) > kMostSitesNearby) {
         refuse(
             fmt::format("the scatter rules' clearances call for more than {} sites around one place", kMostSitesNearby),
-            "give fewer rules a clearance that is many times their spacing");
+            "give fewer rules a clearance, or a smaller one");
     }
     if (together <= apart) return {whole};
     std::vector<Patch> patches{wanted};
-    for (const std::vector<Site>& list : later) {
+    for (const std::vector<Site>& list : std::span(sites).subspan(rule + 1)) {
         for (const Site& site : list) patches.push_back(Patch::of(site).grown(reach));
     }
     return patches;
 }
 
-void Scatterer::keep_clear(std::size_t rule, SitesByRule& sites) const {
+void Scatterer::keep_clear(std::size_t rule, const Patch& window, SitesByRule& sites) const {
     const auto& placement = rules_[rule].placement();
-    if (placement.clearance == 0 || sites[rule].empty()) return;
-    const Patch window = patch_around(std::span(sites).subspan(rule + 1));
-    if (window.empty()) return;
+    if (placement.clearance == 0 || sites[rule].empty() || window.empty()) return;
     const Clearings clearings(sites[rule], placement.clearance, window);
     for (std::size_t later = rule + 1; later < sites.size(); ++later) {
         const bool counts_height = rules_[rule].rule().all_surfaces || rules_[later].rule().all_surfaces;
@@ -137,8 +140,10 @@ void Scatterer::keep_clear(std::size_t rule, SitesByRule& sites) const {
 Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted, const Patch& surveyed) const {
     Squares squares(*this);
     SitesByRule sites(rules_.size());
+    std::vector<Later> after(rules_.size());
     for (std::size_t rule = rules_.size(); rule-- > 0;) {
-        const std::vector<Patch> patches = patches_near(rule, wanted[rule], sites);
+        if (rule + 1 < rules_.size()) after[rule] = after[rule + 1].with(sites[rule + 1]);
+        const std::vector<Patch> patches = patches_near(rule, wanted[rule], after[rule], sites);
         std::vector<Patch> others;
         for (Patch patch : patches) {
             patch = patch.within(bounds_);
@@ -152,11 +157,10 @@ Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted, const Pat
         rules_[rule].find(others, sites[rule]);
         if (patches.size() == 1) continue;
         sort_by_place(sites[rule]);
-        const auto repeats =
-            std::ranges::unique(sites[rule], {}, [](const Site& site) { return std::tuple(site.x, site.z, site.y); });
-        sites[rule].erase(repeats.begin(), repeats.end());
+        const auto same = [](const Site& a, const Site& b) { return a.x == b.x && a.z == b.z && a.y == b.y; };
+        sites[rule].erase(std::unique(sites[rule].begin(), sites[rule].end(), same), sites[rule].end());
     }
-    for (std::size_t rule = 0; rule < rules_.size(); ++rule) keep_clear(rule, sites);
+    for (std::size_t rule = 0; rule < rules_.size(); ++rule) keep_clear(rule, after[rule].around, sites);
     return sites;
 }
 

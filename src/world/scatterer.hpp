@@ -34,14 +34,16 @@ class Scatterer {
         [[nodiscard]] std::size_t bytes() const;
     };
     class Squares;
+    struct Later;
 
     /// The sites that are taken in each rule's patch, and perhaps some around it, in no set order.
     /// Footprints are made and read if they lie in `surveyed`; elsewhere the ground is sampled at each site.
     [[nodiscard]] SitesByRule place(std::span<const Patch> wanted, const Patch& surveyed) const;
     [[nodiscard]] Planting plant(const TileKey& square) const;
-    [[nodiscard]] std::vector<Patch> patches_near(std::size_t rule, const Patch& wanted,
+    [[nodiscard]] std::vector<Patch> patches_near(std::size_t rule, const Patch& wanted, const Later& later,
                                                   const SitesByRule& sites) const;
-    void keep_clear(std::size_t rule, SitesByRule& sites) const;
+    /// `window` holds the sites of all later rules.
+    void keep_clear(std::size_t rule, const Patch& window, SitesByRule& sites) const;
 
     const Survey& survey_;
     Patch bounds_;

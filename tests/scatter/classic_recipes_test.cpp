@@ -55,7 +55,7 @@ TEST(RandomWalk, StepsByOneAndDipsByOneWithinItsLimits) {
     }
     EXPECT_EQ(bases, (std::set<float>{-4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6}));
     ASSERT_EQ(steps.size(), 3);
-    for (const float step : {-1.0F, 1.0F}) EXPECT_NEAR(steps[step], 1000 * 10 / 11, 90);
+    for (const float step : {-1.0F, 1.0F}) EXPECT_NEAR(steps[step], 1000.0 * 10 / 11, 90);
     EXPECT_LE(std::abs(checked(walk.at(1e12, -1e12)) - last), 1);
 }
 

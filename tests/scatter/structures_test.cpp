@@ -1,3 +1,4 @@
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -164,10 +165,8 @@ TEST(Structures, StandOnDryGroundWithTheirWholeFoot) {
 
 TEST(Structures, KeepTheirTrunksInAThicket) {
     std::string recipe = "[fields]\nheight = '14 * perlin(period = 30)'\n";
-    for (const structure::Shape& shape : structure::shapes()) {
-        const std::string name(shape.name);
-        recipe += "[[scatter]]\nname = '" + name + "'\nstructure = '" + name + "'\n";
-    }
+    for (const structure::Shape& shape : structure::shapes())
+        recipe += fmt::format("[[scatter]]\nname = '{0}'\nstructure = '{0}'\n", shape.name);
     const World world = world_of(recipe + "[[scatter]]\nname = 'grass'\nblock = 'tall_grass'\n");
     const BlockBox box = box_over(world, {-70, -70, 140, 140});
     const std::vector<BlockId> blocks = blocks_in(world, box);
