@@ -4,6 +4,7 @@
 #include <drumlin/grid.hpp>
 #include <drumlin/recipe.hpp>
 #include <drumlin/result.hpp>
+#include <drumlin/rivers.hpp>
 #include <drumlin/scatter.hpp>
 #include <drumlin/seed.hpp>
 #include <drumlin/simd.hpp>
@@ -77,6 +78,8 @@ struct WorldOptions {
     std::optional<Simd> simd = {};       ///< `default_simd()` by default.
     /// False computes every step at every sample, slowly and with the same bits: a check on the compiler.
     bool optimise = true;
+    /// About the most that erode() keeps of what it has solved. It changes the speed alone.
+    std::size_t erosion_cache_bytes = std::size_t{256} << 20U;
 };
 
 /// One call of a noise in a recipe. Adding `salt = '<salt>'` to it keeps its pattern through renames.
@@ -119,6 +122,13 @@ class World {
     /// `grid` must be flat.
     [[nodiscard]] Result<void> surface(const Grid& grid, const Surface& out, Detail detail = {},
                                        Threads threads = {}) const;
+
+    /// Whether its height is that of erode(), with water.
+    [[nodiscard]] bool has_rivers() const;
+    /// The streams with water in the half-open `area`, by the x and then the z of their first points; none without
+    /// erode(). Each is cut where it leaves. A coarser `detail` gives only the main ones, more roughly. Fails if a side
+    /// is over 65,536 m and also over 8,192 times the detail.
+    [[nodiscard]] Result<std::vector<River>> rivers(const Area& area, Detail detail = {}, Threads threads = {}) const;
 
     [[nodiscard]] std::span<const ScatterRule> scatter_rules() const;
     /// Those with x and z in the half-open `area` and the world's bounds, by rule, then z, x and y.

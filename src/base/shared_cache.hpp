@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/collaborative_call_once.h>
 
+#include <atomic>
 #include <cstdint>
 #include <list>
 #include <memory>
@@ -40,13 +41,23 @@ class SharedCache {
     /// It may use this cache for other keys. If it throws, nothing is kept.
     template <class Make>
     [[nodiscard]] std::shared_ptr<const Value> get(const TileKey& key, const Make& make) const {
+        return finish(touch(key), make);
+    }
+
+    /// Null, without waiting, if another thread has begun to make it and not finished.
+    template <class Make>
+    [[nodiscard]] std::shared_ptr<const Value> get_unless_begun(const TileKey& key, const Make& make) const {
         const std::shared_ptr<Entry> entry = touch(key);
-        tbb::collaborative_call_once(entry->made, [&] {
-            const StandardFloatMode mode;
-            entry->value.emplace(make());
-            charge(*entry, entry->value->bytes());
-        });
-        return {entry, &*entry->value};
+        return entry->begun.exchange(true) && !entry->ready ? nullptr : finish(entry, make);
+    }
+
+    /// Null unless it is kept and finished.
+    [[nodiscard]] std::shared_ptr<const Value> find(const TileKey& key) const {
+        const std::lock_guard lock(mutex_);
+        const auto place = places_.find(key);
+        if (place == places_.end() || !(*place->second)->ready) return nullptr;
+        newest_first_.splice(newest_first_.begin(), newest_first_, place->second);
+        return {newest_first_.front(), &*newest_first_.front()->value};
     }
 
   private:
@@ -54,10 +65,24 @@ class SharedCache {
         TileKey key;
         std::size_t bytes = 0;
         bool kept = true;
+        std::atomic<bool> begun = false;
+        std::atomic<bool> ready = false;
         tbb::collaborative_once_flag made;
         std::optional<Value> value;
     };
     using Order = std::list<std::shared_ptr<Entry>>;
+
+    template <class Make>
+    std::shared_ptr<const Value> finish(const std::shared_ptr<Entry>& entry, const Make& make) const {
+        tbb::collaborative_call_once(entry->made, [&] {
+            const StandardFloatMode mode;
+            entry->begun = true;
+            entry->value.emplace(make());
+            entry->ready = true;
+            charge(*entry, entry->value->bytes());
+        });
+        return {entry, &*entry->value};
+    }
 
     std::shared_ptr<Entry> touch(const TileKey& key) const {
         const std::lock_guard lock(mutex_);

@@ -71,7 +71,7 @@ class Call {
 struct Function : Signature {
     std::string_view group;
     std::string_view summary;
-    Value (*build)(const Call&);
+    Value (*build)(const Call&);  ///< Null if it is given to `Lowerer::supply` instead.
 };
 
 [[nodiscard]] std::vector<Function> noise_functions();

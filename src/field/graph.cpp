@@ -40,7 +40,8 @@ void Graph::spend(std::size_t steps) {
 NodeId Graph::add(Node node) {
     spend(1);
     if (node.op == Op::select && is_constant(node.args[0])) return node.args[nodes_[node.args[0]].value == 0 ? 2 : 1];
-    if (node.arity > 0 && std::ranges::all_of(node.arguments(), [&](NodeId id) { return is_constant(id); })) {
+    const bool folds = node.arity > 0 && (node.sampler == nullptr || !node.sampler->traits().costly);
+    if (folds && std::ranges::all_of(node.arguments(), [&](NodeId id) { return is_constant(id); })) {
         return fold(node);
     }
     const auto is_truth = [&](NodeId id) { return nodes_[id].truth; };

@@ -210,7 +210,12 @@ Value Lowerer::call_built_in(const Function& function, const Expr& call, const F
     }
     const std::string salt = has_stream ? streams_[use].salt : "";
     graph_.spend(salt.size() / 16);
-    return function.build(Call(function, std::move(given), graph_, seed_, salt));
+    const Call bound(function, std::move(given), graph_, seed_, salt);
+    if (function.build != nullptr) return function.build(bound);
+    auto outer = std::pair(owner_, std::move(unsalted_calls_));
+    Value result = supplied_.at(function.name)(bound);
+    std::tie(owner_, unsalted_calls_) = std::move(outer);
+    return result;
 }
 
 }  // namespace drumlin::field

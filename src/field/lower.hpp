@@ -34,6 +34,9 @@ class Lowerer {
     void define(std::string_view name, Value value) { values_[name] = std::move(value); }
     void define(const UserFunction& function) { user_functions_[function.signature.name] = &function; }
 
+    /// Builds the calls of a built-in function that must know more of the recipe than its arguments. It may `lower`.
+    void supply(std::string_view name, std::function<Value(const Call&)> build) { supplied_[name] = std::move(build); }
+
     [[nodiscard]] bool has_value(std::string_view name) const { return values_.contains(name); }
     /// These are null if `script` can call no such function. Drumlin's own scripts see only the built-in ones.
     [[nodiscard]] const UserFunction* user_function(std::string_view name, const Script& script) const;
@@ -66,6 +69,7 @@ class Lowerer {
     const Seed& seed_;
     std::unordered_map<std::string_view, const Function*> built_ins_;
     std::unordered_map<std::string_view, const UserFunction*> user_functions_;
+    std::unordered_map<std::string_view, std::function<Value(const Call&)>> supplied_;
     std::unordered_map<std::string_view, Value> values_;
     std::unordered_map<std::string_view, Value> fallbacks_;
     std::string_view owner_;

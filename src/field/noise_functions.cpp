@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "field/call.hpp"
 #include "field/walk.hpp"
@@ -22,13 +23,78 @@ double reach_of(std::span<const Interval> args) {
     return reach;
 }
 
+// What one octave adds to a sum, on average and for a weight of 1.
+double mean_octave(noise::Settings settings, Simd simd) {
+    const bool centred =
+        settings.kind != Kind::nearest && settings.kind != Kind::second && settings.kind != Kind::difference;
+    if (centred && settings.fractal == noise::Fractal::fbm) return 0;
+    settings.octaves = 1;
+    settings.period = 1;
+    const noise::Noise octave(settings, simd);
+    constexpr std::size_t kSide = 32;
+    std::array<double, kSide + kMaxLanes> places{};
+    for (std::size_t i = 0; i < places.size(); ++i) places[i] = 1.618034 * static_cast<double>(i);
+    std::array<float, kSide * kSide> values{};
+    // Few layers would show where in its cell each lies, so a 3D noise trades rows for them.
+    const std::size_t layers = settings.dimensions == 3 ? 8 : 1;
+    const std::size_t columns = settings.dimensions == 3 ? 16 : kSide;
+    const std::size_t rows = values.size() / layers / columns;
+    octave.grid({{places.data(), places.data(), places.data()},
+                 {columns, rows, layers},
+                 values.data(),
+                 {1, columns, columns * rows}});
+    const double mean = std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+    return mean + (settings.fractal == noise::Fractal::ridged   ? -1
+                   : settings.fractal == noise::Fractal::billow ? 1
+                                                                : 0);
+}
+
 class FractalSampler final : public Sampler {
   public:
-    FractalSampler(const noise::Settings& settings, Simd simd) : noise_(settings, simd) {
-        describe({.kernel = noise_.points_kernel(), .constants = &noise_.octaves(), .has_grid = true});
+    /// Octaves under `detail` give way to their mean, so that ridges and cells keep their height.
+    FractalSampler(const noise::Settings& settings, Simd simd, double detail = 0)
+        : settings_(settings), simd_(simd), noise_(settings, simd) {
+        if (const double dropped = noise_.drop_octaves_under(detail); dropped > 0)
+            offset_ = static_cast<float>(dropped * mean_octave(settings, simd));
+        if (offset_ == 0) {
+            describe({.kernel = noise_.points_kernel(), .constants = &noise_.octaves(), .has_grid = true});
+        } else {
+            describe({.kernel = offset_points, .constants = this, .has_grid = true});
+        }
+    }
+
+    [[nodiscard]] std::unique_ptr<Sampler> coarser(double detail) const override {
+        return std::make_unique<FractalSampler>(settings_, simd_, detail);
     }
 
     [[nodiscard]] Interval bound(std::span<const Interval> args, bool tight) const override {
+        const Interval sum = bound_octaves(args, tight);
+        if (offset_ == 0) return sum;
+        // The octaves that are left cannot reach the ends of the range, and the offset is within what the others had.
+        return {std::max(sum.low + offset_ - 0x1p-22, -1.0), std::min(sum.high + offset_ + 0x1p-22, 1.0),
+                sum.maybe_nan};
+    }
+
+    void grid(const noise::GridJob& job) const override {
+        noise_.grid(job);
+        for (std::size_t layer = 0; layer < job.count[2] && offset_ != 0; ++layer) {
+            for (std::size_t row = 0; row < job.count[1]; ++row)
+                add_offset(job.out + layer * job.stride[2] + row * job.stride[1], job.count[0]);
+        }
+    }
+
+  private:
+    void add_offset(float* values, std::size_t count) const {
+        std::transform(values, values + count, values, [offset = offset_](float value) { return value + offset; });
+    }
+
+    static void offset_points(const void* constants, const Operand* in, std::size_t count, void* out) {
+        const auto& self = *static_cast<const FractalSampler*>(constants);
+        self.noise_.points_kernel()(&self.noise_.octaves(), in, count, out);
+        self.add_offset(static_cast<float*>(out), count);
+    }
+
+    [[nodiscard]] Interval bound_octaves(std::span<const Interval> args, bool tight) const {
         if (!noise_.can_reach(reach_of(args))) return {-1, 1, true};
         if (!tight) return Interval::of(noise::Noise::bounds());
         std::array<Range, 3> box;
@@ -36,10 +102,10 @@ class FractalSampler final : public Sampler {
         return Interval::of(noise_.bounds({box.data(), args.size()}));
     }
 
-    void grid(const noise::GridJob& job) const override { noise_.grid(job); }
-
-  private:
+    noise::Settings settings_;
+    Simd simd_;
     noise::Noise noise_;
+    float offset_ = 0;
 };
 
 template <class Classic>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "field/detail.hpp"
+
 namespace drumlin::field {
 namespace {
 
@@ -42,13 +44,14 @@ void split_at_y(const Tape& whole, std::size_t inputs, Tape& flat, Tape& tall) {
 
 }  // namespace
 
-Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double /*detail*/, std::span<const NodeId> given)
+Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double detail, std::span<const NodeId> given)
     : simd(graph.simd()),
       optimised(graph.optimises()),
       inputs(kAxisCount + given.size()),
       kernels_by_type{kernels_for(simd, Type::f32), kernels_for(simd, Type::f64)},
       whole(record(graph, roots, given)) {
     for (const NodeId id : given) given_types.push_back(graph[id].type);
+    if (detail > 0) coarse_samplers = coarsen(whole, detail);
     TapeEditor editor;
     editor.finish(whole);
     if (optimised) {

@@ -25,6 +25,7 @@ struct Program {
     std::vector<Type> given_types;
     std::array<Kernels, 2> kernels_by_type;
     Tape whole;
+    std::vector<std::shared_ptr<const Sampler>> coarse_samplers;
     /// `whole` in two stages, for grids with layers. `flat` is all that does not depend on y, and runs
     /// once for a column; its outputs are further inputs of `tall`.
     Tape flat;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
 #include "field/interval.hpp"
@@ -17,6 +18,7 @@ class Sampler {
         Type result = Type::f32;
         bool has_grid = false;  ///< `grid` works. Operands are then doubles, and results floats but never -0.
         bool decides = false;   ///< Narrow intervals for its arguments can make it constant.
+        bool costly = false;    ///< Even one value can take long, so it is never folded into a constant.
     };
 
     Sampler() = default;
@@ -31,6 +33,9 @@ class Sampler {
 
     /// The kernel's bits, faster, when each argument follows one axis.
     virtual void grid(const noise::GridJob& /*job*/) const {}
+
+    /// A copy that may leave out features smaller than `detail`, in the units of its arguments. Null if it has none.
+    [[nodiscard]] virtual std::unique_ptr<Sampler> coarser(double /*detail*/) const { return nullptr; }
 
   protected:
     void describe(const Traits& traits) { traits_ = traits; }

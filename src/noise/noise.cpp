@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/hash.hpp"
 
@@ -40,7 +41,15 @@ Octaves lay_out(const Settings& settings) {
 Noise::Noise(const Settings& settings, Simd simd)
     : octaves_(lay_out(settings)),
       paths_(paths_for(simd, settings.kind, settings.dimensions)),
-      steepest_(limits_of(settings.kind, settings.dimensions).steepest * periods_per_cell(settings.kind)) {}
+      periods_per_cell_(periods_per_cell(settings.kind)),
+      steepest_(limits_of(settings.kind, settings.dimensions).steepest * periods_per_cell_) {}
+
+double Noise::drop_octaves_under(double period) {
+    double dropped = 0;
+    while (octaves_.count > 1 && octaves_.frequency[octaves_.count - 1] * periods_per_cell_ * period > 1)
+        dropped += std::exchange(octaves_.gain[--octaves_.count], 0.0F);
+    return octaves_.fractal == Fractal::fbm ? dropped : dropped / 2;
+}
 
 bool Noise::can_reach(double distance) const {
     return distance * std::max(octaves_.frequency[0], octaves_.frequency[octaves_.count - 1]) < 1e300;

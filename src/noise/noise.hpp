@@ -111,6 +111,10 @@ class Noise {
     [[nodiscard]] Kernel points_kernel() const { return paths_.points; }
     void grid(const GridJob& job) const { paths_.grid(octaves_, job); }
 
+    /// Leaves out the last octaves whose periods are under `period`, but never the first. The others keep their
+    /// weights. Gives the share of the whole that was left out.
+    double drop_octaves_under(double period);
+
     /// Holds every value.
     [[nodiscard]] static Range bounds() { return {-1, 1}; }
     /// Holds every value in a finite box, at about the cost of one sample.
@@ -121,6 +125,7 @@ class Noise {
   private:
     Octaves octaves_;
     Paths paths_;
+    double periods_per_cell_;
     double steepest_;  ///< Per cell.
 };
 

@@ -16,6 +16,6 @@ file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
 
 drumlin_layer(recipe
   biomes.cpp block_table.cpp built_in.cpp cover.cpp document.cpp functions.cpp ground.cpp lists.cpp order.cpp params.cpp
-  reader.cpp recipe.cpp resolve.cpp scatter_table.cpp toml_file.cpp world_table.cpp)
+  reader.cpp recipe.cpp resolve.cpp rivers.cpp scatter_table.cpp toml_file.cpp world_table.cpp)
 target_include_directories(drumlin_recipe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(drumlin_recipe PUBLIC drumlin_field drumlin_structure PRIVATE tomlplusplus::tomlplusplus)
+target_link_libraries(drumlin_recipe PUBLIC drumlin_erosion drumlin_structure PRIVATE tomlplusplus::tomlplusplus)

@@ -2,6 +2,8 @@
 
 #include <drumlin/recipe.hpp>
 
+#include "erosion/erode.hpp"
+
 namespace drumlin {
 
 std::span<const field::Function> recipe::function_table() {
@@ -10,6 +12,7 @@ std::span<const field::Function> recipe::function_table() {
         for (const auto& group : {field::noise_functions(), field::maths_functions(), field::place_functions()}) {
             all.insert(all.end(), group.begin(), group.end());
         }
+        all.push_back(erosion::erode_function());
         return all;
     }();
     return table;

@@ -49,6 +49,8 @@ class Orderer {
         }
         const std::size_t settings = items_.size();
         items_.emplace_back();
+        sea_level_ = items_.size();
+        items_.push_back({.label = "sea_level"});
         roots_ = items_.size();
         for (const Definition& definition : implied) add(definition);
 
@@ -63,6 +65,8 @@ class Orderer {
         }
         for (const Expression* formula : document.lists.formulas()) scan(*formula, settings);
         for (const Expression* formula : wanted) scan(*formula, settings);
+        for (const Expression* formula : formulas_in(document.lists.world.find("sea_level")))
+            scan(*formula, sea_level_);
         for (const FunctionDefinition& function : document.functions) {
             locals_ = {function.parameters.begin(), function.parameters.end()};
             scan(function.body, functions_.at(function.name));
@@ -128,6 +132,8 @@ class Orderer {
             static_cast<void>(signature->bind(expr, script));
             if (lowerer_.user_function(expr.text, script) != nullptr) {
                 items_[user].uses.push_back({functions_.at(expr.text), &script, expr.name_span()});
+            } else if (expr.text == "erode") {
+                items_[user].uses.push_back({sea_level_, &script, expr.name_span()});
             }
         }
         for (const Expr& child : expr.children) scan(child, script, user);
@@ -195,7 +201,8 @@ class Orderer {
 
     const field::Lowerer& lowerer_;
     std::vector<Item> items_;
-    std::size_t roots_ = 0;  // Items past these are implied.
+    std::size_t sea_level_ = 0;  // The item for the setting, which erode() reads.
+    std::size_t roots_ = 0;      // Items past these are implied.
     std::unordered_map<std::string_view, std::size_t> values_;
     std::unordered_map<std::string_view, std::size_t> functions_;
     std::unordered_set<std::string_view> locals_;

@@ -14,6 +14,7 @@
 #include "recipe/functions.hpp"
 #include "recipe/order.hpp"
 #include "recipe/params.hpp"
+#include "recipe/rivers.hpp"
 
 namespace drumlin::recipe {
 namespace {
@@ -60,6 +61,9 @@ class Resolver {
             functions_.push_back({std::move(signature), &function.body});
         }
         for (const field::UserFunction& function : functions_) lowerer_.define(function);
+        lowerer_.supply("erode", [this, bytes = options.erosion_cache_bytes](const field::Call& call) {
+            return rivers_.erode(call, {sea_level(), bytes});
+        });
         imply_built_in_values();
     }
 
@@ -104,7 +108,10 @@ class Resolver {
         const Toml& world = document_.lists.world;
         imply("pi", fmt::format("{}", std::numbers::pi));
         imply("biome", biomes_.index_needs(), [&] { return biomes_.index(reader_); });
-        imply("water_level", formulas_in(world.find("sea_level")), [&] { return Value::number(water_level()); });
+        std::vector<const Expression*> water_needs = rivers_.needs(document_, has_ground(document_));
+        std::ranges::copy(formulas_in(world.find("sea_level")), std::back_inserter(water_needs));
+        for (const std::string_view name : Rivers::kValues)
+            imply(std::string(name), water_needs, [this, name] { return Value::number(river_value(name)); });
         if (biomes_.have_heights()) {
             imply("biome_height", biomes_.height_needs(), [&] { return Value::number(biomes_.height(reader_)); });
             imply("height", "biome_height");
@@ -119,8 +126,15 @@ class Resolver {
         imply("slope", "slope(height)");
     }
 
-    field::NodeId water_level() {
-        return graph_->constant(read_sea_level(document_.lists.world, reader_).value_or(kNoWater));
+    std::optional<double> sea_level() { return read_sea_level(document_.lists.world, reader_); }
+
+    field::NodeId river_value(std::string_view name) {
+        if (has_ground(document_) && nodes_.contains("height")) {
+            const Definition* height = find_definition(document_, "height");
+            rivers_.check_ground(*graph_, nodes_.at("height"), own_field("solid"),
+                                 height == nullptr ? nullptr : &height->value);
+        }
+        return rivers_.value(name, *graph_, sea_level());
     }
 
     [[nodiscard]] Layers y_range() const {
@@ -188,9 +202,11 @@ class Resolver {
         result_.blocks = read_blocks(lists.blocks, reader_);
         result_.cover = read_cover(lists, biomes_.entries(), biomes_.index(reader_).node, own_field("tile"),
                                    result_.blocks, reader_);
-        result_.water_level = water_level();
-        result_.built_in_fields = {
-            {"biome", result_.cover.biome}, {"tile", result_.cover.tile}, {"water_level", result_.water_level}};
+        result_.water_level = river_value("water_level");
+        result_.rivers = rivers_.terrain();
+        result_.built_in_fields = {{"biome", result_.cover.biome}, {"tile", result_.cover.tile}};
+        for (const std::string_view name : Rivers::kValues)
+            result_.built_in_fields.push_back({std::string(name), river_value(name)});
         for (const std::string name : {"biome_height", "slope"}) {
             if (nodes_.contains(name)) result_.built_in_fields.push_back({name, nodes_.at(name)});
         }
@@ -213,6 +229,7 @@ class Resolver {
     field::Lowerer lowerer_;
     Reader reader_{*graph_, lowerer_};
     Biomes biomes_;
+    Rivers rivers_;
     const Expression the_height_ = field::parse({"height"});
     const Expression the_solid_ = field::parse({"solid"});
     std::vector<Definition> implied_;

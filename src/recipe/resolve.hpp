@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "erosion/erode.hpp"
 #include "field/lower.hpp"
 #include "recipe/cover.hpp"
 #include "recipe/document.hpp"
@@ -31,7 +32,8 @@ struct Resolved {
     BlockTable blocks;
     Cover cover;
     field::NodeId water_level = 0;
-    std::optional<Ground> ground;  ///< Absent if the recipe has neither `height` nor `solid`.
+    std::shared_ptr<const erosion::Terrain> rivers;  ///< Null if there are none.
+    std::optional<Ground> ground;                    ///< Absent if the recipe has neither `height` nor `solid`.
     ScatterTable scatter;
     std::vector<field::StreamUse> streams;
 };

@@ -169,8 +169,11 @@ TEST(RandomRecipes, UseEveryFunctionAndMostlyVary) {
         varied += std::ranges::min(trial.values) < std::ranges::max(trial.values) ? 1 : 0;
         ++count;
     });
-    for (const FunctionHelp& function : function_help())
+    for (const FunctionHelp& function : function_help()) {
+        // Each new place costs it a tenth of a second, so tests/erosion draws fewer recipes, all of which call it.
+        if (function.name == "erode") continue;
         EXPECT_NE(all.find(fmt::format("{}(", function.name)), std::string::npos) << function.name;
+    }
     EXPECT_GT(varied, count * 2 / 3);
 }
 

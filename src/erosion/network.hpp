@@ -1,0 +1,23 @@
+#pragma once
+
+#include "base/shared_cache.hpp"
+#include "erosion/tile.hpp"
+
+namespace drumlin::erosion {
+
+/// The drainage network of every level, solved tile by tile as it is asked for. Threads may share it.
+class Network {
+  public:
+    Network(const Model& model, std::size_t cache_bytes) : model_(model), cache_(cache_bytes) {}
+
+    /// The tiles that hold every valley whose floor touches `zone`, and every lake that affects it.
+    [[nodiscard]] Tiles around(int level, const Zone& zone) const;
+    /// The tiles that touch it.
+    [[nodiscard]] Tiles under(int level, const Zone& zone) const;
+
+  private:
+    const Model& model_;
+    SharedCache<Tile> cache_;
+};
+
+}  // namespace drumlin::erosion

@@ -1,0 +1,265 @@
+#include "erosion/refine.hpp"
+
+#include <tuple>
+
+#include "base/hash.hpp"
+
+namespace drumlin::erosion {
+namespace {
+
+// In cells.
+constexpr float kLongestPiece = 1.3F;
+constexpr float kLongestBent = 5;  // Longer ones only cross valley floors.
+constexpr float kWidestGuard = 4;
+constexpr float kBentReach = 8;  // A piece that may still bend, and all that it becomes, stay within this.
+
+// How many links downstream a river is cut down, where the ground turns out lower than the level above thought.
+constexpr std::size_t kCutLinks = 5;
+constexpr float kCutCells = (kCutLinks + 1) * kLongestPiece;
+
+// Lines, listed by the squares that they touch.
+class Bins {
+  public:
+    Bins(const Rect& area, float bin_side)
+        : corner_(area.low),
+          density_(1 / bin_side),
+          side_(static_cast<std::size_t>((area.high.x - area.low.x) * density_) + 1),
+          heads_(side_ * side_, kEnd) {}
+
+    void add(const Line& line, std::size_t owner) {
+        for_bins(line.box(), [&](std::size_t bin) {
+            items_.push_back({line, static_cast<std::uint32_t>(owner), heads_[bin]});
+            heads_[bin] = static_cast<std::uint32_t>(items_.size() - 1);
+        });
+    }
+
+    /// Whether `test` holds for a line that touches `box` and has another owner.
+    template <class Test>
+    [[nodiscard]] bool any(const Rect& box, std::size_t owner, const Test& test) const {
+        bool found = false;
+        for_bins(box, [&](std::size_t bin) {
+            for (std::uint32_t i = heads_[bin]; i != kEnd && !found; i = items_[i].next)
+                found = items_[i].owner != owner && items_[i].line.box().touches(box) && test(items_[i].line);
+        });
+        return found;
+    }
+
+  private:
+    static constexpr std::uint32_t kEnd = ~std::uint32_t{0};
+    struct Item {
+        Line line;
+        std::uint32_t owner;
+        std::uint32_t next;
+    };
+
+    template <class Visit>
+    void for_bins(const Rect& box, const Visit& visit) const {
+        const Cells columns = Cells::under(box.low.x - corner_.x, box.high.x - corner_.x, density_, side_);
+        const Cells rows = Cells::under(box.low.z - corner_.z, box.high.z - corner_.z, density_, side_);
+        for (std::int64_t row = rows.first; row <= rows.last; ++row) {
+            for (std::int64_t column = columns.first; column <= columns.last; ++column) visit(row * side_ + column);
+        }
+    }
+
+    Point corner_;
+    float density_;
+    std::size_t side_;
+    std::vector<std::uint32_t> heads_;
+    std::vector<Item> items_;
+};
+
+// How far to one side the middle of a reach moves, over its length.
+float bend_of(const Reach& reach, float span, std::uint64_t bits) {
+    const float flat = 1 - smoothstep(0.01F, 0.07F, reach.gradient());
+    const float wander = (2 * fraction(bits, 0) - 1) * mix(0.17F, 0.24F, flat);
+    if (!reach.wet()) return wander;
+    // On flat ground a river swings to left and right in turn, about every eight widths. Below that it runs smooth.
+    const float widths = span / (reach.from_radius + reach.to_radius + 1);
+    const float meanders = flat * (1 - smoothstep(8, 13, widths));
+    const float swing = (reach.second ? 1.0F : -1.0F) * mix(0.16F, 0.42F, fraction(bits, 1));
+    return mix(wander, swing, meanders) * smoothstep(mix(1.5F, 3.5F, flat), 5.5F, widths);
+}
+
+// Halves reaches, and bends them as far as they can go without meeting another.
+class Splitter {
+  public:
+    Splitter(float spacing, const Rect& wanted, std::span<const Reach> parents)
+        : spacing_(spacing), all_(wanted, 4 * spacing), wet_(wanted, 4 * spacing), quantum_(spacing / 1024) {
+        for (std::size_t i = 0; i < parents.size(); ++i) {
+            all_.add(parents[i], i);
+            if (parents[i].wet()) wet_.add(parents[i], i);
+        }
+    }
+
+    void split(const Reach& reach, std::size_t owner, const Rect& needed, std::vector<Reach>& out) const {
+        const float span = length(reach.span());
+        if (span <= kLongestPiece * spacing_) {
+            if (reach.box().grown(reach.floor).touches(needed)) out.push_back(reach);
+            return;
+        }
+        if (!reach.box().grown(reach.floor + span).touches(needed)) return;
+        Reach upper = reach;
+        Reach lower = reach;
+        upper.id = scramble(reach.id + 1);
+        lower.id = scramble(reach.id + 2);
+        upper.second = false;
+        lower.second = true;
+        const Point shift = span > kLongestBent * spacing_ ? Point{} : shift_of(reach, span, upper.id, owner);
+        upper.to = lower.from = reach.from + snapped(reach.span() * 0.5F + shift);
+        upper.to_heading = lower.from_heading =
+            direction(reach.span() * 1.5F - (reach.from_heading + reach.to_heading) * (span / 4));
+        upper.to_height = lower.from_height = (reach.from_height + reach.to_height) / 2;
+        upper.to_radius = lower.from_radius = (reach.from_radius + reach.to_radius) / 2;
+        split(upper, owner, needed, out);
+        split(lower, owner, needed, out);
+    }
+
+  private:
+    [[nodiscard]] Point snapped(Point offset) const {
+        const auto snap = [&](float value) { return static_cast<float>(whole_below(value / quantum_)) * quantum_; };
+        return {snap(offset.x), snap(offset.z)};
+    }
+
+    [[nodiscard]] Point shift_of(const Reach& reach, float span, std::uint64_t bits, std::size_t owner) const {
+        const Point across{-reach.span().z, reach.span().x};
+        Point shift = (reach.from_heading - reach.to_heading) * (span / 8) + across * bend_of(reach, span, bits);
+        shift = shift * std::min(1.0F, 0.42F * span / (length(shift) + 1e-6F));
+        for (int tries = 0; tries < 3; ++tries, shift = shift * 0.5F) {
+            if (has_room(reach, shift, owner)) return shift;
+        }
+        return {};
+    }
+
+    // A neighbour may move as far the other way, so over twice the shift must be clear. Dry valleys may cross.
+    [[nodiscard]] bool has_room(const Reach& reach, Point shift, std::size_t owner) const {
+        const float guard = std::min(2.2F * length(shift) + 2 * reach.to_radius, kWidestGuard * spacing_);
+        const Point apex = reach.from + snapped(reach.span() * 0.5F + direction(shift) * guard);
+        const Line out{reach.from, apex};
+        const Line back{apex, reach.to};
+        const float inward = reach.side_of(apex);
+        const auto encloses = [&](Point p) {
+            return reach.side_of(p) * inward > 0 && out.side_of(p) * inward < 0 && back.side_of(p) * inward < 0;
+        };
+        return !(reach.wet() ? all_ : wet_).any(reach.box().with(apex), owner, [&](const Line& other) {
+            return other.crosses(out) || other.crosses(back) || encloses(other.from);
+        });
+    }
+
+    float spacing_;
+    Bins all_;
+    Bins wet_;
+    float quantum_;
+};
+
+// The highest that each river may be at its start: about the base, and down to the sea or a lake beside one.
+std::vector<float> ceilings_of(const Model& model, const Zone& zone, const Lakes& lakes, std::span<Reach> rivers) {
+    Places starts;
+    for (std::size_t i = 0; i < rivers.size(); ++i) starts.add(i, zone, rivers[i].from);
+    std::vector<float> ceilings = starts.base(model);
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        const float base = ceilings[i];
+        rivers[i].drowned = model.has_sea && base < 0;
+        ceilings[i] = base + 2 * model.least_relief;
+        if (model.has_sea) ceilings[i] = std::clamp(1.5F * (base - 1), 0.0F, std::max(ceilings[i], 0.0F));
+    }
+    for (const auto& lake : lakes) {
+        const std::vector<float> shore = starts.shore(model, *lake);
+        for (std::size_t i = 0; i < rivers.size(); ++i) {
+            if (shore[i] >= model.top) continue;
+            const float inland = std::max(0.0F, shore[i] - 2 * rivers[i].from_radius - 8);
+            ceilings[i] = std::min(ceilings[i], lake->level() + 0.1F * inland / (1 - shore[i] / model.top));
+            rivers[i].drowned = rivers[i].drowned || shore[i] < -1;
+        }
+    }
+    return ceilings;
+}
+
+// A cut goes no deeper than the river itself lies `kCutLinks` on. So it ends there, and the river still only falls.
+void cut_down(std::span<Reach> rivers, std::span<const std::size_t> next, std::span<const float> ceilings) {
+    std::vector<float> heights(rivers.size());
+    std::ranges::transform(rivers, heights.begin(), &Reach::from_height);
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        if (ceilings[i] >= rivers[i].from_height) continue;
+        std::array<std::size_t, kCutLinks> course{i};
+        std::size_t links = 1;
+        for (; links < kCutLinks && next[course[links - 1]] != kNoReach; ++links)
+            course[links] = next[course[links - 1]];
+        const float cut = std::max(ceilings[i], rivers[course[links - 1]].to_height);
+        for (std::size_t k = 0; k < links; ++k) heights[course[k]] = std::min(heights[course[k]], cut);
+    }
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        rivers[i].from_height = heights[i];
+        if (next[i] != kNoReach) rivers[i].to_height = heights[next[i]];
+    }
+}
+
+// Each vertex takes the heading of the main stream through it, so that the next halving rounds the bends off.
+void smooth_headings(std::span<Reach> rivers, std::span<const std::size_t> next) {
+    const std::vector<std::size_t> main = main_donors(rivers, next);
+    for (Reach& river : rivers) river.from_heading = river.to_heading = direction(river.span());
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        if (main[i] == kNoReach) continue;
+        Reach& above = rivers[main[i]];
+        above.to_heading = rivers[i].from_heading = direction(above.to_heading + rivers[i].from_heading);
+    }
+}
+
+}  // namespace
+
+float parent_margin(const Model& model, int level) {
+    return (kJoinCells + kCutCells + kBentReach + kWidestGuard) * model.spacing(level) + model.widest_floor +
+           model.longest(level - 1);
+}
+
+std::vector<std::size_t> link_up(std::vector<Reach>& rivers) {
+    std::ranges::sort(rivers, {}, [](const Reach& r) { return std::tuple(r.from.x, r.from.z, r.id); });
+    std::vector<std::size_t> next(rivers.size(), kNoReach);
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        const auto found = std::ranges::lower_bound(rivers, rivers[i].to, {}, &Reach::from);
+        if (found != rivers.end() && found->from == rivers[i].to) next[i] = found - rivers.begin();
+    }
+    return next;
+}
+
+std::vector<std::size_t> main_donors(std::span<const Reach> rivers, std::span<const std::size_t> next) {
+    std::vector<std::size_t> main(rivers.size(), kNoReach);
+    const auto size = [&](std::size_t i) { return std::pair(rivers[i].root, rivers[i].id); };
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        if (next[i] != kNoReach && (main[next[i]] == kNoReach || size(i) > size(main[next[i]]))) main[next[i]] = i;
+    }
+    return main;
+}
+
+std::vector<Reach> inherit(const Model& model, int level, const Zone& zone, const Tiles& parents, const Lakes& lakes) {
+    const float spacing = model.spacing(level);
+    const Rect near = zone.within(zone).grown(kJoinCells * spacing);
+    std::vector<Reach> streams;
+    const auto keep = [&](const Reach& reach) { streams.push_back(reach); };
+
+    // The widest floor among the rivers decides how far off one can matter, and so how much must be gathered.
+    float widest = 0;
+    const float guarded = (kCutCells + kBentReach + kWidestGuard) * spacing;
+    for_each_in(parents, &Tile::rivers, zone, near.grown(kBentReach * spacing),
+                [&](const Reach& reach) { widest = std::max(widest, reach.floor); });
+    const Rect gathered = near.grown(widest + guarded);
+    for_each_in(parents, &Tile::rivers, zone, gathered, keep);
+    for_each_in(parents, &Tile::gullies, zone, gathered, keep);
+
+    const Splitter splitter(spacing, gathered, streams);
+    const Rect followed = near.grown(widest + kCutCells * spacing);
+    std::vector<Reach> rivers;
+    std::vector<Reach> all;
+    all.reserve(3 * streams.size());
+    for (std::size_t i = 0; i < streams.size(); ++i) {
+        const bool wet = streams[i].wet();
+        splitter.split(streams[i], i, wet ? followed : near, wet ? rivers : all);
+    }
+
+    const std::vector<std::size_t> next = link_up(rivers);
+    cut_down(rivers, next, ceilings_of(model, zone, lakes, rivers));
+    smooth_headings(rivers, next);
+    all.insert(all.end(), rivers.begin(), rivers.end());
+    return all;
+}
+
+}  // namespace drumlin::erosion

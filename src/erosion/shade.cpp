@@ -1,0 +1,311 @@
+#include "erosion/shade.hpp"
+
+#include <drumlin/surface.hpp>
+
+#include "base/lease.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "erosion/shade.cpp"
+#include <hwy/foreach_target.h>
+
+#include "base/dispatch.hpp"
+#include "erosion/layouts-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace drumlin::erosion::HWY_NAMESPACE {
+namespace {
+
+// A river's level is given this far under its banks too, which hides the edge of a mesh of it.
+constexpr float kUnderBank = 1;
+// Within this of the water a bank keeps its full height: as far as a block's neighbours lie.
+constexpr float kBankTop = 1.5F;
+
+struct Scratch {
+    using Plane = std::array<float, Block::kMostColumns * Block::kMostRows + kMaxLanes>;
+
+    alignas(64) Plane height;
+    alignas(64) Plane spare;
+    alignas(64) Plane raised;  // The least height, which holds the water in.
+    alignas(64) Plane still;   // The level of the sea or a lake.
+    alignas(64) Plane river;   // The lowest surface among the channels that cover a position, or `kFar`.
+    alignas(64) Plane hidden;  // The same, under their banks.
+    alignas(64) Plane depth;
+};
+
+HWY_INLINE void lower(float* values, Floats to) { store(hn::Min(load(values), to), values); }
+HWY_INLINE void raise(float* values, Floats to) { store(hn::Max(load(values), to), values); }
+
+// Each layer of rock has a sloping bench and one cliff, which no two layers have in quite the same place.
+HWY_INLINE Floats terraced(Floats height, float step) {
+    const Floats layers = height / splat(step);
+    const Floats layer = hn::Floor(layers);
+    const Floats turn = layer * splat(0.618034F);
+    const Floats foot = splat(0.15F) + splat(0.55F) * (turn - hn::Floor(turn));
+    const Floats within = layers - layer;
+    return (layer + (splat(0.375F) * within + splat(0.625F) * ease(0, 0.2F, within - foot))) * splat(step);
+}
+
+void terrace_all(float step, float* heights, std::size_t count) {
+    for (std::size_t i = 0; i < count; i += kLanes) store(terraced(load(heights + i), step), heights + i);
+}
+
+// False for a NaN too.
+HWY_INLINE FloatMask within_limit(Floats height) { return hn::Abs(height) <= splat(kHeightLimit); }
+
+// Below the sea the ground is the base. Above it, it lies between a low beach and three times the base.
+HWY_INLINE Floats keep_coast(Floats land, Floats base) {
+    const Floats dry = hn::Max(base, splat(0.0F));
+    const Floats beach = splat(1.5F) * dry / (dry + splat(1.5F));
+    const Floats overlap = hn::Max(splat(1.0F) - hn::Abs(land - beach) * splat(0.5F), splat(0.0F));
+    return hn::Min(hn::Max(land, beach) + overlap * overlap * splat(0.5F),
+                   hn::Min(base, splat(0.0F)) + splat(3.0F) * dry);
+}
+
+template <class Layout>
+void shape_land(const Model& model, const Patch& patch, const Block block, const Layout& layout, Scratch& s) {
+    layout.interpolate(patch.lowering, s.height.data());
+    if (block.grain != nullptr) layout.interpolate(patch.grain, s.spare.data());
+    const Floats datum = splat(model.datum);
+    const float terraces = model.terraces;
+    const bool has_sea = model.has_sea;
+    for_each_vector(block, [&](std::size_t i) DRUMLIN_LAMBDA {
+        Floats base = load(block.base + i) - datum;
+        base = hn::IfThenElseZero(within_limit(base), base);
+        Floats land = base - load(&s.height[i]);
+        if (block.grain != nullptr) land += load(block.grain + i) * load(&s.spare[i]);
+        if (terraces > 0) land = terraced(land, terraces);
+        if (has_sea) land = keep_coast(land, base);
+        if (block.protect != nullptr) {
+            const Floats protect = load(block.protect + i);
+            land = hn::IfThenElse(protect > splat(0.0F), blend(land, base, saturate(protect)), land);
+        }
+        store(land, &s.height[i]);
+    });
+}
+
+// Wide enough to be an unbroken line of samples, and a great river twice that.
+Channel widened(Channel channel, float detail) {
+    const float least = detail * std::clamp(0.08F * std::sqrt(channel.root / detail), 0.6F, kWidening);
+    channel.from_radius = std::max(channel.from_radius, least);
+    channel.to_radius = std::max(channel.to_radius, least);
+    channel.reach = channel.reach.grown(least);
+    return channel;
+}
+
+// Works out the water of a block, and with `kGround` also cuts its height down to beds and banks.
+template <class Layout, bool kGround>
+class Waters {
+  public:
+    Waters(const Model& model, const Block& block, const Layout& layout, Scratch& scratch)
+        : model_(model), block_(block), layout_(layout), s_(scratch) {}
+
+    /// False if there is none near the block; the scratch is then untouched.
+    bool run(const Patch& patch) {
+        for (const Patch::Pool& lake : patch.lakes) add_lake(lake);
+        const Rect box = block_.box.grown(kWidening * block_.detail);
+        for (const Channel& channel : patch.channels) {
+            if (channel.reach.touches(box) && shows_at(channel.root, block_.detail))
+                add_channel(block_.detail == 0 ? channel : widened(channel, block_.detail));
+        }
+        return begun_;
+    }
+
+  private:
+    void begin() {
+        if (std::exchange(begun_, true)) return;
+        const Floats still = splat(model_.has_sea ? 0 : -kFar);
+        for_each_vector(block_, [&](std::size_t i) DRUMLIN_LAMBDA {
+            store(splat(-kFar), &s_.raised[i]);
+            store(still, &s_.still[i]);
+            store(splat(kFar), &s_.river[i]);
+            store(splat(kGround ? 0 : kFar), kGround ? &s_.depth[i] : &s_.hidden[i]);
+        });
+    }
+
+    // A bowl inside the shore. Outside it a rim is forced above the water, and fades out within a top cell.
+    void add_lake(const Patch::Pool& lake) {
+        begin();
+        layout_.interpolate(lake.shore, s_.spare.data());
+        const Floats level = splat(lake.level);
+        const Floats depth = splat(lake_depth(model_));
+        const Floats per_reach = splat(1 / model_.top);
+        for_each_vector(block_, [&](std::size_t i) DRUMLIN_LAMBDA {
+            const Floats shore = load(&s_.spare[i]);
+            const FloatMask wet = shore < splat(0.0F);
+            const Floats room = splat(1.0F) - shore * per_reach;
+            const FloatMask near = room > splat(0.001F);
+            const Floats inland = shore / room;
+            const Floats bowl = level - splat(0.02F) + depth * shore / (depth * splat(7.0F) - shore);
+            const Floats rim = level + hn::Min(splat(0.1F) * inland, splat(0.7F)) -
+                               splat(0.2F) * hn::Max(inland - splat(12.0F), splat(0.0F));
+            raise(&s_.raised[i], hn::IfThenElse(near, hn::IfThenElse(wet, bowl, rim), splat(-kFar)));
+            raise(&s_.still[i], hn::IfThenElse(wet, level, splat(-kFar)));
+            if constexpr (!kGround) return;
+            lower(&s_.height[i],
+                  hn::IfThenElse(near, hn::IfThenElse(wet, bowl, level + splat(0.4F) * inland), splat(kFar)));
+        });
+    }
+
+    // The lowest surface wins, so a steep stream is a stair of pools, and a tributary falls in at the main river's
+    // edge. Each channel raises banks for its own surface, and so for any lower one. Neither depends on their order.
+    void add_channel(const Channel channel) {
+        begin();
+        const Ruler ruler(channel);
+        const Floats from_level = splat(channel.from_level);
+        const Floats fall = splat(channel.to_level - channel.from_level);
+        const Floats freeboard = splat(channel.freeboard());
+        const Floats per_shelf = splat(1 / std::min(channel.to_radius, 6.0F));
+        Scratch& s = s_;
+        layout_.for_each_in(channel.reach, [&](std::size_t i, Floats x, Floats z) DRUMLIN_LAMBDA {
+            const Beside beside = ruler.measure(x, z);
+            const Floats outside =
+                beside.distance - blend(splat(channel.from_radius), splat(channel.to_radius), beside.along);
+            const FloatMask near = outside < splat(0.999F * kBankWidth);
+            if (hn::AllFalse(kFloat, near)) return;
+            const Floats level = hn::Max(from_level + beside.along * fall, splat(channel.to_level));
+            const Floats ashore = hn::Max(outside, splat(0.0F));
+            const Floats steepening =
+                splat(kBankWidth * kBankWidth) / (splat(kBankWidth * kBankWidth) - ashore * ashore);
+            const Floats slope = (splat(0.3F) + splat(channel.gradient)) * steepening;
+            const Floats bank = from_level + hn::Max(beside.beyond, splat(0.0F)) * fall + freeboard -
+                                splat(0.2F) * saturate(splat(1.0F) - ashore) -
+                                slope * hn::Max(outside - splat(kBankTop), splat(0.0F));
+            raise(&s.raised[i], hn::IfThenElse(hn::And(near, from_level > load(&s.still[i])), bank, splat(-kFar)));
+            lower(&s.river[i], hn::IfThenElse(outside < splat(0.0F), level, splat(kFar)));
+            if constexpr (kGround) {
+                const Floats shelf = saturate(splat(1.0F) + outside * per_shelf);
+                raise(&s.depth[i], splat(channel.depth()) * (splat(1.0F) - shelf * shelf));
+                const Floats upstream = hn::Min(beside.beyond, splat(0.0F)) * fall;
+                lower(&s.height[i],
+                      hn::IfThenElse(near, level + upstream + splat(0.05F) + slope * ashore, splat(kFar)));
+            } else {
+                lower(&s.hidden[i], hn::IfThenElse(outside < splat(kUnderBank), level, splat(kFar)));
+            }
+        });
+    }
+
+    const Model& model_;
+    const Block& block_;
+    const Layout& layout_;
+    Scratch& s_;
+    bool begun_ = false;
+};
+
+template <class Layout>
+void height_of(const Model& model, const Patch& patch, const Block& block) {
+    const Lease<Scratch> lease;
+    Scratch& s = lease.get();
+    const Layout layout(block, patch.lowering);
+    shape_land(model, patch, block, layout, s);
+    if (Waters<Layout, true>(model, block, layout, s).run(patch)) {
+        const Floats sea = splat(model.has_sea ? 0 : -kFar);
+        for_each_vector(block, [&](std::size_t i) DRUMLIN_LAMBDA {
+            // At sea level nothing adds a block of water to a shallow column, so there a channel is a metre deep.
+            const Floats surface = load(&s.river[i]);
+            const Floats shallowest = hn::IfThenElse(surface <= sea, splat(1.02F), splat(0.02F));
+            const Floats bed = surface - hn::Max(load(&s.depth[i]), shallowest);
+            store(hn::Min(hn::Max(load(&s.height[i]), load(&s.raised[i])), bed), &s.height[i]);
+        });
+    }
+    const Floats datum = splat(model.datum);
+    const float* const bases = block.base;
+    const float* const protects = block.protect;
+    emit(block, [&](std::size_t i) DRUMLIN_LAMBDA {
+        const Floats base = load(bases + i);
+        const Floats height = load(&s.height[i]);
+        const Floats result =
+            hn::IfThenElse(hn::And(within_limit(base - datum), height != base - datum), height + datum, base);
+        if (protects == nullptr) return result;
+        const Floats protect = load(protects + i);
+        return hn::IfThenElse(protect < splat(1.0F), result, hn::IfThenElse(hn::IsNaN(protect), protect, base));
+    });
+}
+
+template <class Layout>
+void water_of(const Model& model, const Patch& patch, const Block& block) {
+    const Lease<Scratch> lease;
+    Scratch& s = lease.get();
+    const Layout layout(block, patch.lowering);
+    const Floats open = splat(open_water_level(model));
+    if (!Waters<Layout, false>(model, block, layout, s).run(patch))
+        return emit(block, [&](std::size_t) DRUMLIN_LAMBDA { return open; });
+    emit(block, [&](std::size_t i) DRUMLIN_LAMBDA {
+        const Floats covering = load(&s.river[i]);
+        const Floats hidden = load(&s.hidden[i]);
+        const Floats banked = hn::IfThenElse(hidden < splat(kFar), hn::Min(hidden, load(&s.raised[i])), splat(-kFar));
+        const Floats level = hn::Max(hn::IfThenElse(covering < splat(kFar), covering, banked), load(&s.still[i]));
+        FloatMask wet = level > splat(-kFar);
+        if (block.protect != nullptr) wet = hn::AndNot(load(block.protect + i) >= splat(1.0F), wet);
+        return hn::IfThenElse(wet, level + splat(model.datum), open);
+    });
+}
+
+template <class Layout>
+void riverside_of(const Riverside& side, Output output, const Block& block) {
+    const Lease<Scratch> lease;
+    float* const values = lease.get().spare.data();
+    const Layout layout(block, side.distance);
+    if (output != Output::river_distance) {
+        const Raster& raster = output == Output::catchment ? side.catchment : side.flow;
+        const auto nearest = [&](Floats at)
+                                 DRUMLIN_LAMBDA { return hn::Floor(at * splat(1 / raster.spacing) + splat(1.5F)); };
+        layout.for_each_in(block.box, [&](std::size_t i, Floats x, Floats z) DRUMLIN_LAMBDA {
+            const Floats index = nearest(z) * splat(static_cast<float>(raster.side)) + nearest(x);
+            store(hn::GatherIndex(kFloat, &raster[0], hn::ConvertTo(kInt, index)), values + i);
+        });
+        return emit(block, [&](std::size_t i) DRUMLIN_LAMBDA { return load(values + i); });
+    }
+    layout.interpolate(side.distance, values);
+    for (const Channel channel : side.channels) {
+        if (!channel.reach.touches(block.box)) continue;
+        const Ruler ruler(channel);
+        layout.for_each_in(channel.reach, [&](std::size_t i, Floats x, Floats z) DRUMLIN_LAMBDA {
+            const Beside beside = ruler.measure(x, z);
+            const Floats outside =
+                beside.distance - blend(splat(channel.from_radius), splat(channel.to_radius), beside.along);
+            lower(values + i, hn::IfThenElse(outside < splat(kBankWidth), outside, splat(kFar)));
+        });
+    }
+    emit(block, [&](std::size_t i)
+                    DRUMLIN_LAMBDA { return hn::Min(hn::Max(load(values + i), splat(0.0F)), splat(kRiverSight)); });
+}
+
+void any_height(const Model& model, const Patch& patch, const Block& block) {
+    (block.scattered ? height_of<ScatteredLayout> : height_of<GridLayout>)(model, patch, block);
+}
+
+void any_water(const Model& model, const Patch& patch, const Block& block) {
+    (block.scattered ? water_of<ScatteredLayout> : water_of<GridLayout>)(model, patch, block);
+}
+
+void any_riverside(const Riverside& side, Output output, const Block& block) {
+    (block.scattered ? riverside_of<ScatteredLayout> : riverside_of<GridLayout>)(side, output, block);
+}
+
+}  // namespace
+}  // namespace drumlin::erosion::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace drumlin::erosion {
+
+void shade_height(const Model& model, const Patch& patch, const Block& block) {
+    DRUMLIN_FOR_SIMD(model.simd, any_height)(model, patch, block);
+}
+
+void shade_water(const Model& model, const Patch& patch, const Block& block) {
+    DRUMLIN_FOR_SIMD(model.simd, any_water)(model, patch, block);
+}
+
+void shade_riverside(const Model& model, const Riverside& side, Output output, const Block& block) {
+    DRUMLIN_FOR_SIMD(model.simd, any_riverside)(side, output, block);
+}
+
+void terrace(const Model& model, float* heights, std::size_t count) {
+    if (model.terraces > 0) DRUMLIN_FOR_SIMD(model.simd, terrace_all)(model.terraces, heights, count);
+}
+
+float open_water_level(const Model& model) { return model.has_sea ? model.datum + 0.0F : kNoWater; }
+
+}  // namespace drumlin::erosion
+#endif

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "erosion/lake.hpp"
+
+namespace drumlin::erosion {
+
+/// A straight piece of a valley, from its upper end to its lower. The land is the lowest of their sides.
+struct Valley : Line {
+    float from_height = 0;
+    float to_height = 0;
+    float floor = 0;  ///< Half the width of its flat floor.
+    float side = 0;   ///< The slope of its sides.
+
+    [[nodiscard]] float gradient() const { return (from_height - to_height) / (length(span()) + 1e-3F); }
+};
+
+/// A valley that the next level inherits. One with water continues in the reach that starts at its end,
+/// unless that is in the sea or a lake.
+struct Reach : Valley {
+    Point from_heading;
+    Point to_heading;
+    float from_radius = 0;  ///< Half the width of its water; 0 if it is dry.
+    float to_radius = 0;
+    float root = 0;        ///< The square root of its catchment, m.
+    bool drowned = false;  ///< It starts under the sea or a lake.
+    bool second = false;   ///< It is the lower half of a longer one.
+    std::uint64_t id = 0;
+
+    [[nodiscard]] bool wet() const { return to_radius > 0; }
+    [[nodiscard]] std::int32_t rank() const { return static_cast<std::int32_t>(id >> 33U); }
+};
+
+/// A square of one level of the drainage network. It holds the valleys that start in it.
+struct Tile {
+    Zone zone;
+    std::vector<Valley> valleys;
+    std::vector<Reach> gullies;  ///< The dry ones among them that are inherited.
+    std::vector<Reach> rivers;
+    Lakes lakes;  ///< At the top level, those whose pits are here. Below it, all that affect the tile.
+
+    [[nodiscard]] std::size_t bytes() const {
+        return valleys.capacity() * sizeof(Valley) + (gullies.capacity() + rivers.capacity()) * sizeof(Reach) +
+               lakes.size() * sizeof(Lake);
+    }
+};
+
+using Tiles = std::vector<std::shared_ptr<const Tile>>;
+
+/// Calls `visit` with each item of the tiles' `list` whose floor touches `area`. Both are measured from the corner
+/// of `frame`.
+template <class Item, class Visit>
+void for_each_in(const Tiles& tiles, std::vector<Item> Tile::*list, const Zone& frame, const Rect& area,
+                 const Visit& visit) {
+    for (const auto& tile : tiles) {
+        const Point shift = tile->zone.within(frame).low;
+        const Rect there{area.low - shift, area.high - shift};
+        for (const Item& item : (*tile).*list) {
+            if (!item.box().grown(item.floor).touches(there)) continue;
+            Item moved = item;
+            moved.from = item.from + shift;
+            moved.to = item.to + shift;
+            visit(moved);
+        }
+    }
+}
+
+/// Each of the tiles' lakes that affects `zone`, once.
+[[nodiscard]] inline Lakes lakes_in(const Tiles& tiles, const Zone& zone) {
+    Lakes found;
+    for (const auto& tile : tiles) {
+        for (const auto& lake : tile->lakes) {
+            const auto same = [&](const auto& other) { return other->id() == lake->id(); };
+            if (lake->influence().touches(zone) && std::ranges::none_of(found, same)) found.push_back(lake);
+        }
+    }
+    return found;
+}
+
+}  // namespace drumlin::erosion

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <drumlin/grid.hpp>
+#include <drumlin/rivers.hpp>
+
+namespace drumlin::erosion {
+
+class Terrain;
+
+/// As `World::rivers`, for an area within the world. Throws a `Failure` if it is too large for the detail.
+[[nodiscard]] std::vector<River> trace_rivers(const Terrain& terrain, const Area& area, double detail,
+                                              unsigned threads);
+
+}  // namespace drumlin::erosion

@@ -1,0 +1,260 @@
+#include "erosion/view.hpp"
+
+#include <numeric>
+
+#include "base/lease.hpp"
+#include "erosion/bounds.hpp"
+
+namespace drumlin::erosion {
+namespace {
+
+using field::Interval;
+
+// Twice the world, so that a warp or a slope works at its very edge.
+constexpr double kFarthest = 2 * kWorldLimit;
+constexpr std::int64_t kNoPatch = std::numeric_limits<std::int64_t>::min();
+// A bound makes the patches under its box, so it settles for less past this many.
+constexpr std::int64_t kMostPatchesBounded = 25;
+constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
+
+// Whether the positions are whole metres, one after another, and enough to be worth making sheets for.
+bool counts_metres(std::span<const double> positions) {
+    constexpr std::size_t kFewest = 16;
+    if (positions.size() < kFewest || !(std::abs(positions[0]) < 1.5 * kWorldLimit)) return false;
+    auto expected = static_cast<double>(whole_below(positions[0]));
+    return std::ranges::all_of(positions, [&](double position) { return position == expected++; });
+}
+
+// Measures positions from a patch's edge, pads them, and gives their least and greatest.
+std::pair<float, float> localise(std::span<const double> positions, double edge, float* out) {
+    float low = kFar;
+    float high = 0;
+    for (const double position : positions) {
+        *out = static_cast<float>(position - edge);
+        low = std::min(low, *out);
+        high = std::max(high, *out++);
+    }
+    std::fill_n(out, kRowAlignment, low);
+    return {low, high};
+}
+
+}  // namespace
+
+struct View::Workspace {
+    static constexpr std::size_t kLine = Block::kMostColumns + kMaxLanes;
+    using Plane = std::array<float, Block::kMostColumns * Block::kMostRows + kMaxLanes>;
+
+    alignas(64) Plane base{};
+    alignas(64) Plane protect{};
+    alignas(64) Plane grain{};
+    alignas(64) std::array<std::array<double, kLine>, 2> world{};
+    alignas(64) std::array<std::array<float, kLine>, 2> local{};
+};
+
+// Shades blocks, and holds on to the last patch.
+class View::Reader {
+  public:
+    explicit Reader(const View& view) : view_(view) {}
+
+    /// The values at the positions start at `first` in the workspace.
+    void shade(Workspace& space, std::span<const double> x, std::span<const double> z, Block block, std::size_t first) {
+        const TileKey key{view_.patch_at(x[0]), view_.patch_at(z[0]), view_.level_};
+        const Zone zone = view_.terrain_->zone_of(key);
+        std::tie(block.box.low.x, block.box.high.x) = localise(x, zone.west, space.local[0].data());
+        std::tie(block.box.low.z, block.box.high.z) = localise(z, zone.north, space.local[1].data());
+        block.x = space.local[0].data();
+        block.z = space.local[1].data();
+        block.detail = view_.detail_;
+        block.base = &space.base[first];
+        block.protect = view_.reads_protect_ ? &space.protect[first] : nullptr;
+        block.grain = view_.reads_grain_ ? &space.grain[first] : nullptr;
+
+        const bool moved = std::exchange(key_, key) != key;
+        if (view_.output_ == Output::height || view_.output_ == Output::water_level) {
+            if (moved) patch_ = view_.terrain_->patch(key);
+            (view_.output_ == Output::height ? shade_height : shade_water)(view_.model_, *patch_, block);
+        } else {
+            if (moved) riverside_ = view_.terrain_->riverside(key);
+            shade_riverside(view_.model_, *riverside_, view_.output_, block);
+        }
+    }
+
+  private:
+    const View& view_;
+    TileKey key_{kNoPatch};
+    std::shared_ptr<const Patch> patch_;
+    std::shared_ptr<const Riverside> riverside_;
+};
+
+View::View(std::shared_ptr<const Terrain> terrain, Output output, double detail)
+    : terrain_(std::move(terrain)),
+      model_(terrain_->model()),
+      output_(output),
+      detail_(static_cast<float>(detail)),
+      level_(model_.level_for(detail).value_or(-1)),
+      patch_side_(terrain_->patch_side(std::max(level_, 0))),
+      reads_base_(output == Output::height),
+      reads_protect_(model_.protect && (reads_base_ || output == Output::water_level)),
+      reads_grain_(reads_base_ && model_.roughness > 0 && detail < model_.spacing(model_.finest) / 2) {
+    if (detail > 0 && reads_base_) coarse_base_ = model_.base.coarser(detail);
+    everywhere_ = level_ < 0 && !reads_base_ ? Interval::of(far_from_rivers(model_, output_))
+                                             : bound_everywhere(model_, base(), output_);
+    describe({.kernel = kernel, .constants = this, .has_grid = true, .costly = true});
+}
+
+std::unique_ptr<field::Sampler> View::coarser(double detail) const {
+    return std::make_unique<View>(terrain_, output_, detail);
+}
+
+std::int64_t View::patch_at(double position) const {
+    return std::abs(position) <= kFarthest ? whole_below(position / patch_side_) : kNoPatch;
+}
+
+void View::grid(const noise::GridJob& job) const {
+    const bool on_sheets = output_ == Output::height && detail_ == 0 &&
+                           counts_metres({job.coordinates[0], job.count[0]}) &&
+                           counts_metres({job.coordinates[1], job.count[1]});
+    on_sheets ? copy_sheets(job) : compute(job);
+}
+
+void View::copy_sheets(const noise::GridJob& job) const {
+    constexpr std::int64_t kSide = Sheet::kSide;
+    const std::int64_t west = whole_below(job.coordinates[0][0]);
+    const std::int64_t north = whole_below(job.coordinates[1][0]);
+    const std::int64_t east = west + static_cast<std::int64_t>(job.count[0]);
+    const std::int64_t south = north + static_cast<std::int64_t>(job.count[1]);
+    for (std::int64_t z = north, z_end = 0; z < south; z = z_end) {
+        for (std::int64_t x = west, x_end = 0; x < east; x = x_end) {
+            const TileKey key{divide_down(x, kSide), divide_down(z, kSide)};
+            x_end = std::min(east, (key.x + 1) * kSide);
+            z_end = std::min(south, (key.z + 1) * kSide);
+            const std::shared_ptr<const Sheet> held = sheet(key);
+            const float* from = &held->heights[(z - key.z * kSide) * kSide + x - key.x * kSide];
+            for (std::int64_t row = z; row < z_end; ++row, from += kSide)
+                std::copy_n(from, x_end - x, job.out + (row - north) * job.stride[1] + (x - west));
+        }
+    }
+}
+
+std::shared_ptr<const Sheet> View::sheet(const TileKey& key) const {
+    if (auto found = terrain_->sheets().find(key)) return found;
+    std::array<std::array<double, Sheet::kSide + kMaxLanes>, 2> positions{};
+    std::iota(positions[0].begin(), positions[0].end(), static_cast<double>(key.x * Sheet::kSide));
+    std::iota(positions[1].begin(), positions[1].end(), static_cast<double>(key.z * Sheet::kSide));
+    // The patch comes first, so that threads which want the same sheet share that work.
+    static_cast<void>(terrain_->patch({patch_at(positions[0][0]), patch_at(positions[1][0]), level_}));
+    return terrain_->sheets().get(key, [&] {
+        Sheet made;
+        compute({.coordinates = {positions[0].data(), positions[1].data()},
+                 .count = {Sheet::kSide, Sheet::kSide, 1},
+                 .out = made.heights.data(),
+                 .stride = {1, Sheet::kSide, 0}});
+        return made;
+    });
+}
+
+void View::compute(const noise::GridJob& job) const {
+    const Lease<Workspace> lease;
+    Reader reader(*this);
+    const auto run_from = [&](std::size_t axis, std::size_t first, std::size_t longest) {
+        const std::span rest(job.coordinates[axis] + first, std::min(longest, job.count[axis] - first));
+        const std::int64_t patch = patch_at(rest[0]);
+        const auto end = std::ranges::find_if(rest, [&](double position) { return patch_at(position) != patch; });
+        return rest.first(end - rest.begin());
+    };
+    for (std::size_t row = 0; row < job.count[1];) {
+        const std::span z = run_from(1, row, Block::kMostRows);
+        for (std::size_t column = 0; column < job.count[0];) {
+            const std::span x = run_from(0, column, Block::kMostColumns);
+            block(lease.get(), reader, x, z, job.out + row * job.stride[1] + column, job.stride[1]);
+            column += x.size();
+        }
+        row += z.size();
+    }
+}
+
+void View::block(Workspace& space, Reader& reader, std::span<const double> x, std::span<const double> z, float* out,
+                 std::size_t stride) const {
+    const bool outside = patch_at(x[0]) == kNoPatch || patch_at(z[0]) == kNoPatch;
+    if (!outside && level_ < 0 && reads_base_) return base().grid(x, z, out, stride);
+    if (outside || level_ < 0) {
+        for (std::size_t row = 0; row < z.size(); ++row)
+            std::fill_n(out + row * stride, x.size(), outside ? kNaN : far_from_rivers(model_, output_));
+        return;
+    }
+    const Block shape{.columns = x.size(), .rows = z.size(), .out = out, .out_stride = stride};
+    if (reads_base_) base().grid(x, z, space.base.data(), shape.stride());
+    if (reads_protect_) model_.protect->grid(x, z, space.protect.data(), shape.stride());
+    if (reads_grain_) {
+        model_.grain.grid({.coordinates = {x.data(), z.data()},
+                           .count = {x.size(), z.size(), 1},
+                           .out = space.grain.data(),
+                           .stride = {1, shape.stride(), 0}});
+    }
+    reader.shade(space, x, z, shape, 0);
+}
+
+void View::kernel(const void* view, const Operand* in, std::size_t count, void* out) {
+    const View& self = *static_cast<const View*>(view);
+    const Lease<Workspace> lease;
+    Reader reader(self);
+    for (std::size_t first = 0; first < count; first += Block::kMostColumns) {
+        const std::size_t size = std::min(Block::kMostColumns, count - first);
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+            for (std::size_t i = 0; i < size; ++i) lease.get().world[axis][i] = *in[axis].at<double>(first + i);
+        }
+        self.points(lease.get(), reader, size, static_cast<float*>(out) + first);
+    }
+}
+
+void View::points(Workspace& space, Reader& reader, std::size_t count, float* out) const {
+    const double* x = space.world[0].data();
+    const double* z = space.world[1].data();
+    if (reads_base_) base().points(x, z, count, space.base.data());
+    if (reads_protect_) model_.protect->points(x, z, count, space.protect.data());
+    if (reads_grain_) sample_noise(model_.grain, x, z, count, space.grain.data());
+    const auto patch_of = [&](std::size_t i) { return std::pair(patch_at(x[i]), patch_at(z[i])); };
+    for (std::size_t first = 0, end = 0; first < count; first = end) {
+        const std::pair patch = patch_of(first);
+        while (++end < count && patch_of(end) == patch) {
+        }
+        const std::size_t size = end - first;
+        if (patch.first == kNoPatch || patch.second == kNoPatch) {
+            std::fill_n(out + first, size, kNaN);
+        } else if (level_ >= 0) {
+            reader.shade(space, {x + first, size}, {z + first, size},
+                         {.scattered = true, .columns = size, .out = out + first}, first);
+        } else if (reads_base_) {
+            std::copy_n(&space.base[first], size, out + first);
+        } else {
+            std::fill_n(out + first, size, far_from_rivers(model_, output_));
+        }
+    }
+}
+
+Interval View::bound(std::span<const Interval> args, bool tight) const {
+    const auto usable = [](const Interval& axis) {
+        return Range{std::clamp(axis.low, -kFarthest, kFarthest), std::clamp(axis.high, -kFarthest, kFarthest)};
+    };
+    const Range x = usable(args[0]);
+    const Range z = usable(args[1]);
+    const Cells columns{patch_at(x.low), patch_at(x.high)};
+    const Cells rows{patch_at(z.low), patch_at(z.high)};
+    const bool few = columns.last - columns.first < kMostPatchesBounded / (rows.last - rows.first + 1);
+
+    Interval result = everywhere_;
+    if (tight && few && level_ >= 0) {
+        Bounds bounds(*terrain_, output_, {x.low, z.low, x.high, z.high}, detail_);
+        for (std::int64_t row = rows.first; row <= rows.last; ++row) {
+            for (std::int64_t column = columns.first; column <= columns.last; ++column)
+                bounds.add({column, row, level_});
+        }
+        result = bounds.result(base());
+    } else if (tight && level_ < 0 && reads_base_) {
+        result = base().bound(x, z);
+    }
+    for (const Interval& axis : args) result.maybe_nan |= axis.maybe_nan || axis.magnitude() > kFarthest;
+    return result;
+}
+
+}  // namespace drumlin::erosion
