@@ -53,7 +53,9 @@ void shape(const GroundFields& fields, double sea_level, field::Graph& graph, Gr
     ground.floor = water.floor.id;
     ground.water_top = water.top.id;
     if (!fields.solid) {
-        ground.solid = graph.apply(Op::less, {field::kY, ground.floor});
+        // The floor is clamped, but without rivers a height can be anything.
+        ground.solid =
+            graph.apply(Op::less, {field::kY, graph.is_constant(fields.water_level) ? fields.height : ground.floor});
         return;
     }
     ground.search = fields.y_range;

@@ -2,10 +2,10 @@
 #include <drumlin/chunk.hpp>
 #include <drumlin/world.hpp>
 
+#include "base/choose_simd.hpp"
 #include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "base/lease.hpp"
-#include "voxel/instructions.hpp"
 #include "voxel/packing.hpp"
 #include "voxel/space.hpp"
 #include "world/errors.hpp"
@@ -21,7 +21,7 @@ std::size_t ChunkPos::Hash::operator()(const ChunkPos& at) const {
 
 Result<Chunk> Chunk::pack(std::span<const BlockId> blocks, std::optional<Simd> simd) {
     if (blocks.size() != kChunkVolume) return world::wrong_size(blocks.size(), kChunkVolume);
-    return voxel::choose_simd(simd).map([&](Simd chosen) {
+    return choose_simd(simd).map([&](Simd chosen) {
         voxel::Packed packed = voxel::pack(chosen, blocks.data());
         Chunk chunk(blocks[0]);
         if (packed.bits > 0) chunk.packed_ = std::make_shared<const voxel::Packed>(std::move(packed));
@@ -41,7 +41,7 @@ Result<Chunk> Chunk::generate(const World& world, const ChunkPos& at, std::optio
 
 Result<void> Chunk::unpack(std::span<BlockId> out, std::optional<Simd> simd) const {
     if (out.size() != kChunkVolume) return world::wrong_size(out.size(), kChunkVolume);
-    return voxel::choose_simd(simd).map([&](Simd chosen) { voxel::unpack(chosen, *this, out.data()); });
+    return choose_simd(simd).map([&](Simd chosen) { voxel::unpack(chosen, *this, out.data()); });
 }
 
 BlockId Chunk::at(const BlockPos& block) const {

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <drumlin/voxel_mesh.hpp>
 
+#include "base/choose_simd.hpp"
 #include "base/float_mode.hpp"
-#include "voxel/instructions.hpp"
 #include "voxel/mesh_kernel.hpp"
 #include "voxel/space.hpp"
 
@@ -45,7 +45,7 @@ Result<VoxelMesher> VoxelMesher::create(std::span<const BlockType> types, std::o
     const StandardFloatMode mode;
     if (bounds && !std::isfinite(bounds->x + bounds->width + bounds->z + bounds->depth))
         return fail("the bounds of a mesh must be finite");
-    return voxel::choose_simd(simd).map([&](Simd chosen) {
+    return choose_simd(simd).map([&](Simd chosen) {
         State state{{.matter = {voxel::kNothing}, .bounds = voxel::blocks_within(bounds), .simd = chosen}};
         for (std::size_t id = 1; id < types.size(); ++id) state.matter.push_back(matter_of(types[id]));
         return VoxelMesher(std::make_shared<const State>(std::move(state)));

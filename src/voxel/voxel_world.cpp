@@ -2,11 +2,11 @@
 
 #include <drumlin/voxel_world.hpp>
 
+#include "base/choose_simd.hpp"
 #include "base/float_mode.hpp"
 #include "base/lease.hpp"
 #include "base/shared_cache.hpp"
 #include "voxel/edits.hpp"
-#include "voxel/instructions.hpp"
 #include "voxel/packing.hpp"
 #include "voxel/space.hpp"
 #include "world/errors.hpp"
@@ -105,7 +105,7 @@ struct VoxelWorld::State {
 Result<VoxelWorld> VoxelWorld::create(const World& world, const VoxelOptions& options) {
     const StandardFloatMode mode;
     return catching_failure([&] {
-        const Simd simd = or_throw(voxel::choose_simd(options.simd));
+        const Simd simd = or_throw(choose_simd(options.simd));
         // A state holds locks, so it cannot be moved into place.
         return VoxelWorld(std::shared_ptr<State>(
             new State{world, simd, or_throw(VoxelMesher::create(world.block_types(), world.bounds(), simd)),

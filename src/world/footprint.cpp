@@ -148,8 +148,12 @@ Footprint Survey::make(std::int64_t x, std::int64_t z) const {
 
 void Survey::find_tops(Footprint& footprint) const {
     if (!ground_.search) {
-        std::ranges::transform(footprint.floor, footprint.top.begin(), [](std::int32_t floor) { return floor - 1; });
-        footprint.all_open = {std::ranges::max(footprint.floor), INT64_MAX};
+        // A floor that has been clamped tells nothing of the surface.
+        const auto clamped = [](std::int32_t floor) { return std::abs(floor) >= recipe::kHighestBlock; };
+        std::ranges::transform(footprint.floor, footprint.top.begin(),
+                               [&](std::int32_t floor) { return clamped(floor) ? Footprint::kNoTop : floor - 1; });
+        if (std::ranges::none_of(footprint.floor, clamped))
+            footprint.all_open = {std::ranges::max(footprint.floor), INT64_MAX};
         return;
     }
     // A column that is solid just past the search has no surface within it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <drumlin/world.hpp>
 
+#include "base/choose_simd.hpp"
 #include "base/float_mode.hpp"
 #include "base/text.hpp"
 #include "world/errors.hpp"
@@ -10,18 +11,6 @@
 #include "world/world_state.hpp"
 
 namespace drumlin {
-
-namespace {
-
-Result<Simd> choose_simd(std::optional<Simd> wanted) {
-    if (!wanted) return default_simd();
-    const std::vector<Simd> sets = available_simd();
-    if (std::ranges::find(sets, *wanted) == sets.end())
-        return fail(fmt::format("the instruction set {} is not available here", name_of(*wanted)));
-    return *wanted;
-}
-
-}  // namespace
 
 Result<World> World::create(const Recipe& recipe, const WorldOptions& options) {
     return choose_simd(options.simd)

@@ -32,6 +32,14 @@ TEST(Blocks, APlainRecipeHasGrassOnDirtOnStone) {
     EXPECT_THAT(column(world, 0, {-1'000'000'000'000, -999'999'999'999}), ElementsAre("stone"));
 }
 
+TEST(Blocks, GroundTooHighOrLowForSoilIsBareRock) {
+    for (const std::int64_t height : {-500'000'000'000, 9'000'000L, 500'000'000'000}) {
+        const World world = world_of(fmt::format("[fields]\nheight = {}", height));
+        EXPECT_THAT(column(world, 0, {height - 1, height + 1}), ElementsAre("stone", "air"));
+        EXPECT_THAT(column(world, 0, {8388607, 8388608}), ElementsAre(height > 0 ? "stone" : "air"));
+    }
+}
+
 TEST(Blocks, TheSeaFillsOpenGroundButNotCavesAndGrowsNoGrass) {
     const World world = world_of(
         "[fields]\nheight = '-2 + x'\nsolid = 'y < height and y != -5'\n[world]\nsea_level = 0\n[[biomes]]\nname = "
