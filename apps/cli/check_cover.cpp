@@ -30,7 +30,7 @@ Result<Census> take_census(const World& world, const Grid& grid, Threads threads
     std::vector<std::uint16_t> biomes(count);
     std::vector<std::uint16_t> tiles(count);
     const Surface out{.height = heights, .water_level = water, .biome = biomes, .tile = tiles};
-    return world.surface(grid, out, Detail{}, threads).map([&] {
+    return world.surface(grid, out, Detail{world.is_eroded() ? grid.x.step / 2 : 0}, threads).map([&] {
         Census census;
         census.biomes.resize(world.biomes().size());
         census.dry_biomes.resize(world.biomes().size());

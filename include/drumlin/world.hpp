@@ -125,6 +125,8 @@ class World {
 
     /// Whether its height is that of erode(), with water.
     [[nodiscard]] bool has_rivers() const;
+    /// Whether it calls erode(). A lone sample then costs as much as a dense square kilometre: survey with a `Detail`.
+    [[nodiscard]] bool is_eroded() const;
     /// The streams with water in the half-open `area`, by the x and then the z of their first points; none without
     /// erode(). Each is cut where it leaves. A coarser `detail` gives only the main ones, more roughly. Fails if a side
     /// is over 65,536 m and also over 8,192 times the detail.

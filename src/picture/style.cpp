@@ -16,6 +16,9 @@ constexpr double kLeastSlope = 0.55;
 /// Ground steeper than this would be all glare and shadow, and is flattened to it.
 constexpr double kMostSlope = 0.9;
 
+/// The plains of an eroded world are lit as the gentle ground that they are.
+constexpr double kLeastErodedSlope = 0.3;
+
 struct Survey {
     double low = 0;
     double high = 0;
@@ -74,6 +77,17 @@ Grid world_at_large(const World& world, const Grid& map) {
     return {.x = axis(area.x, area.width, map.x.step), .z = axis(area.z, area.depth, map.z.step)};
 }
 
+/// Eroding a whole world to look at it would take minutes, and erosion keeps the peaks and the seabed.
+Result<Survey> survey_at_large(const World& world, const Field& height, const Grid& map, const Survey& near) {
+    const Grid wide = world_at_large(world, map);
+    if (!world.is_eroded()) return survey(height, wide, world.sea_level());
+    return world.field("height", {static_cast<double>(wide.x.count) * wide.x.step / kSurveySide})
+        .and_then([&](const Field& coarse) { return survey(coarse, wide, world.sea_level()); })
+        .map([&](const Survey& found) {
+            return Survey{found.low, found.high, std::max(near.slope, kLeastErodedSlope)};
+        });
+}
+
 /// The world's measure, unless that would flatten or overflow the region's picture.
 double reconcile(double world, double region) {
     return region > 0 ? std::clamp(world, 0.75 * region, 24 * region) : std::max(world, 0.0);
@@ -92,7 +106,7 @@ Result<MapStyle> style_for_ground(const World& world, const Field& height, const
     if (!sea_level) return choose_map_style(height, map);
     return survey(height, map, sea_level).map([&](const Survey& near) {
         // A recipe need not have values out there.
-        const Survey wide = survey(height, world_at_large(world, map), sea_level).value_or(near);
+        const Survey wide = survey_at_large(world, height, map, near).value_or(near);
         const double sea = *sea_level;
         return style_for({.low = wide.low > sea && near.low > sea ? std::min(wide.low, near.low)
                                                                   : sea - reconcile(sea - wide.low, sea - near.low),

@@ -9,6 +9,11 @@ namespace drumlin {
 
 bool World::has_rivers() const { return state_->resolved.rivers != nullptr; }
 
+bool World::is_eroded() const {
+    return std::ranges::any_of(state_->resolved.streams,
+                               [](const field::StreamUse& use) { return use.function == "erode"; });
+}
+
 Result<std::vector<River>> World::rivers(const Area& area, Detail detail, Threads threads) const {
     const StandardFloatMode mode;
     return catching_failure([&] {

@@ -15,6 +15,9 @@ using world::or_throw;
 constexpr std::int64_t kSide = 49;
 constexpr std::int64_t kMiddle = kSide / 2;
 
+/// Up to this step a search is at full detail.
+constexpr double kFineStep = 2;
+
 /// Heights and water on a square of samples.
 struct Lookout {
     Grid grid;
@@ -23,7 +26,7 @@ struct Lookout {
 
     Lookout(const World& world, double x, double z, double step)
         : grid{{x, kSide, step, -kMiddle}, {z, kSide, step, -kMiddle}} {
-        or_throw(world.surface(grid, {.height = height, .water_level = water}, {}, {1}));
+        or_throw(world.surface(grid, {.height = height, .water_level = water}, {step > kFineStep ? step : 0}, {1}));
     }
 
     // Higher is better. A rise has a view of what lies lower, and water or high ground nearby is worth seeing.
@@ -59,24 +62,34 @@ bool inside(const std::optional<Area>& bounds, double x, double z) {
            (x >= bounds->x && x < bounds->x + bounds->width && z >= bounds->z && z < bounds->z + bounds->depth);
 }
 
+std::optional<world::Place> best_near(const World& world, const world::Place& middle, double step) {
+    if (std::max(std::abs(middle.x), std::abs(middle.z)) + step * kMiddle > kWorldLimit) return {};
+    const Lookout lookout(world, middle.x, middle.z, step);
+    std::optional<double> best;
+    std::optional<world::Place> chosen;
+    for (std::int64_t i = 0; i < kSide * kSide; ++i) {
+        const world::Place place{lookout.grid.x.position(i % kSide), lookout.grid.z.position(i / kSide)};
+        const std::optional<double> score = lookout.score(i % kSide, i / kSide);
+        if (score <= best || !inside(world.bounds(), place.x, place.z)) continue;
+        best = score;
+        chosen = place;
+    }
+    return chosen;
+}
+
 world::Place choose_column(const World& world) {
     const std::optional<Area> bounds = world.bounds();
     const world::Place middle{bounds ? std::floor(bounds->x + bounds->width / 2) : 0,
                               bounds ? std::floor(bounds->z + bounds->depth / 2) : 0};
     const double widest = bounds ? std::max(bounds->width, bounds->depth) : 1e6;
     for (double step = bounds ? std::ceil(widest / (kSide + kMiddle)) : 24; step * kMiddle < 4 * widest; step *= 4) {
-        if (std::max(std::abs(middle.x), std::abs(middle.z)) + step * kMiddle > kWorldLimit) break;
-        const Lookout lookout(world, middle.x, middle.z, step);
-        std::optional<double> best;
-        world::Place chosen = middle;
-        for (std::int64_t i = 0; i < kSide * kSide; ++i) {
-            const world::Place place{lookout.grid.x.position(i % kSide), lookout.grid.z.position(i / kSide)};
-            const std::optional<double> score = lookout.score(i % kSide, i / kSide);
-            if (score <= best || !inside(bounds, place.x, place.z)) continue;
-            best = score;
-            chosen = place;
+        std::optional<world::Place> place = best_near(world, middle, step);
+        // A coarse look can miss a stream or a bank.
+        for (double finer = step; place && finer > kFineStep;) {
+            finer = std::max(std::ceil(finer / 12), kFineStep);
+            place = best_near(world, *place, finer);
         }
-        if (best) return chosen;
+        if (place) return *place;
     }
     return middle;
 }
