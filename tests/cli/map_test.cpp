@@ -104,12 +104,12 @@ TEST_F(Map, RefusesAWindowOrBufferThatDoesNotFit) {
     EXPECT_FALSE(paint_map(field, kSquare, {.heights = {1, 1}}, {0, 0, 2, 2}, rgb));
 }
 
-/// The built-in recipe's heights over its default region, at a coarse step.
+/// The built-in recipe's heights over its default region, at a coarse step and the detail to suit it.
 std::vector<float> survey(std::string_view name, std::uint64_t seed, const Region& region) {
     const World world = World::create(Recipe::built_in(name).value(), {.seed = Seed(seed)}).value();
     const Grid grid = region_grid(world, region).value();
     std::vector<float> heights(sample_count(grid).value());
-    EXPECT_TRUE(world.field("height").value().grid(grid, heights));
+    EXPECT_TRUE(world.field("height", {region.step}).value().grid(grid, heights));
     return heights;
 }
 
