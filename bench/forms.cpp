@@ -82,8 +82,24 @@ void travel(benchmark::State& state, const MakeSource<Piece>& source, double rad
     }
 }
 
+// A sample is one update, with the focus going to and fro by `stride` over ground that is loaded.
 template <class Piece>
-void add_streaming(const std::string& name, const MakeSource<Piece>& source, double radius) {
+void race_updates(benchmark::State& state, const MakeSource<Piece>& source, Focus focus, double stride) {
+    auto streamer = Streamer<Piece>::create(source()).value();
+    const auto there_and_back = [&] {
+        for (const double x : {stride, 0.0}) {
+            focus.at.x = x;
+            aim(streamer, focus);
+            streamer.wait();
+            benchmark::DoNotOptimize(streamer.poll());
+        }
+    };
+    there_and_back();
+    race(state, 2, there_and_back);
+}
+
+template <class Piece>
+void add_streaming(const std::string& name, const MakeSource<Piece>& source, double radius, double travel_radius) {
     const Focus home{.at = {0, 40, 0}, .radius = radius};
     add(fmt::format("stream/{}/first_load", name), [=](benchmark::State& state) {
         race(state, 1, [&] {
@@ -93,19 +109,9 @@ void add_streaming(const std::string& name, const MakeSource<Piece>& source, dou
             state.counters["pieces"] = static_cast<double>(held.size());
         });
     });
-    add(fmt::format("stream/{}/unmoved", name), [=](benchmark::State& state) {
-        constexpr int kUpdates = 1000;
-        auto streamer = Streamer<Piece>::create(source()).value();
-        aim(streamer, home);
-        streamer.wait();
-        race(state, kUpdates, [&] {
-            for (int i = 0; i < kUpdates; ++i) {
-                aim(streamer, home);
-                benchmark::DoNotOptimize(streamer.poll());
-            }
-        });
-    });
-    add(fmt::format("stream/{}/100km", name), [=](benchmark::State& state) { travel(state, source, radius); });
+    add(fmt::format("stream/{}/unmoved", name), [=](benchmark::State& state) { race_updates(state, source, home, 0); });
+    add(fmt::format("stream/{}/moved", name), [=](benchmark::State& state) { race_updates(state, source, home, 12); });
+    add(fmt::format("stream/{}/100km", name), [=](benchmark::State& state) { travel(state, source, travel_radius); });
 }
 
 }  // namespace
@@ -124,11 +130,11 @@ void add_form_benchmarks() {
         }
     }
     add_streaming<TilePage>(
-        "tiles", [] { return source_of(TileMap::create(world_of("overworld")).value()); }, 1024);
+        "tiles", [] { return source_of(TileMap::create(world_of("overworld")).value()); }, 1024, 256);
     add_streaming<HeightTile>(
-        "meshes", [] { return source_of(HeightMesher::create(world_of("overworld")).value()); }, 30'000);
+        "meshes", [] { return source_of(HeightMesher::create(world_of("overworld")).value()); }, 30'000, 30'000);
     add_streaming<ChunkMesh>(
-        "voxels", [] { return source_of(VoxelWorld::create(world_of("overworld")).value()); }, 512);
+        "voxels", [] { return source_of(VoxelWorld::create(world_of("overworld")).value()); }, 512, 128);
 }
 
 }  // namespace drumlin::bench
