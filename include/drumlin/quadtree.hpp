@@ -20,6 +20,7 @@ struct PieceKey {
     /// From 0 to 3: north-west, north-east, south-west, south-east.
     [[nodiscard]] PieceKey child(int index) const { return {2 * x + index % 2, 2 * z + index / 2, level - 1}; }
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the check mistakes the 0 that the compiler compares with.
     friend auto operator<=>(const PieceKey&, const PieceKey&) = default;
 
     struct Hash {

@@ -13,6 +13,7 @@ struct Rank {
     double distance = 0;
     PieceKey key;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): the check mistakes the 0 that the compiler compares with.
     friend auto operator<=>(const Rank&, const Rank&) = default;
 };
 

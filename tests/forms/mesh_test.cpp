@@ -44,6 +44,15 @@ TEST(HeightTiles, NeighboursHaveTheSameBitsAlongTheirSides) {
     }
 }
 
+// The tests of joins rely on this.
+TEST(HeightTiles, CoarserLevelsHaveOtherHeightsAtTheSamePlaces) {
+    const HeightMesher mesher = mesher_of(kHills);
+    for (int level = 0; level < 6; ++level) {
+        const HeightVertex corner = checked(mesher.tile({1, 2, level})).vertices.front();
+        EXPECT_NE(corner.own.y, corner.parent.y) << level;
+    }
+}
+
 TEST(HeightTiles, AtFullMorphHaveTheirParentsShape) {
     const HeightMesher mesher = mesher_of(kHills);
     for (std::uint64_t trial = 0; trial < trials(40); ++trial) {
@@ -147,6 +156,32 @@ TEST(HeightTiles, TheSeaIsFlatAndReachesUnderTheShore) {
     EXPECT_EQ(checked(mesher.tile({-4, 0, 0})).bounds.y.high, 1);
     EXPECT_TRUE(checked(mesher.tile({1, 0, 0})).water.empty());
     EXPECT_TRUE(checked(mesher_of("[fields]\nheight = '-9'").tile({})).water.empty());
+}
+
+TEST(HeightTiles, RiversSlopeAndEndUnderTheirBanks) {
+    const HeightMesher mesher = mesher_of(
+        "[fields]\nheight = 'erode(200 + 250 * perlin(period = 3000, octaves = 3), river_width = "
+        "20)'\n[world]\nsea_level = 0",
+        {.cell = 2});
+    std::set<float> levels;
+    for (int i = 0; i < 100; ++i) {
+        const HeightTile tile = checked(mesher.tile({i % 10, i / 10}));
+        const PlainMesh water = mesher.water(tile);
+        std::vector<bool> covered(tile.vertices.size());
+        for (const auto& [x, y, z] : water.positions) covered[static_cast<std::size_t>(z / 2 * 33 + x / 2)] = true;
+        for (std::size_t v = 0; v < tile.water.size(); ++v) {
+            const HeightVertex& vertex = tile.vertices[v];
+            const float level = tile.water[v].own;
+            if (level <= vertex.own.y) {
+                // A bank takes the stream's level, not that of the sea far beneath.
+                ASSERT_TRUE(!covered[v] || level > vertex.own.y - 20) << tile.key;
+                continue;
+            }
+            ASSERT_TRUE(covered[v]) << tile.key;
+            if (level > 25) levels.insert(level);
+        }
+    }
+    EXPECT_GT(levels.size(), 100U);
 }
 
 TEST(HeightTiles, ListEachInstanceOnceALevel) {
