@@ -1,7 +1,5 @@
 #pragma once
 
-#include <oneapi/tbb/collaborative_call_once.h>
-
 #include <atomic>
 #include <cstdint>
 #include <list>
@@ -37,8 +35,8 @@ class SharedCache {
   public:
     explicit SharedCache(std::size_t budget_bytes) : budget_(budget_bytes) {}
 
-    /// When several threads ask at once, one calls `make` and the others help with its parallel work.
-    /// It may use this cache for other keys. If it throws, nothing is kept.
+    /// When several threads ask at once, one calls `make` and the others wait. It may use this cache for other
+    /// keys, but must stay on its own thread. If it throws, nothing is kept.
     template <class Make>
     [[nodiscard]] std::shared_ptr<const Value> get(const TileKey& key, const Make& make) const {
         return finish(touch(key), make);
@@ -67,20 +65,21 @@ class SharedCache {
         bool kept = true;
         std::atomic<bool> begun = false;
         std::atomic<bool> ready = false;
-        tbb::collaborative_once_flag made;
+        std::mutex making;
         std::optional<Value> value;
     };
     using Order = std::list<std::shared_ptr<Entry>>;
 
     template <class Make>
     std::shared_ptr<const Value> finish(const std::shared_ptr<Entry>& entry, const Make& make) const {
-        tbb::collaborative_call_once(entry->made, [&] {
+        const std::lock_guard lock(entry->making);
+        if (!entry->ready) {
             const StandardFloatMode mode;
             entry->begun = true;
             entry->value.emplace(make());
             entry->ready = true;
             charge(*entry, entry->value->bytes());
-        });
+        }
         return {entry, &*entry->value};
     }
 

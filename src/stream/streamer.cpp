@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <cmath>
 #include <condition_variable>
@@ -18,7 +17,6 @@ using streaming::Ledger;
 using Scope = Ledger::Scope;
 
 constexpr unsigned kMostWorkers = 1024;
-constexpr unsigned kGuests = 16;  // The host's threads that can work at once, at the least.
 
 Result<void> check(const Focus& focus) {
     for (const auto& [axis, position] : {std::pair{'x', focus.at.x}, {'y', focus.at.y}, {'z', focus.at.z}}) {
@@ -69,8 +67,6 @@ class StreamerBase::State {
         const unsigned count = options_.workers.value_or(std::max(std::thread::hardware_concurrency(), 2U) - 1);
         if (count > kMostWorkers)
             return fail(fmt::format("there can be at most {} workers, not {}", kMostWorkers, count));
-        const unsigned slots = count + std::max(std::thread::hardware_concurrency(), kGuests);
-        arena_.initialize(static_cast<int>(slots), slots);
         while (workers_.size() < count) workers_.emplace_back([this] { serve(); });
         return {};
     } catch (const std::system_error& error) {
@@ -162,7 +158,7 @@ class StreamerBase::State {
         const FormPointer form = form_;
         const PieceKey key = ledger->start_job();
         lock.unlock();
-        Result<streaming::Made> made = arena_.execute([&] { return make(*form, key); });
+        Result<streaming::Made> made = make(*form, key);
         lock.lock();
         ledger->finish_job(key, std::move(made));
         ++jobs_;
@@ -183,10 +179,6 @@ class StreamerBase::State {
     }
 
     const StreamOptions options_;
-    // Jobs that need the same cached value help each other to make it, which takes a slot for each of them. All the
-    // slots
-    // are reserved, so that no work passes to threads that the host did not ask for.
-    tbb::task_arena arena_;
     std::mutex mutex_;
     std::condition_variable changed_;
     FormPointer form_;

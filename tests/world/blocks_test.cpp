@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <future>
 
 #include "engine/support.hpp"
 
@@ -279,6 +280,17 @@ TEST(BlockProperties, APartEqualsTheWholeAndIsCalledUniformOnlyIfItIs) {
         }
     }
     EXPECT_GT(uniform, 50);
+}
+
+// More threads than cores, all waiting on caches that fill one another.
+TEST(BlockProperties, AreTheSameWhenManyOfAHostsThreadsAskAtOnce) {
+    const BlockBox box{{-100, -8, 60}, {96, 48, 96}};
+    const std::vector<BlockId> alone = blocks_of(world_of("extends = 'overworld'"), box);
+    const World world = world_of("extends = 'overworld'");
+    std::vector<std::future<std::vector<BlockId>>> answers(12);
+    for (unsigned i = 0; i < answers.size(); ++i)
+        answers[i] = std::async(std::launch::async, [&, i] { return blocks_of(world, box, {i % 2}); });
+    for (auto& answer : answers) EXPECT_TRUE(answer.get() == alone);
 }
 
 TEST(Spawn, IsOnDryGroundWithRoomToStand) {
