@@ -21,6 +21,7 @@ constexpr const char* kExamples =
     R"(RECIPE is a file or the name of a built-in recipe. 'drumlin COMMAND --help' has more.
 
 Examples:
+  drumlin                                                      explore a world in a window
   drumlin export island -o island.png --format map --step 4    a shaded picture
   drumlin export island -o heights.png --seed 7                16-bit heights for a game engine
   drumlin export overworld -o seeds.png --seeds 1..24          a sheet of maps, to choose a seed
@@ -211,6 +212,30 @@ void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
     sub.footer(formats + kExportExamples);
 }
 
+/// Adds `view` and `render`.
+void add_viewing(CLI::App& app, ViewCommand& command, Invocation& invocation) {
+    CLI::App& view = add_command(app, "view", "Open a window, to explore and tune a world", command, invocation);
+    view.add_option("RECIPE", invocation.common.recipe,
+                    "A recipe file, or a name from 'drumlin list' (default: overworld)")
+        ->type_name("");
+    view.preparse_callback([&](std::size_t) { invocation.common.recipe = kDefaultRecipe; });
+    CLI::App& render =
+        add_command(app, "render", "Draw what the window would show, with no display", command, invocation);
+    add_recipe(render, invocation.common);
+    render.add_option("-o,--output", command.output, "The PNG file, or - for standard output")
+        ->required()
+        ->type_name("FILE");
+    for (const ViewOption& option : view_options()) {
+        const auto read = [&](const std::string& text) { return option.read(text, command); };
+        if (!option.only_render) add_value(view, option.name, option.shape, option.form, option.help, read);
+        add_value(render, option.name, option.shape, option.form, option.help, read);
+    }
+    for (CLI::App* sub : {&view, &render}) {
+        sub->get_option("--scale")->needs("--at");
+        sub->get_option("--field")->excludes("--layer");
+    }
+}
+
 /// Points to the help of the command that was given, or of the program.
 Error usage_error(const CLI::App& app, std::string message) {
     const auto commands = app.get_subcommands();
@@ -227,6 +252,9 @@ Result<Invocation> parse_arguments(int count, const char* const* arguments) {
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
     app.set_version_flag("--version", "drumlin " DRUMLIN_VERSION);
     app.footer(kExamples)->require_subcommand(0, 1);
+
+    ViewCommand viewing{.arguments = {arguments, arguments + count}};
+    add_viewing(app, viewing, invocation);
 
     ExportCommand exporting;
     add_export(app, exporting, invocation);
@@ -269,7 +297,9 @@ Result<Invocation> parse_arguments(int count, const char* const* arguments) {
         return tl::unexpected(usage_error(app, fmt::format("unexpected {} '{}'", kind, unknown[0])));
     }
     if (app.get_subcommands().empty()) {
-        return tl::unexpected(usage_error(app, "give a command: export, sample, check, list or new"));
+        viewing.bare = true;
+        invocation.common.recipe = kDefaultRecipe;
+        invocation.command = viewing;
     }
     if (!std::holds_alternative<ExportCommand>(invocation.command)) return invocation;
     return choose_format(exporting.options.format, exporting.output).map([&](const ExportFormat&) {

@@ -8,6 +8,8 @@
 #include <variant>
 #include <vector>
 
+#include "view_command.hpp"
+
 namespace drumlin::cli {
 
 /// What every command takes.
@@ -50,7 +52,8 @@ struct PrintCommand {
 
 struct Invocation {
     Common common;
-    std::variant<PrintCommand, ExportCommand, SampleCommand, CheckCommand, ListCommand, NewCommand> command;
+    std::variant<PrintCommand, ExportCommand, SampleCommand, CheckCommand, ListCommand, NewCommand, ViewCommand>
+        command;
 };
 
 /// Fails only for bad usage: nothing is read from disk.
@@ -61,11 +64,16 @@ struct Invocation {
 [[nodiscard]] Result<void> run(const Common& common, const CheckCommand& command);
 [[nodiscard]] Result<void> run(const Common& common, const ListCommand& command);
 [[nodiscard]] Result<void> run(const Common& common, const NewCommand& command);
+[[nodiscard]] Result<void> run(const Common& common, const ViewCommand& command);
+
+/// What the bare program does if it cannot open a window: says why, and draws a map.
+[[nodiscard]] Result<void> draw_instead(const Common& common, const Error& reason);
 
 /// As a recipe writes it: "#4c8a3c".
 [[nodiscard]] std::string hex_of(Color color);
 
 /// The world of `common`'s recipe, seed and settings.
 [[nodiscard]] Result<World> open_world(const Common& common);
+[[nodiscard]] Result<World> make_world(const Common& common, const Recipe& recipe);
 
 }  // namespace drumlin::cli

@@ -12,8 +12,11 @@ endfunction()
 # Each part may include only scene/ and the parts before it.
 
 add_subdirectory(gl)
+add_subdirectory(map)
 add_subdirectory(mesh)
 viewer_part(scenes scenes.cpp)
-target_link_libraries(viewer_scenes PRIVATE viewer_mesh)
+target_link_libraries(viewer_scenes PRIVATE viewer_map viewer_mesh)
 viewer_part(render render.cpp)
 target_link_libraries(viewer_render PUBLIC viewer_scenes viewer_gl)
+add_subdirectory(session)
+add_subdirectory(ui)

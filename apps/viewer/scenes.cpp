@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "map/map_scene.hpp"
 #include "mesh/mesh_scene.hpp"
 
 namespace drumlin::viewer {
@@ -16,7 +17,8 @@ std::optional<SceneKind> kind_of(View::Form form) {
 }  // namespace
 
 std::span<const SceneKind> scene_kinds() {
-    static const std::vector<SceneKind> kKinds = {{View::Form::mesh, "mesh", make_mesh_scene}};
+    static const std::vector<SceneKind> kKinds = {{View::Form::map, "map", make_map_scene},
+                                                  {View::Form::mesh, "mesh", make_mesh_scene}};
     return kKinds;
 }
 

@@ -12,16 +12,25 @@ namespace {
 using Commands = InFolder;
 
 TEST_F(Commands, HelpAndVersion) {
-    EXPECT_THAT(succeed("drumlin --help"), HasSubstr("Examples:\n  drumlin export"));
+    EXPECT_THAT(succeed("drumlin --help"), HasSubstr("\n  drumlin export island"));
     EXPECT_THAT(succeed("drumlin --version"), ::testing::MatchesRegex("drumlin [0-9]+\\.[0-9]+\\.[0-9]+\n"));
-    for (const std::string command : {"export", "sample", "check", "list", "new"}) {
+    for (const std::string command : {"view", "render", "export", "sample", "check", "list", "new"}) {
         EXPECT_THAT(succeed("drumlin " + command + " --help"),
                     ::testing::AllOf(HasSubstr("drumlin " + command), HasSubstr("--seed"), HasSubstr("--threads")));
     }
 }
 
+TEST_F(Commands, WithNoCommandAndNoDisplayItDrawsAPictureAndSaysSo) {
+    write("overworld.png", "precious");
+    const Outcome outcome = shell("env -u DISPLAY -u WAYLAND_DISPLAY drumlin");
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, ::testing::AnyOf(HasSubstr("no display"), HasSubstr("without the viewer")));
+    EXPECT_THAT(outcome.out, HasSubstr("overworld-2.png"));
+    EXPECT_EQ(read_png("overworld-2.png").width, 1920);
+    EXPECT_EQ(read("overworld.png"), "precious");
+}
+
 TEST_F(Commands, BadUsageIsStatusTwo) {
-    expect_refusal("drumlin", 2, "give a command");
     expect_refusal("drumlin exprot island", 2, "unexpected command 'exprot'");
     expect_refusal("drumlin export island", 2, "--output is required");
     expect_refusal("drumlin export island -o a.png --szie 4", 2, "unexpected option '--szie'");

@@ -32,11 +32,23 @@ struct Place {
 
 enum class Quality : std::uint8_t { low, medium, high };
 
+/// What a map shows.
+struct Layer {
+    enum class Kind : std::uint8_t { relief, biomes, tiles, field };
+
+    Kind kind = Kind::relief;
+    std::string field = {};
+    double y = 0;  ///< Where a field that depends on y is cut.
+
+    friend bool operator==(const Layer&, const Layer&) = default;
+};
+
 /// What is absent is the scene's to choose, from the recipe and the renderer.
 struct Settings {
     std::optional<double> distance = {};  ///< How far to draw, in metres.
     std::optional<Quality> quality = {};
     std::optional<bool> wireframe = {};
+    std::optional<Layer> layer = {};
     bool show_bounds = false;  ///< Outlines pages, tiles or chunks.
 
     friend bool operator==(const Settings&, const Settings&) = default;
@@ -63,6 +75,15 @@ struct Status {
 struct Row {
     std::string label;
     std::string text;
+};
+
+/// What a picture's colours mean: named ones, or a ramp of evenly spaced ones over a range.
+struct Legend {
+    std::string title;
+    std::vector<Swatch> swatches = {};
+    std::span<const Color> ramp = {};
+    Range range = {};
+    bool has_y = false;  ///< The picture is a cut at the layer's y.
 };
 
 /// What a scene is made with.
@@ -100,6 +121,7 @@ class Scene {
     [[nodiscard]] virtual std::vector<Row> statistics() const = 0;
     /// Its keys, and what each does.
     [[nodiscard]] virtual std::vector<Row> help() const = 0;
+    [[nodiscard]] virtual std::optional<Legend> legend() const { return {}; }
 };
 
 }  // namespace drumlin::viewer

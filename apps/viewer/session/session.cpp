@@ -1,0 +1,206 @@
+#include "session/session.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <drumlin/export.hpp>
+#include <drumlin/files.hpp>
+#include <filesystem>
+#include <random>
+
+#include "session/safe_files.hpp"
+
+namespace drumlin::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kLongestHistory = 200;
+
+class StampingAssets final : public Assets {
+  public:
+    explicit StampingAssets(Stamps& stamps) : stamps_(stamps) {}
+
+    [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t max_bytes) const override {
+        stamps_.emplace(path, stamp_of(path));
+        return FileAssets().read(path, max_bytes);
+    }
+
+  private:
+    Stamps& stamps_;
+};
+
+OpenedRecipe read_file(const std::string& path) {
+    Stamps files;
+    const StampingAssets assets(files);
+    Result<Recipe> recipe = assets.read(path, kMaxRecipeBytes).and_then([&](std::string text) {
+        return Recipe::parse({path, std::move(text)}, &assets);
+    });
+    return {path, std::move(recipe), std::move(files)};
+}
+
+const Param* find_param(const Recipe& recipe, const std::string& name) {
+    const auto found = std::ranges::find(recipe.params(), name, &Param::name);
+    return found == recipe.params().end() ? nullptr : &*found;
+}
+
+bool allows(const Param& param, const ParamValue& value) {
+    if (const auto* choice = std::get_if<std::string>(&value)) return std::ranges::count(param.choices, *choice) > 0;
+    const auto* number = std::get_if<double>(&value);
+    return number == nullptr || (*number >= param.min.value_or(*number) && *number <= param.max.value_or(*number) &&
+                                 (param.step != 1.0 || std::floor(*number) == *number));
+}
+
+}  // namespace
+
+OpenedRecipe open_watched(const std::string& file_or_name) {
+    std::error_code ignored;
+    if (fs::is_regular_file(file_or_name, ignored)) return read_file(file_or_name);
+    return {file_or_name, open_recipe(file_or_name), {}};
+}
+
+Session::Session(const OpenedRecipe& opened, const World& world, const Wake& wake)
+    : name_(opened.name), recipe_(world.recipe()), world_(world), watcher_(wake), reader_(wake), builder_(wake) {
+    if (world.seed().text() != recipe_.seed().text()) seed_ = world.seed();
+    for (const Param& param : world.params()) {
+        if (param.is_set) settings_.push_back({param.name, param.value});
+    }
+    remember_seed();
+    watcher_.watch(opened.files);
+}
+
+Session::Change Session::poll() {
+    if (watcher_.take_change()) {
+        reader_.request([path = name_] { return read_file(path); });
+    }
+    if (const auto opened = reader_.take()) {
+        if (*opened) watcher_.watch((*opened)->files);
+        const Result<Recipe> recipe = opened->and_then([](const OpenedRecipe& read) { return read.recipe; });
+        read_error_ = recipe ? std::nullopt : std::optional(recipe.error());
+        if (recipe) adopt(*recipe);
+    }
+    const auto built = builder_.take();
+    if (!built) return Change::none;
+    build_error_ = *built ? std::nullopt : std::optional(built->error());
+    if (!*built) return Change::none;
+    world_ = (*built)->world;
+    return std::exchange(world_visit_, (*built)->visit) == (*built)->visit ? Change::world : Change::recipe;
+}
+
+// What the user has just edited in the file wins over what they tuned before.
+void Session::adopt(const Recipe& recipe) {
+    const bool afresh = std::exchange(opening_, false);
+    if (afresh) ++visit_;
+    if (afresh || recipe.seed().text() != recipe_.seed().text()) seed_.reset();
+    std::erase_if(settings_, [&](const Setting& setting) {
+        const Param* before = find_param(recipe_, setting.name);
+        const Param* after = find_param(recipe, setting.name);
+        return afresh || before == nullptr || after == nullptr || after->value != before->value ||
+               after->value == setting.value || !allows(*after, setting.value);
+    });
+    recipe_ = recipe;
+    remember_seed();
+    regenerate();
+}
+
+void Session::read() {
+    watcher_.watch({});
+    static_cast<void>(watcher_.take_change());
+    reader_.forget();
+    reader_.request([name = name_] { return open_watched(name); });
+}
+
+void Session::open(const std::string& file_or_name) {
+    name_ = file_or_name;
+    opening_ = true;
+    read();
+}
+
+void Session::regenerate() {
+    builder_.request([recipe = recipe_, chosen = options(), visit = visit_] {
+        return World::create(recipe, chosen).map([&](const World& world) { return Built{world, visit}; });
+    });
+}
+
+void Session::set_seed(const Seed& seed) {
+    seed_ = seed;
+    remember_seed();
+    regenerate();
+}
+
+void Session::draw_seed() {
+    constexpr unsigned kSeeds = 1'000'000;  // Short enough to read out.
+    std::random_device dice;
+    Seed drawn = seed();
+    while (std::ranges::count(history_, drawn.text()) > 0) drawn = Seed(dice() % kSeeds);
+    set_seed(drawn);
+}
+
+void Session::remember_seed() {
+    std::erase(history_, seed().text());
+    history_.insert(history_.begin(), seed().text());
+    if (history_.size() > kLongestHistory) history_.pop_back();
+}
+
+std::vector<Param> Session::params() const {
+    std::vector<Param> params(world_.params().begin(), world_.params().end());
+    for (Param& param : params) {
+        const auto setting = std::ranges::find(settings_, param.name, &Setting::name);
+        param.is_set = setting != settings_.end();
+        if (param.is_set) param.value = setting->value;
+    }
+    return params;
+}
+
+void Session::set(const std::string& param, const ParamValue& value) {
+    if (find_param(recipe_, param) == nullptr) return;  // It was the last recipe's.
+    std::erase_if(settings_, [&](const Setting& setting) { return setting.name == param; });
+    settings_.push_back({param, value});
+    regenerate();
+}
+
+void Session::reset(const std::string& param) {
+    std::erase_if(settings_, [&](const Setting& setting) { return setting.name == param; });
+    regenerate();
+}
+
+bool Session::tuned() const { return !settings_.empty() || seed().text() != recipe_.seed().text(); }
+
+bool Session::has_file() const {
+    const Source& source = recipe_.sources().front();
+    std::error_code ignored;
+    return !source.built_in && fs::is_regular_file(source.name, ignored);
+}
+
+// From the values that were asked for last, which `world_` may not have caught up with.
+Result<std::string> Session::tuned_text() const { return World::create(recipe_, options()).and_then(recipe_text); }
+
+Result<void> Session::save() {
+    const Source source = recipe_.sources().front();
+    const FileAssets files;
+    return tuned_text().and_then([&](const std::string& text) {
+        return Recipe::parse({source.name, text}, &files).and_then([&](const Recipe& saved) {
+            return replace_file(source.name, source.text, text).map([&] {
+                // Saving again need not wait for the watcher.
+                recipe_ = saved;
+                settings_.clear();
+                seed_.reset();
+            });
+        });
+    });
+}
+
+Result<void> Session::save_as(const std::string& path) {
+    // The files that a recipe names may not be there, seen from the new one's folder.
+    const FileAssets files;
+    return tuned_text()
+        .and_then([&](const std::string& text) {
+            return Recipe::parse({path, text}, &files).and_then([&](const Recipe&) { return create_file(path, text); });
+        })
+        .map([&] {
+            name_ = path;
+            opening_ = false;
+            read();
+        });
+}
+
+}  // namespace drumlin::viewer

@@ -1,0 +1,242 @@
+#include "ui/app.hpp"
+
+#include <backends/imgui_impl_opengl3.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "gl/context.hpp"
+#include "gl/objects.hpp"
+#include "ui/controls.hpp"
+#include "ui/export_dialog.hpp"
+#include "ui/guides.hpp"
+#include "ui/map_overlays.hpp"
+#include "ui/panel.hpp"
+#include "ui/save_dialog.hpp"
+#include "ui/screenshots.hpp"
+
+namespace drumlin::viewer {
+namespace {
+
+/// Dear ImGui fits a window to its contents over this many frames after they change.
+constexpr int kSettlingFrames = 2;
+/// Seconds from one frame to the next at least: in motion without a display's own pace, and for arriving pieces.
+constexpr double kMovingFrame = 1.0 / 250;
+constexpr double kLoadingFrame = 1.0 / 40;
+/// A longer gap between frames is a stall, which should not throw the camera.
+constexpr double kLongestStep = 0.25;
+
+class App {
+  public:
+    App(Window& window, const OpenedRecipe& opened, const World& world, const ViewOptions& options)
+        : window_(window), session_(opened, world, wake_), stage_(world, {options.threads, wake_}, options.settings) {
+        probe_.set_world(world);
+    }
+
+    Result<World> run(const ViewOptions& options) {
+        const Result<void> shown = choose_scene(options.form, session_.world()).and_then([&](const SceneKind& kind) {
+            return stage_.show(kind);
+        });
+        if (!shown) return tl::unexpected(shown.error());
+        stage_.scene().go_to(options.place);
+        if (options.look) stage_.scene().turn_to(*options.look);
+        while (!window_.closed()) {
+            if (const Pixel size = window_.size(); size.x > 0 && size.y > 0) {
+                frame(size);
+                await_next_frame();
+            } else {
+                window_.events().clear();
+                static_cast<void>(window_.wait({}));
+            }
+        }
+        return session_.world();
+    }
+
+  private:
+    void await_next_frame() {
+        // A changed world is wanted at once, but a frame for each of its pieces would only slow them.
+        if (moving_ || !changed_at_) window_.rest(frame_start_ + (moving_ ? kMovingFrame : kLoadingFrame));
+        const std::optional<double> next =
+            since_news_ < kSettlingFrames ? frame_start_ + kLoadingFrame : messages_.expiry();
+        since_news_ = window_.wait(moving_ ? 0 : next) ? 0 : std::min(since_news_ + 1, kSettlingFrames);
+    }
+
+    void frame(Pixel size) {
+        const double seconds = moving_ ? std::min(Window::now() - frame_start_, kLongestStep) : 1.0 / 60;
+        frame_start_ = Window::now();
+        theme_.apply(window_.density());
+        Actions actions = controls_.begin_frame(drawing_time_);
+        if (actions.any) since_news_ = 0;
+        since_input_ = actions.any ? 0 : std::min(since_input_ + 1, kSettlingFrames);
+        clicks_ += ImGui::IsMouseReleased(ImGuiMouseButton_Left) ? 1 : 0;
+
+        if (panel_open_) panel_.draw(bench_, actions.commands);
+        for (const Command command : actions.commands) obey(command);
+        if (actions.dropped_file) session_.open(*actions.dropped_file);
+        if (session_.busy() && !changed_at_) changed_at_ = frame_start_;
+        take_world();
+
+        Input& input = actions.input;
+        export_dialog_.take_drag(bench_, input);
+        if (actions.double_click && input.pointer) go_into(*input.pointer);
+        const double panel = panel_open_ ? widgets_.length(Panel::kWidth) : 0;
+        const glm::ivec2 picture(std::max(size.x - panel, 1.0), size.y);
+        stage_.update({picture.x, picture.y, theme_.density, seconds, input});
+        const Status status = stage_.scene().status();
+        moving_ = status.moving;
+        draw_overlays(status, input.pointer);
+
+        glBindFramebuffer(GL_FRAMEBUFFER, 0);
+        glViewport(0, 0, picture.x, picture.y);
+        stage_.scene().draw();
+        if (std::exchange(screenshot_due_, false)) screenshots_.take(session_.world(), picture);
+        ImGui::Render();
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        window_.set_title(title());
+        window_.show_frame();
+        finish_frame(status);
+    }
+
+    void take_world() {
+        const Session::Change change = session_.poll();
+        if (change == Session::Change::none) return;
+        probe_.set_world(session_.world());
+        ++worlds_;
+        if (change == Session::Change::world) return stage_.set_world(session_.world());
+        warn_unless(stage_.start_afresh(session_.world()));
+    }
+
+    void obey(Command command) {
+        switch (command) {
+            case Command::help: help_open_ = !help_open_; break;
+            case Command::screenshot: screenshot_due_ = true; break;
+            case Command::panel: panel_open_ = !panel_open_; break;
+            case Command::regenerate: return session_.regenerate();
+            case Command::next_view: return warn_unless(stage_.show(stage_.next_kind()));
+            case Command::home: return stage_.scene().go_to({});
+            case Command::new_seed: return session_.draw_seed();
+            case Command::save: return save_dialog_.save(bench_);
+            case Command::export_region: return export_dialog_.open(bench_);
+            case Command::quit: return window_.close();
+            case Command::statistics: {
+                Settings settings = stage_.settings();
+                settings.show_bounds = !settings.show_bounds;
+                return stage_.set_settings(settings);
+            }
+            case Command::dismiss:
+                if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) break;  // The list closes itself.
+                if (!std::exchange(help_open_, false) && !save_dialog_.close()) export_dialog_.close();
+                break;
+        }
+    }
+
+    void warn_unless(const Result<void>& done) {
+        if (!done) messages_.warn(done.error());
+    }
+
+    void go_into(Pixel pixel) {
+        const std::optional<MapView> view = stage_.map_view();
+        if (!view) return;
+        const Position ground = view->ground_at(pixel);
+        stage_.scene().go_to(Place{.x = ground.x, .z = ground.z, .metres_per_pixel = view->metres_per_pixel});
+        warn_unless(stage_.show(stage_.next_kind()));
+    }
+
+    void draw_overlays(const Status& status, const std::optional<Pixel>& pointer) {
+        const std::optional<Error>& error = session_.error() ? session_.error() : status.error;
+        const std::optional<MapView> view = stage_.map_view();
+        const bool on_map = view && pointer && pointer->x < view->width;
+        const std::optional<Reading>& reading =
+            probe_.read(on_map ? std::optional(spot_at(stage_, *view, *pointer)) : std::nullopt);
+        if (reading) draw_readout(bench_, *reading, panel_.shows_field_values());
+        if (const std::optional<Legend> legend = stage_.scene().legend()) draw_legend(bench_, *legend);
+        draw_whereabouts(bench_, status.loading || session_.busy());
+        if (stage_.settings().show_bounds && !export_dialog_.is_open()) draw_statistics(bench_, statistics());
+
+        for (const Result<std::filesystem::path>& saved : screenshots_.finished())
+            saved ? messages_.tell(fmt::format("Saved {}.", saved->string())) : messages_.warn(saved.error());
+        export_dialog_.draw(bench_);
+        save_dialog_.draw(bench_);
+        if (help_open_) help_open_ = draw_help(bench_);
+        messages_.draw(widgets_, report_, stage_.size(), error);
+    }
+
+    [[nodiscard]] std::vector<Row> statistics() const {
+        const Pixel size = stage_.size();
+        return {{"Renderer", gl::renderer_name()},
+                {"Picture", fmt::format("{} × {}", size.x, size.y)},
+                {"Frame", fmt::format("{:.1f} ms", 1000 * drawing_time_)},
+                {"Last change shown in", fmt::format("{:.0f} ms", 1000 * response_time_)}};
+    }
+
+    [[nodiscard]] std::string title() const {
+        return fmt::format("{}{} - seed {} - Drumlin", session_.tuned() ? "*" : "",
+                           std::filesystem::path(session_.name()).filename().string(), session_.seed().text());
+    }
+
+    void finish_frame(const Status& status) {
+        drawing_time_ = Window::now() - frame_start_;
+        const bool settled = !session_.busy() && (status.current || !status.loading);
+        if (changed_at_ && settled) response_time_ = Window::now() - *std::exchange(changed_at_, std::nullopt);
+        ++frames_;
+        if (report_.wanted()) report(status, settled);
+    }
+
+    void report(const Status& status, bool settled) {
+        const World& world = session_.world();
+        const Place place = stage_.scene().place();
+        report_.add("recipe", world.recipe().sources().front().name);
+        report_.add("seed", world.seed().text());
+        for (const Param& param : world.params()) report_.add("param." + param.name, to_text(param.value));
+        report_.add("view", stage_.kind().name);
+        report_.add("place", fmt::format("{} {} {}", place.x, place.z, place.metres_per_pixel.value_or(0)));
+        report_.add("picture", fmt::format("{} {}", stage_.size().x, stage_.size().y));
+        report_.add("state", !settled ? "waiting" : status.loading ? "coarse" : "sharp");
+        const bool steady = since_input_ == kSettlingFrames && window_.events().empty();
+        report_.add("steady", steady ? "yes" : "no");
+        report_.add("clicks", std::to_string(clicks_));
+        report_.add("worlds", std::to_string(worlds_));
+        report_.add("frames", std::to_string(frames_));
+        report_.add("response", to_text(response_time_));
+        report_.publish();
+    }
+
+    Window& window_;
+    Wake wake_ = [this] { window_.wake(); };
+    Controls controls_{window_};
+    Theme theme_;
+    Report report_;
+    Widgets widgets_{theme_, report_};
+    Messages messages_;
+    Session session_;
+    Stage stage_;
+    Probe probe_{wake_};
+    Workbench bench_{session_, stage_, messages_, widgets_, report_};
+
+    Panel panel_;
+    ExportDialog export_dialog_{wake_};
+    SaveDialog save_dialog_;
+    Screenshots screenshots_{wake_};
+    bool panel_open_ = true;
+    bool help_open_ = false;
+    bool screenshot_due_ = false;
+
+    bool moving_ = false;
+    int since_news_ = 0;  ///< In frames, up to `kSettlingFrames`.
+    int since_input_ = 0;
+    std::uint64_t clicks_ = 0;
+    double frame_start_ = 0;
+    double drawing_time_ = 0;
+    std::optional<double> changed_at_;  ///< When the user asked for a world that is not yet in the picture.
+    double response_time_ = 0;
+    std::uint64_t frames_ = 0;
+    std::uint64_t worlds_ = 1;
+};
+
+}  // namespace
+
+Result<World> run_viewer(Window& window, const OpenedRecipe& opened, const World& world, const ViewOptions& options) {
+    return App(window, opened, world, options).run(options);
+}
+
+}  // namespace drumlin::viewer

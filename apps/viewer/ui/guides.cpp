@@ -1,0 +1,57 @@
+#include "ui/guides.hpp"
+
+#include <fmt/core.h>
+
+namespace drumlin::viewer {
+namespace {
+
+const std::vector<Row> kMapKeys{{"Double click", "Go there in 3D"},
+                                {"Right drag, Shift+drag", "Mark a region to export"}};
+
+const std::vector<Row> kCommonKeys{{"Tab", "Change view, keeping the place"},
+                                   {"Home", "Go back to the start"},
+                                   {"End", "New seed"},
+                                   {"F5", "Regenerate, with the same seed"},
+                                   {"Ctrl+S", "Save the seed and values in the recipe"},
+                                   {"Ctrl+E", "Export a region"},
+                                   {"F1", "This help"},
+                                   {"F2", "Screenshot"},
+                                   {"F3", "Statistics and bounds"},
+                                   {"F4", "Hide or show the panel"},
+                                   {"Esc", "Close a dialog"},
+                                   {"Ctrl+Q", "Quit"}};
+
+}  // namespace
+
+bool draw_help(const Workbench& bench) {
+    Widgets& widgets = bench.widgets;
+    const Pixel picture = bench.stage.size();
+    std::vector<Row> keys = bench.stage.scene().help();
+    if (bench.stage.map_view()) keys.insert(keys.end(), kMapKeys.begin(), kMapKeys.end());
+    keys.emplace_back();
+    keys.insert(keys.end(), kCommonKeys.begin(), kCommonKeys.end());
+
+    const ImVec2 middle(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) / 2);
+    const bool open = widgets.begin_dialog("Keys", middle, {0.5F, 0.5F}, 520);
+    ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {widgets.length(10), widgets.length(3)});
+    widgets.rows("keys", keys, kAccent);
+    ImGui::PopStyleVar();
+    ImGui::Separator();
+    widgets.note("Save the recipe's file in any editor and the world follows. Drop a recipe on the window to open it.");
+    ImGui::End();
+    return open;
+}
+
+void draw_statistics(const Workbench& bench, std::vector<Row> rows) {
+    Widgets& widgets = bench.widgets;
+    for (Row& row : bench.stage.scene().statistics()) rows.push_back(std::move(row));
+    const float margin = widgets.length(12);
+    widgets.begin_card("statistics", {static_cast<float>(bench.stage.size().x) - margin, margin}, {1, 0});
+    ImGui::PushFont(widgets.theme().small);
+    widgets.rows("statistics", rows);
+    ImGui::PopFont();
+    ImGui::End();
+    for (const Row& row : rows) bench.report.add("statistics." + row.label, row.text);
+}
+
+}  // namespace drumlin::viewer

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <drumlin/result.hpp>
+#include <optional>
+#include <string>
+
+#include "ui/widgets.hpp"
+
+namespace drumlin::viewer {
+
+/// An error's message and help as one sentence or two.
+[[nodiscard]] std::string in_words(const Error& error);
+/// Such as "250 m" or "1.5 km".
+[[nodiscard]] std::string distance_text(double metres);
+
+/// What lies over the picture for a while: news that fades, and the error that keeps a world from being shown.
+class Messages {
+  public:
+    void tell(std::string news);
+    void warn(const Error& error);
+    /// When the news will next need a frame.
+    [[nodiscard]] std::optional<double> expiry() const;
+
+    void draw(Widgets& widgets, Report& report, Pixel picture, const std::optional<Error>& error);
+
+  private:
+    std::string news_;
+    bool is_warning_ = false;
+    double until_ = 0;
+};
+
+}  // namespace drumlin::viewer

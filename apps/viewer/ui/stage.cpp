@@ -1,0 +1,74 @@
+#include "ui/stage.hpp"
+
+#include <algorithm>
+
+namespace drumlin::viewer {
+
+Stage::Stage(World world, Host host, Settings settings)
+    : world_(std::move(world)), host_(std::move(host)), settings_(std::move(settings)) {}
+
+Result<void> Stage::show(const SceneKind& kind) {
+    if (scene_ && kind.form == kind_.form) return {};
+    Parked& next = parked_[kind.form];
+    if (!next.scene) {
+        Result<std::unique_ptr<Scene>> made = kind.make(host_);
+        if (!made) return tl::unexpected(made.error());
+        next.scene = std::move(*made);
+        next.scene->set_world(world_);
+    }
+    next.scene->set_settings(settings_);
+    if (scene_) {
+        // The view keeps its own zoom or bearing, and its height too if the place is the same.
+        const Place here = scene_->place();
+        Place there = next.place;
+        if (there.x != here.x || there.z != here.z) there.y = here.y;
+        there.x = here.x;
+        there.z = here.z;
+        next.scene->go_to(there);
+        parked_[kind_.form] = {std::move(scene_), here};
+    }
+    scene_ = std::move(next.scene);
+    kind_ = kind;
+    return {};
+}
+
+const SceneKind& Stage::next_kind() const {
+    const std::span<const SceneKind> kinds = scene_kinds();
+    const auto present = std::ranges::find(kinds, kind_.form, &SceneKind::form);
+    return kinds[static_cast<std::size_t>(present - kinds.begin() + 1) % kinds.size()];
+}
+
+void Stage::set_world(const World& world) {
+    world_ = world;
+    scene_->set_world(world);
+    for (auto& [form, parked] : parked_) {
+        parked.scene.reset();
+        parked.place.y.reset();
+    }
+}
+
+Result<void> Stage::start_afresh(const World& world) {
+    set_settings({.quality = settings_.quality, .show_bounds = settings_.show_bounds});
+    set_world(world);
+    Result<void> shown = choose_scene({}, world).and_then([&](const SceneKind& kind) { return show(kind); });
+    scene_->go_to({});
+    for (auto& [form, parked] : parked_) parked.place = {};
+    return shown;
+}
+
+void Stage::set_settings(const Settings& settings) {
+    if (std::exchange(settings_, settings) != settings) scene_->set_settings(settings);
+}
+
+void Stage::update(const Frame& frame) {
+    size_ = {static_cast<double>(frame.width), static_cast<double>(frame.height)};
+    scene_->update(frame);
+}
+
+std::optional<MapView> Stage::map_view() const {
+    const Place place = scene_->place();
+    if (kind_.form != View::Form::map || !place.metres_per_pixel) return {};
+    return MapView{place.x, place.z, *place.metres_per_pixel, static_cast<int>(size_.x), static_cast<int>(size_.y)};
+}
+
+}  // namespace drumlin::viewer

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <drumlin/result.hpp>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "scene/input.hpp"
+
+struct GLFWwindow;
+
+namespace drumlin::viewer {
+
+/// One of GLFW's, with its codes.
+struct Event {
+    enum class Kind : std::uint8_t { key, character, button, move, leave, scroll, drop };
+
+    Kind kind;
+    int code = 0;
+    int scancode = 0;
+    bool down = false;
+    int modifiers = 0;
+    Pixel at = {};  ///< For a scroll, its amounts.
+    std::string path = {};
+    double time = 0;
+};
+
+/// The program's one window, with an OpenGL 3.3 context. Losing the display ends the program with a message.
+class Window {
+  public:
+    [[nodiscard]] static Result<std::unique_ptr<Window>> open();
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+    ~Window();
+
+    [[nodiscard]] GLFWwindow* handle() const { return handle_; }
+    /// In pixels. Empty while minimised.
+    [[nodiscard]] Pixel size() const;
+    /// Pixels for each pixel of a screen of ordinary density.
+    [[nodiscard]] double density() const;
+    /// In seconds.
+    [[nodiscard]] static double now();
+
+    /// Sleeps until there is an event, `wake` is called, or the time `until`. True if it was woken.
+    [[nodiscard]] bool wait(std::optional<double> until);
+    /// Sleeps likewise, but not for `wake`.
+    void rest(double until);
+    /// From any thread.
+    void wake();
+    /// Those that have not been handled, oldest first.
+    [[nodiscard]] std::deque<Event>& events() { return events_; }
+
+    void set_title(const std::string& title);
+    void show_frame();
+    void close();
+    [[nodiscard]] bool closed() const;
+
+  private:
+    explicit Window(GLFWwindow* handle);
+    void listen();
+    void sleep(std::optional<double> until, bool wakeable);
+    static void add(GLFWwindow* handle, Event event);
+
+    GLFWwindow* handle_;
+    std::deque<Event> events_;
+    std::atomic<bool> woken_ = false;
+    std::string title_;
+};
+
+}  // namespace drumlin::viewer

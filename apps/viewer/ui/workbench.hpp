@@ -1,0 +1,19 @@
+#pragma once
+
+#include "session/session.hpp"
+#include "ui/messages.hpp"
+#include "ui/stage.hpp"
+#include "ui/widgets.hpp"
+
+namespace drumlin::viewer {
+
+/// What the panel, the dialogs and the overlays all work with.
+struct Workbench {
+    Session& session;
+    Stage& stage;
+    Messages& messages;
+    Widgets& widgets;
+    Report& report;
+};
+
+}  // namespace drumlin::viewer
