@@ -63,7 +63,7 @@ void watch_driver() {
     WATCH(glDeleteTextures);
     WATCH(glDrawArrays);
     WATCH(glDrawElementsInstanced);
-    WATCH(glDrawRangeElements);
+    WATCH(glDrawElements);
     WATCH(glTexImage2D);
 #undef WATCH
 }
@@ -97,6 +97,7 @@ class Flight {
         Frame frame = frame_;
         frame.input.pressed.set(Key::space, !scene_->status().moving);
         const double start = milliseconds();
+        const double used = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
         for (double before = start; before < start + 1e3 * seconds;) {
             const double spent = milliseconds(CLOCK_THREAD_CPUTIME_ID) - driver_milliseconds;
             frame.input.drag.x = 0.02 * frame.height * frame.seconds;
@@ -116,6 +117,8 @@ class Flight {
         fmt::print("{:<28} {:.1f}\n", "frames a second",
                    1e3 * static_cast<double>(frames.size()) / (milliseconds() - start));
         print_spread("whole frame", frames);
+        fmt::print("{:<28} {:.1f} ms\n", "all threads' work a frame",
+                   (milliseconds(CLOCK_PROCESS_CPUTIME_ID) - used) / static_cast<double>(frames.size()));
         print_spread("main thread's own work", own);
         print_spread("update, by the clock", updates);
         fmt::print("{:<28} {:.0f} MB\n", "memory at each quarter", fmt::join(memory, ", "));

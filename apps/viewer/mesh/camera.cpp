@@ -62,7 +62,7 @@ void Camera::steer(const Frame& frame) {
                             double(input.held.axis(Key::w, Key::s)) * axes[2] +
                             glm::dvec3(0, input.held.axis(Key::q, Key::e), 0);
     const bool pushed = glm::length(wish) > 0;
-    steered_ = pushed || keys != glm::dvec2(0);
+    steered_ = pushed || keys != glm::dvec2(0) || turn != glm::dvec2(0);
     if (!pushed) return;
     const double speed = pace_ * (input.held[Key::shift] ? 5 : 1) * (12 + 0.8 * std::min(altitude_, 1e5));
     pose_.eye += speed * seconds * glm::normalize(wish);

@@ -24,6 +24,8 @@ class Camera {
     void set_look(const Look& look);
     void set_flying(bool flying) { flying_ = flying; }
     void update(const Frame& frame, const Surroundings& around);
+    /// The last step of `update`.
+    void keep_above_ground(const Surroundings& around);
 
     [[nodiscard]] Pose pose() const { return {{pose_.eye.x, pose_.eye.y + lift_, pose_.eye.z}, pose_.look}; }
     /// Above the ground or water.
@@ -36,7 +38,6 @@ class Camera {
   private:
     void steer(const Frame& frame);
     void fly(double seconds, const Surroundings& around);
-    void keep_above_ground(const Surroundings& around);
 
     Pose pose_;
     double lift_ = 0;  ///< Out of ground that may yet turn out lower.

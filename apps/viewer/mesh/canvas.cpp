@@ -17,10 +17,12 @@ Result<void> prepare(std::optional<gl::Framebuffer>& target, bool needed, glm::i
 
 }  // namespace
 
-Result<void> Canvas::draw(glm::ivec2 size, const Profile& profile, bool has_lines, const Paint& paint) {
+Result<void> Canvas::draw(const Picture& picture, const Profile& profile, const Paint& paint) {
+    const glm::ivec2 size = picture.size;
     const double pixels = double(size.x) * size.y;
-    const bool doubles = profile.supersample && pixels <= kMostSupersampled && !has_lines;
-    const double scale = doubles ? 2 : has_lines ? 1 : std::min(std::sqrt(profile.most_pixels / pixels), 1.0);
+    const bool doubles = profile.supersample && pixels <= kMostSupersampled && !picture.has_lines;
+    const bool shrinks = picture.is_changing && !picture.has_lines && pixels > profile.moving_pixels;
+    const double scale = doubles ? 2 : shrinks ? std::sqrt(profile.moving_pixels / pixels) : 1;
     const glm::ivec2 inner = glm::ceil(glm::dvec2(size) * scale);
     const bool multisamples = profile.samples > 1 && !doubles;
     // Samples can be merged only into a buffer of the same size and format, which the window's may not be.

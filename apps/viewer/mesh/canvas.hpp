@@ -13,8 +13,13 @@ class Canvas {
     /// Gets the number of rows in the viewport.
     using Paint = std::function<Result<void>(int rows)>;
 
-    /// `has_lines` keeps the size, since lines are always one pixel wide.
-    [[nodiscard]] Result<void> draw(glm::ivec2 size, const Profile& profile, bool has_lines, const Paint& paint);
+    struct Picture {
+        glm::ivec2 size;
+        bool has_lines;  ///< Keeps the size, since lines are always one pixel wide.
+        bool is_changing;
+    };
+
+    [[nodiscard]] Result<void> draw(const Picture& picture, const Profile& profile, const Paint& paint);
 
   private:
     std::optional<gl::Framebuffer> sampled_;

@@ -26,6 +26,7 @@ Result<Design> Design::create(const World& world, const Profile& profile, double
                                       std::floor(std::log2(kMostAcross * rule.spacing / side)));
         design.plant_levels.push_back(static_cast<int>(std::clamp(level, -3.0, rings.levels - 1.0)));
     }
+    design.outer_level = static_cast<int>(std::floor(std::log2(distance / (rings.sharpness * side))));
     return design;
 }
 
@@ -33,6 +34,12 @@ double Design::plant_reach(std::size_t rule) const {
     constexpr double kMargin = 0.94;
     if (is_even()) return kWorldLimit;
     return kMargin * 2 * rings.sharpness * std::ldexp(quadtree().side(0), plant_levels[rule]);
+}
+
+Detail Design::detail(int level) const {
+    // The first picture would otherwise wait for thousands of square kilometres to be eroded.
+    const double haste = level == outer_level && world.is_eroded() ? 3 : 1;
+    return {level == 0 ? 0 : std::min(haste * quadtree().side(level) / profile.texels, kWorldLimit)};
 }
 
 double Design::depth_unit(int level) const { return std::max(4.0, 0.2 * quadtree().side(level) / profile.texels); }

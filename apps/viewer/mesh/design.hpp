@@ -16,6 +16,7 @@ struct Design {
     RingOptions rings;
     /// For each scatter rule, the coarsest level that shows its instances. It may be below 0.
     std::vector<int> plant_levels;
+    int outer_level = 0;  ///< Loaded first, and afterwards seen only in the last of the haze.
     /// For a camera that never moves. Patches outside it only cast shadows, and need no maps.
     std::optional<Frustum> only_view = {};
 
@@ -31,6 +32,8 @@ struct Design {
     }
     /// The distance by which a rule's instances must have gone, since a coarser level may take over.
     [[nodiscard]] double plant_reach(std::size_t rule) const;
+    /// For the maps of a level.
+    [[nodiscard]] Detail detail(int level) const;
     /// The depth of water, in metres, that a patch's maps store as half their range.
     [[nodiscard]] double depth_unit(int level) const;
 };

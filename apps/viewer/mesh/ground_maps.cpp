@@ -33,7 +33,7 @@ class Lattice {
     Lattice(const Design& design, const PieceKey& key, int levels_up)
         : step(design.quadtree().side(key.level + levels_up) / design.profile.texels),
           side(((design.profile.texels + 2 * kMapBorder) >> levels_up) + 2 * kApron),
-          detail{key.level + levels_up == 0 ? 0 : std::min(step, kWorldLimit)},
+          detail(design.detail(key.level + levels_up)),
           x_(axis(key.x, design.profile.texels, levels_up), design.quadtree().bounds().x),
           z_(axis(key.z, design.profile.texels, levels_up), design.quadtree().bounds().z) {}
 
@@ -67,78 +67,31 @@ class Lattice {
 
 glm::vec3 channels(Color color) { return {color.red, color.green, color.blue}; }
 
-/// The trees and plants over a lattice: their colour times their cover, and that cover.
-using Canopy = std::vector<glm::vec4>;
-
 /// Where instances are drawn, the ground beneath takes only a little of their colour.
-float tint_at(int level, int last_drawn) { return level > last_drawn ? 1.0F : level == last_drawn ? 0.55F : 0.25F; }
+float tint_at(int level, int last_drawn) { return level > last_drawn ? 1.0F : level == last_drawn ? 0.75F : 0.3F; }
 
-/// As a patch of `level` shows it and as its parent does, both on the parent's lattice.
-Result<std::array<Canopy, 2>> survey_canopy(const Design& design, const Lattice& lattice, int level) {
-    const auto rules = design.world.scatter_rules();
-    const std::size_t count = lattice.samples();
-    std::array<Canopy, 2> canopies{Canopy(count, glm::vec4(0)), Canopy(count, glm::vec4(0))};
-    std::vector<float> density(count * rules.size());
-    if (!rules.empty()) {
-        const auto done = design.world.scatter_density(lattice.grid(), density, lattice.detail, {1});
-        if (!done) return tl::unexpected(done.error());
-    }
-    for (std::size_t rule = 0; rule < rules.size(); ++rule) {
-        const ScatterRule& about = rules[rule];
-        if (about.structure.empty()) continue;
-        // From the side, a tree hides more ground than it stands on.
-        const double size = (about.sizes.low + about.sizes.high) / 2;
-        const double hidden = size * size * about.radius * (std::numbers::pi * about.radius + 2 * about.height);
-        const glm::vec4 paint = static_cast<float>(hidden) * glm::vec4(channels(about.color), 1);
-        for (int up = 0; up < 2; ++up) {
-            const float tint = tint_at(level + up, design.plant_levels[rule]);
-            for (std::size_t i = 0; i < count; ++i) canopies[up][i] += tint * tint * density[rule * count + i] * paint;
-        }
-    }
-    for (Canopy& canopy : canopies) {
-        for (glm::vec4& point : canopy) point /= std::sqrt(1 + point.a * point.a);
-        lattice.spread(canopy);
-    }
-    return canopies;
-}
-
-/// From the parent's lattice of `side` points to a patch's own.
-Canopy refine(const Canopy& coarse, int side) {
-    const int fine_side = 2 * (side - kApron);
-    Canopy fine;
-    fine.reserve(static_cast<std::size_t>(fine_side * fine_side));
-    const auto nearest = [](int i) { return (i + kApron) / 2; };
-    const auto second = [&](int i) { return nearest(i) + ((i + kApron) % 2 == 0 ? -1 : 1); };
-    for (int row = 0; row < fine_side; ++row) {
-        const glm::vec4* near = &coarse[nearest(row) * side];
-        const glm::vec4* far = &coarse[second(row) * side];
-        for (int i = 0; i < fine_side; ++i)
-            fine.push_back((9.0F * near[nearest(i)] + 3.0F * (near[second(i)] + far[nearest(i)]) + far[second(i)]) /
-                           16.0F);
-    }
-    return fine;
+/// What a rule's instances add to a texel, for each one on a square metre: their colour times their cover, and that
+/// cover.
+glm::vec4 paint_of(const ScatterRule& rule, float tint) {
+    // From the side, a tree hides more ground than it stands on.
+    const double size = (rule.sizes.low + rule.sizes.high) / 2;
+    const double hidden = size * size * rule.radius * (std::numbers::pi * rule.radius + 2 * rule.height);
+    return tint * tint * static_cast<float>(hidden) * glm::vec4(channels(rule.color), 1);
 }
 
 class MapMaker {
   public:
-    MapMaker(const Design& design, const Lattice& lattice, int level)
-        : world_(design.world),
-          lattice_(lattice),
-          step_(static_cast<float>(lattice.step)),
-          depth_unit_(static_cast<float>(design.depth_unit(level))),
+    MapMaker(const Design& design, const PieceKey& key, int levels_up)
+        : design_(design),
+          level_(key.level + levels_up),
+          lattice_(design, key, levels_up),
+          step_(static_cast<float>(lattice_.step)),
+          depth_unit_(static_cast<float>(design.depth_unit(key.level))),
           sea_(static_cast<float>(design.world.sea_level().value_or(kNoWater))) {}
 
-    Result<GroundMap> make(const Canopy& canopy) {
-        height_.resize(lattice_.samples());
-        water_.resize(lattice_.samples());
-        color_.resize(lattice_.samples());
-        const auto done = world_.surface(lattice_.grid(), {.height = height_, .water_level = water_, .color = color_},
-                                         lattice_.detail, {1});
-        if (!done) return tl::unexpected(done.error());
-        lattice_.spread(height_);
-        lattice_.spread(water_);
-        lattice_.spread(color_);
-
+    Result<GroundMap> make() {
+        if (auto sampled = sample(); !sampled) return tl::unexpected(sampled.error());
+        is_stepped_ = std::ranges::all_of(height_, [](float height) { return height == std::floor(height); });
         GroundMap map;
         map.side = lattice_.side - 2 * kApron;
         map.has_water = !std::ranges::equal(water_, height_, std::less_equal());
@@ -146,26 +99,64 @@ class MapMaker {
         map.shape.reserve(map.cover.capacity());
         for (int row = kApron; row < lattice_.side - kApron; ++row) {
             for (int column = kApron; column < lattice_.side - kApron; ++column)
-                add_texel(row * lattice_.side + column, canopy, map);
+                add_texel(row * lattice_.side + column, map);
         }
         return map;
     }
 
   private:
-    void add_texel(int i, const Canopy& canopy, GroundMap& map) const {
+    Result<void> sample() {
+        const auto rules = design_.world.scatter_rules();
+        const std::size_t count = lattice_.samples();
+        height_.resize(count);
+        water_.resize(count);
+        color_.resize(count);
+        canopy_.assign(count, glm::vec4(0));
+        std::vector<float> density(count * rules.size());
+        const Surface out{.height = height_, .water_level = water_, .color = color_};
+        if (auto done = design_.world.surface(lattice_.grid(), out, lattice_.detail, {1}); !done) return done;
+        if (auto done = design_.world.scatter_density(lattice_.grid(), density, lattice_.detail, {1}); !done)
+            return done;
+        for (std::size_t rule = 0; rule < rules.size(); ++rule) {
+            const std::span plane(&density[rule * count], count);
+            if (rules[rule].structure.empty() || std::ranges::count(plane, 0.0F) == std::ssize(plane)) continue;
+            const glm::vec4 paint = paint_of(rules[rule], tint_at(level_, design_.plant_levels[rule]));
+            for (std::size_t i = 0; i < count; ++i) canopy_[i] += plane[i] * paint;
+        }
+        lattice_.spread(height_);
+        lattice_.spread(water_);
+        lattice_.spread(color_);
+        lattice_.spread(canopy_);
+        return {};
+    }
+
+    void add_texel(int i, GroundMap& map) const {
         constexpr float kTreetopShade = 0.8F;
         constexpr float kClearOfShore = 1;
         const float depth = map.has_water ? depth_at(i) : -depth_unit_;
         map.has_land = map.has_land || depth < kClearOfShore;
-        const glm::vec4 trees = depth > 0 ? glm::vec4(0) : canopy[i];
+        const glm::vec4 trees = canopy_[i] * (depth > 0 ? 0 : 1 / std::sqrt(1 + canopy_[i].a * canopy_[i].a));
         const glm::vec3 color = channels(color_[i]) * (1 - trees.a) + kTreetopShade * glm::vec3(trees);
         map.cover.emplace_back(glm::vec4(color, 255 * trees.a) + 0.5F);
 
-        const float* h = &height_[i];
-        const glm::vec3 normal =
-            glm::normalize(glm::vec3(h[-1] - h[1], 2 * step_, h[-lattice_.side] - h[lattice_.side]));
+        const glm::vec3 normal = normal_at(i);
         const glm::vec3 signed_part(normal.x, normal.z, depth / (std::abs(depth) + depth_unit_));
-        map.shape.emplace_back(127.0F * signed_part + 128.5F, 255 * openness_at(i));
+        map.shape.emplace_back(127.0F * signed_part + 128.5F, 255 * (is_stepped_ ? 0.5F : openness_at(i)));
+    }
+
+    /// Heights in whole metres get a broad look, since their steps would beat against the texels.
+    [[nodiscard]] glm::vec3 normal_at(int i) const {
+        const float* h = &height_[i];
+        const int down = lattice_.side;
+        if (!is_stepped_) return glm::normalize(glm::vec3(h[-1] - h[1], 2 * step_, h[-down] - h[down]));
+        glm::vec3 sum(0);
+        for (int aside = -kApron; aside <= kApron; ++aside) {
+            for (int out = 1; out <= kApron; ++out) {
+                sum += glm::vec3(h[aside * down - out] - h[aside * down + out], 2 * float(out) * step_,
+                                 h[aside - out * down] - h[aside + out * down]);
+            }
+        }
+        return glm::normalize(sum);
     }
 
     /// A bank is measured from the water beside it, which puts the shore between the two texels.
@@ -197,28 +188,29 @@ class MapMaker {
         return 0.5F + 0.5F * bulge / (1 + std::abs(bulge));
     }
 
-    const World& world_;
-    const Lattice& lattice_;
+    const Design& design_;
+    int level_;
+    Lattice lattice_;
     float step_;
     float depth_unit_;
     float sea_;
+    bool is_stepped_ = false;
     std::vector<float> height_;
     std::vector<float> water_;
     std::vector<Color> color_;
+    std::vector<glm::vec4> canopy_;
 };
 
 }  // namespace
 
 Result<std::array<GroundMap, 2>> make_ground_maps(const Design& design, const PieceKey& key) {
-    const Lattice own(design, key, 0);
-    const Lattice parent(design, key, 1);
-    return survey_canopy(design, parent, key.level).and_then([&](const std::array<Canopy, 2>& canopies) {
-        return MapMaker(design, own, key.level).make(refine(canopies[0], parent.side)).and_then([&](GroundMap fine) {
-            return MapMaker(design, parent, key.level).make(canopies[1]).map([&](GroundMap coarse) {
-                return std::array{std::move(fine), std::move(coarse)};
-            });
-        });
-    });
+    std::array<GroundMap, 2> maps;
+    for (int levels_up = 0; levels_up < (design.profile.rich_shading ? 2 : 1); ++levels_up) {
+        auto map = MapMaker(design, key, levels_up).make();
+        if (!map) return tl::unexpected(map.error());
+        maps[levels_up] = std::move(*map);
+    }
+    return maps;
 }
 
 }  // namespace drumlin::viewer::mesh

@@ -25,6 +25,7 @@ struct GroundMap {
 };
 
 /// A patch's own map, and then its parent's view of the same ground: a mipmap that morphs as the triangles do.
+/// That one is empty without rich shading.
 [[nodiscard]] Result<std::array<GroundMap, 2>> make_ground_maps(const Design& design, const PieceKey& key);
 
 }  // namespace drumlin::viewer::mesh

@@ -8,8 +8,25 @@ namespace {
 
 gl::Texture upload(const std::array<GroundMap, 2>& maps, std::vector<glm::u8vec4> GroundMap::*texels) {
     gl::Texture texture(glm::ivec2(maps[0].side), gl::kRgba8, (maps[0].*texels).data());
-    texture.add_half_size((maps[1].*texels).data());
+    if (maps[1].side > 0) texture.add_half_size((maps[1].*texels).data());
     return texture;
+}
+
+/// Merges every other inner vertex into the one before it.
+std::vector<std::uint16_t> thin(std::span<const std::uint16_t> indices, int cells) {
+    const auto merged = [cells](int vertex) {
+        const int column = vertex % (cells + 1);
+        const int row = vertex / (cells + 1);
+        const bool is_inner = column % cells != 0 && row % cells != 0;
+        return static_cast<std::uint16_t>(is_inner ? vertex - column % 2 - row % 2 * (cells + 1) : vertex);
+    };
+    std::vector<std::uint16_t> kept;
+    for (std::size_t i = 0; i < indices.size(); i += 3) {
+        const std::array corners{merged(indices[i]), merged(indices[i + 1]), merged(indices[i + 2])};
+        if (corners[0] != corners[1] && corners[1] != corners[2] && corners[2] != corners[0])
+            kept.insert(kept.end(), corners.begin(), corners.end());
+    }
+    return kept;
 }
 
 }  // namespace
@@ -32,10 +49,15 @@ LoadedPatch::LoadedPatch(std::shared_ptr<const Patch> made, const gl::Buffer& in
 
 Land::Land(std::shared_ptr<const Design> design) : design_(std::move(design)) {
     std::vector<std::uint16_t> all;
-    for (std::size_t coarser = 0; coarser < triangles_.size(); ++coarser) {
-        const auto list = design_->mesher.indices({.coarser = static_cast<std::uint8_t>(coarser)});
-        triangles_[coarser] = {all.size() * sizeof(std::uint16_t), static_cast<int>(list.size())};
+    const auto add = [&](std::span<const std::uint16_t> list) {
+        const Triangles added{all.size() * sizeof(std::uint16_t), static_cast<int>(list.size())};
         all.insert(all.end(), list.begin(), list.end());
+        return added;
+    };
+    for (std::uint8_t coarser = 0; coarser < 16; ++coarser) {
+        const auto list = design_->mesher.indices({.coarser = coarser});
+        triangles_[2 * coarser] = add(list);
+        triangles_[2 * coarser + 1] = add(thin(list, design_->quadtree().cells()));
     }
     indices_.upload(all);
 }

@@ -44,7 +44,10 @@ class Land {
 
     [[nodiscard]] const Design& design() const { return *design_; }
     [[nodiscard]] std::span<const Shown> shown() const { return shown_; }
-    [[nodiscard]] Triangles triangles(Borders borders) const { return triangles_[borders.coarser % 16]; }
+    /// `thinned` gives about a quarter as many, with the same edges.
+    [[nodiscard]] Triangles triangles(Borders borders, bool thinned) const {
+        return triangles_[2 * (borders.coarser % 16) + thinned];
+    }
     /// The lowest ground that is shown.
     [[nodiscard]] double lowest() const { return lowest_; }
 
@@ -55,7 +58,7 @@ class Land {
   private:
     std::shared_ptr<const Design> design_;
     gl::Buffer indices_;
-    std::array<Triangles, 16> triangles_{};
+    std::array<Triangles, 32> triangles_{};
     std::unordered_map<PieceKey, LoadedPatch, PieceKey::Hash> patches_;
     std::vector<Shown> shown_;
     int coarsest_ = 0;

@@ -16,7 +16,7 @@ namespace drumlin::viewer {
 namespace mesh {
 namespace {
 
-constexpr double kUsualDistance = 32000;
+constexpr double kUsualDistance = 40000;
 
 /// Finds viewpoints on a thread of its own. Only the last one asked for is given.
 class Scout {
@@ -108,15 +108,16 @@ class MeshScene final : public Scene {
             loader_.update(camera_.pose().eye, focus_altitude_, reach());
             if (loader_.edition() != edition) shadows_.clear();
             // The ground that has just come may be higher.
-            camera_.update({frame.width, frame.height}, surroundings());
+            camera_.keep_above_ground(surroundings());
         }
         frame_shot();
+        is_changing_ = camera_.is_moving() || status().loading;
     }
 
     void draw() override {
         const Profile profile = shot_.land != nullptr ? shot_.land->design().profile : profile_of(quality());
         const Painter::Style style{wireframe(), settings_.show_bounds};
-        const auto drawn = canvas_.draw(size_, profile, style.wireframe, [&](int rows) {
+        const auto drawn = canvas_.draw({size_, style.wireframe, is_changing_}, profile, [&](int rows) {
             return painter_.paint(shot_, profile, style, rows, shadows_);
         });
         draw_error_ = drawn ? std::nullopt : std::optional(drawn.error());
@@ -227,6 +228,7 @@ class MeshScene final : public Scene {
     Camera camera_;
     double focus_altitude_ = 0;
     glm::ivec2 size_{1};
+    bool is_changing_ = true;
     Shot shot_;
     Shadows shadows_;
     Painter painter_;

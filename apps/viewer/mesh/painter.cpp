@@ -31,7 +31,7 @@ class Painter::Passes {
         glDisable(GL_CULL_FACE);
         const gl::Program& ground = programs_.use(Pass::ground_caster, projection);
         for (const Shown* patch : casters) {
-            if (patch->loaded->patch->has_land) draw_grid(ground, *patch);
+            if (patch->loaded->patch->has_land) draw_grid(ground, *patch, design().profile.tolerance);
         }
         glEnable(GL_CULL_FACE);
         const gl::Program& plants = programs_.use(Pass::plant_caster, projection);
@@ -53,7 +53,7 @@ class Painter::Passes {
             bind_shadow(*program, *patch);
             patch->loaded->cover.bind(kCoverUnit);
             patch->loaded->shape.bind(kShapeUnit);
-            draw_grid(*program, *patch);
+            draw_grid(*program, *patch, design().profile.tolerance);
         }
         walls();
         backdrop();
@@ -64,7 +64,7 @@ class Painter::Passes {
         const gl::Program& program = use(Pass::wire);
         const auto draw_all = [&](float brightness) {
             program.set("ink", glm::vec3(brightness));
-            for (const Shown* patch : shot_.in_view) draw_grid(program, *patch);
+            for (const Shown* patch : shot_.in_view) draw_grid(program, *patch, 0);
         };
         glDisable(GL_CULL_FACE);
         if (shot_.land != nullptr && !design().is_even()) {
@@ -124,11 +124,12 @@ class Painter::Passes {
         patch.loaded->array.bind();
     }
 
-    void draw_grid(const gl::Program& program, const Shown& patch) {
+    /// `tolerance` is in radians.
+    void draw_grid(const gl::Program& program, const Shown& patch, double tolerance) {
         bind_ground(program, patch);
-        const Land::Triangles triangles = shot_.land->triangles(patch.visible.borders);
-        glDrawRangeElements(GL_TRIANGLES, 0, patch.loaded->patch->grid_vertices() - 1, triangles.indices,
-                            GL_UNSIGNED_SHORT, at_offset(triangles.offset));
+        const bool thinned = patch.loaded->patch->roughness < tolerance * patch.bounds.distance_to(shot_.pose.eye);
+        const Land::Triangles triangles = shot_.land->triangles(patch.visible.borders, thinned);
+        glDrawElements(GL_TRIANGLES, triangles.indices, GL_UNSIGNED_SHORT, at_offset(triangles.offset));
         painter_.counts_.triangles += triangles.indices / 3;
     }
 
@@ -227,7 +228,10 @@ Result<void> Painter::paint(const Shot& shot, const Profile& profile, const Styl
     frame_block_.upload(std::array<FrameBlock, 1>{frame_block_of(shot, rows)}, GL_STREAM_DRAW);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, frame_block_.id());
     grain_.bind(kGrainUnit);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, filter, profile.rich_shading ? GL_LINEAR : GL_NEAREST);
     billows_.bind(kBillowsUnit);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, profile.rich_shading ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
 
     Passes passes(*this, *programs_, shot, shadows);
     if (shot.land != nullptr) {

@@ -32,6 +32,19 @@ void add_grid(const HeightTile& tile, double cell, Patch& patch) {
     }
 }
 
+float roughness_of(const Patch& patch) {
+    const auto height = [&](int column, int row) { return patch.vertices[row * (patch.cells + 1) + column].heights.x; };
+    float most = 0;
+    for (int row = 0; row <= patch.cells; ++row) {
+        for (int column = 0; column <= patch.cells; ++column) {
+            const float between =
+                (height(column + column % 2, row - row % 2) + height(column - column % 2, row + row % 2)) / 2;
+            most = std::max(most, std::abs(height(column, row) - between));
+        }
+    }
+    return most;
+}
+
 void add_walls(const Quadtree& quadtree, Patch& patch) {
     struct Side {
         int x;
@@ -129,6 +142,7 @@ Result<Patch> make_patch(const Design& design, const PieceKey& key) {
     patch.cells = design.quadtree().cells();
     patch.bulk = std::make_unique<Patch::Bulk>();
     add_grid(*tile, design.quadtree().cell(0), patch);
+    patch.roughness = roughness_of(patch);
     add_walls(design.quadtree(), patch);
     return add_plants(design, patch).and_then([&] { return add_maps(design, patch); }).map([&] {
         return std::move(patch);

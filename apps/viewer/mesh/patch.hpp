@@ -45,6 +45,7 @@ struct Patch {
     Area area;
     Box bounds;  ///< Holds the plants too.
     int cells = 0;
+    float roughness = 0;  ///< The most that any vertex is off the surface through every other one, in metres.
     /// The rows of the grid, and then the triangles of the walls that close the world's bounds.
     std::vector<PatchVertex> vertices;
     std::vector<Stand> stands;

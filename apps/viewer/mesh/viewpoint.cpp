@@ -78,7 +78,7 @@ double score(const Survey& survey, const Pose& pose) {
     }
     const double from_sun = std::abs(std::remainder(pose.look.yaw - kSun.yaw, 360));
     return 3 * distant + 3 * std::min(wet, 0.14) - 2 * std::max(wet - 0.3, 0.0) - 3 * blocked +
-           2 * std::min(skyline, 0.12) - 4 * std::max(skyline - 0.2, 0.0) - std::abs(from_sun - 105) / 300;
+           2 * std::min(skyline, 0.12) - 4 * std::max(skyline - 0.2, 0.0) - std::abs(from_sun - 100) / 170;
 }
 
 /// From outside the bounds, with the sun to one side.
@@ -94,16 +94,16 @@ Result<Pose> overview(const World& world, const Area& bounds) {
                                    return survey.is_wet(middle + size * direction_of({double(yaw), 0})) &&
                                           survey.is_wet(middle + size * direction_of({yaw + 45.0, 0}));
                                });
-        const Look look{kSun.yaw + 90, is_island ? -15.0 : -28.0};
-        const double back = std::max((is_island ? 0.55 : 1.35) * size, 2.5 * relief);
+        const Look look{kSun.yaw + 90, is_island ? -17.0 : -28.0};
+        const double back = is_island ? std::max(0.74 * size, 2.5 * relief) : 1.3 * size + relief;
         return Pose{middle - back * direction_of(look),
-                    {look.yaw, world.view().pitch.value_or(look.pitch + (is_island ? 2 : -3))}};
+                    {look.yaw, world.view().pitch.value_or(look.pitch + (is_island ? 1 : -3))}};
     });
 }
 
 /// A wide survey where the relief is great, and a close one where it is small.
 Result<Survey> survey_around(const World& world, glm::dvec2 centre, double distance) {
-    return Survey::take(world, centre, std::min(4000.0, distance)).and_then([&](const Survey& first) {
+    return Survey::take(world, centre, std::min(2500.0, distance)).and_then([&](const Survey& first) {
         const Range tops = first.tops();
         return Survey::take(world, centre, std::min(std::max(9 * (tops.high - tops.low), 200.0), distance));
     });
@@ -112,13 +112,15 @@ Result<Survey> survey_around(const World& world, glm::dvec2 centre, double dista
 Pose best_pose(const World& world, const Survey& survey, const Place& place, int wander) {
     const Range tops = survey.tops();
     const double reach = Survey::kReach * survey.step();
-    const double lift = std::clamp(0.3 * (tops.high - tops.low), std::min(25.0, 0.1 * reach), 0.1 * reach);
+    const double lift = std::clamp(0.25 * (tops.high - tops.low), std::min(25.0, 0.1 * reach), 0.25 * reach);
+    // Where hills crowd into a short view, only their tops have one.
+    const double floor = tops.high - 0.2 * reach;
     Pose best;
     std::optional<double> best_score;
     for (int spot = 0; spot < (2 * wander + 1) * (2 * wander + 1); ++spot) {
         const glm::ivec2 offset = glm::ivec2(spot % (2 * wander + 1), spot / (2 * wander + 1)) - wander;
         glm::dvec3 eye(place.x + 5 * survey.step() * offset.x, 0, place.z + 5 * survey.step() * offset.y);
-        eye.y = place.y.value_or(survey.top_at(eye) + lift);
+        eye.y = place.y.value_or(std::max(survey.top_at(eye), floor) + lift);
         for (int yaw = 0; yaw < 360; yaw += 15) {
             const Pose pose{eye, place.look.value_or(Look{double(yaw), world.view().pitch.value_or(kUsualPitch)})};
             const double merit = score(survey, pose) - 0.02 * glm::length(glm::dvec2(offset));

@@ -20,8 +20,8 @@ void haze(vec3 position, out vec3 kept, out vec3 added) {
     float range = length(position);
     vec3 direction = position / range;
     vec3 heights = max(eye_y - sea_level + vec3(0.0, 0.5, 1.0) * position.y, 0.0);
-    float depth = haze_density * range * dot(exp(-kThinning * heights), vec3(1.0, 4.0, 1.0) / 6.0);
-    float clear = 1.0 - smoothstep(0.6 * reach, reach, length(position.xz));
-    kept = exp(-depth * vec3(0.62, 0.9, 1.45)) * clear;
+    float depth = haze_density * range * (1.0 - 0.6 * exp(-6.0 * haze_density * range)) * dot(exp(-kThinning * heights), vec3(1.0, 4.0, 1.0) / 6.0);
+    float clear = 1.0 - smoothstep(0.72 * reach, reach, length(position.xz));
+    kept = exp(-depth * vec3(0.66, 0.95, 1.35)) * clear;
     added = mix(sky_light(direction), sky_light(vec3(direction.x, 0.0, direction.z)), clear * 0.7) * (1.0 - kept);
 }

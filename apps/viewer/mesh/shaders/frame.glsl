@@ -15,7 +15,7 @@ layout(std140) uniform Frame {
     float sea_level;
 };
 
-const vec3 kSunlight = vec3(2.35, 2.02, 1.55);
+const vec3 kSunlight = vec3(2.3, 1.95, 1.45);
 
 // The place in a pattern that repeats after `period` metres, a power of two. The eye comes in two exact parts, so the
 // pattern holds still anywhere in the world.
@@ -26,8 +26,9 @@ vec3 in_pattern(vec3 position, float period) {
 
 vec3 to_linear(vec3 color) { return color * color * (0.3 * color + 0.7); }
 
-// A gentle shoulder, and then nearly sRGB.
+// A gentle toe and shoulder, and then nearly sRGB.
 vec4 to_screen(vec3 light) {
     vec3 toned = light * inversesqrt(1.0 + light * light);
+    toned *= 0.74 + toned * (0.62 - 0.36 * toned);
     return vec4(1.14 * sqrt(toned) - 0.14 * toned, 1.0);
 }

@@ -17,6 +17,6 @@ float sun_share(vec3 in_map) {
 
 // Blue from above, and warm from the sunlit ground.
 vec3 ambient_light(vec3 normal) {
-    vec3 sky = 0.36 * (zenith + horizon) + vec3(0.05, 0.04, 0.0);
+    vec3 sky = 0.27 * (zenith + horizon) + vec3(0.06, 0.05, 0.02);
     return mix(vec3(0.17, 0.15, 0.11), sky, 0.5 + 0.5 * normal.y) * (1.0 + 0.2 * dot(normal, to_sun));
 }

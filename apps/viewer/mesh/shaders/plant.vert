@@ -30,8 +30,10 @@ void main() {
     normal = facing.xyz;
     normal.xz = turn * normal.xz;
 
-    vec3 tint = (0.8 + 0.4 * traits.w) * (1.0 + (traits.z - 0.5) * vec3(0.5, 0.12, -0.2) * step(foliage.r + 0.05, foliage.g));
-    albedo = facing.w * mix(to_linear(wood), to_linear(foliage) * tint, point.w);
+    // Each green plant leans its own way towards olive.
+    vec3 leaves = to_linear(foliage);
+    leaves = mix(leaves, leaves.g * vec3(0.75, 0.85, 0.16), (0.1 + 0.5 * traits.z * traits.z) * step(foliage.r + 0.05, foliage.g));
+    albedo = facing.w * mix(to_linear(wood), leaves * (0.68 + 0.45 * traits.w), point.w);
     // Looked up from a little nearer the sun, or a crown would shade itself in blotches.
     in_shadow = (to_shadow * vec4(position + (0.3 * build.x * size) * (to_sun + 0.4 * normal), 1.0)).xyz;
     haze(position, kept, added);

@@ -18,9 +18,9 @@ float cloud_at(vec3 place) {
 void main() {
     vec3 direction = normalize(position);
     // A curved layer, which keeps the clouds at the horizon from shrinking to nothing.
-    vec3 place = direction * (kCloudHeight / (max(direction.y, 0.0) + 0.07));
+    vec3 place = direction * (kCloudHeight / (max(direction.y, 0.0) + 0.1));
     float body = cloud_at(place);
-    float cover = smoothstep(0.56, 0.72, body) * smoothstep(0.01, 0.16, direction.y);
+    float cover = smoothstep(0.52, 0.68, body) * smoothstep(0.01, 0.16, direction.y);
 #if RICH
     float lit = clamp(0.72 + 4.0 * (body - cloud_at(place + 420.0 * to_sun)) - 1.6 * max(body - 0.66, 0.0), 0.1, 1.1);
 #else

@@ -1,18 +1,19 @@
 #include "air.glsl"
 #include "light.glsl"
 
-const vec3 kDeepWater = vec3(0.008, 0.058, 0.105);
+const vec3 kDeepWater = vec3(0.008, 0.06, 0.125);
 
 // `below` is the light that comes up from under the surface.
 vec3 water_surface(vec3 position, vec3 view, vec3 below, float sun) {
     vec4 swell = 2.0 * texture(billows, in_pattern(position, 256.0).xz) - 1.0;
     vec2 tilt = 0.09 * swell.xy;
 #if RICH
-    vec2 ripples = 2.0 * texture(billows, in_pattern(position, 32.0).zx).yx - 1.0;
+    vec2 ripples = 2.0 * texture(billows, in_pattern(position, 64.0).zx).yx - 1.0;
     float breeze = 2.0 * texture(billows, in_pattern(position, 4096.0).xz).a - 1.0;
-    tilt = (tilt + 0.13 * ripples) * (0.9 + 0.9 * breeze);
+    tilt = (tilt + 0.16 * ripples) * (0.9 + 0.9 * breeze);
 #else
     float breeze = 0.0;
+    tilt *= min(-6.0 * view.y, 1.0);  // There are no mipmaps to calm the distance.
 #endif
     // At a glance one sees mostly the near sides of waves.
     vec3 normal = normalize(vec3(tilt.x, 1.0, tilt.y) - (0.09 + 0.04 * breeze) * vec3(view.x, 0.0, view.z));
@@ -20,6 +21,7 @@ vec3 water_surface(vec3 position, vec3 view, vec3 below, float sun) {
     float glancing = 1.0 - clamp(-dot(view, normal), 0.0, 1.0);
     float square = glancing * glancing;
     float fresnel = 0.03 + 0.9 * square * square * glancing;
+    below *= 1.0 + 2.6 * dot(tilt, to_sun.xz) + 1.5 * dot(tilt, -view.xz);
     float off_sun = 1.0 - dot(mirrored, to_sun);
     float glint = 1.0 / (1.0 + 70.0 * off_sun);
     return mix(below, sky_gradient(mirrored.y), fresnel) + kSunlight * (sun * 12.0 * fresnel * glint * glint * glint);
