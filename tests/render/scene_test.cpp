@@ -76,7 +76,7 @@ TEST_F(MeshView, ARecipesSpeedStartsTheFlight) {
     finish_loading();
     const Place start = scene->place();
     next_frame(0.5);
-    EXPECT_NEAR(scene->place().z, start.z - 25, 1e-6);
+    EXPECT_NEAR(std::hypot(scene->place().x - start.x, scene->place().z - start.z), 25, 1e-6);
     EXPECT_EQ(start.look.value_or(Look{}).pitch, -30);
 }
 

@@ -26,7 +26,7 @@ struct Profile {
     // clang-format off
     constexpr Profile kProfiles[] = {
         {.cell = 2, .cells = 16, .texels = 64, .sharpness = 2, .tolerance = 0.005,
-         .plant_reach = 50, .plant_care = 1, .shadow_pixels = 640, .shadow_rest = 6,
+         .plant_reach = 34, .plant_care = 1, .shadow_pixels = 640, .shadow_rest = 6,
          .samples = 1, .moving_pixels = 832 * 468, .supersample = false, .patience = 0.2, .rich_shading = false},
         {.cell = 1, .cells = 32, .texels = 128, .sharpness = 2.25, .tolerance = 0.0005,
          .plant_reach = 140, .plant_care = 12, .shadow_pixels = 2048, .shadow_rest = 1,

@@ -77,7 +77,7 @@ double score(const Survey& survey, const Pose& pose) {
         skyline = std::max(skyline, highest);
     }
     const double from_sun = std::abs(std::remainder(pose.look.yaw - kSun.yaw, 360));
-    return 3 * distant + 3 * std::min(wet, 0.14) - 2 * std::max(wet - 0.3, 0.0) - 3 * blocked +
+    return 3 * distant + 3.5 * std::min(wet, 0.12) - 1.5 * std::max(wet - 0.18, 0.0) - 3 * blocked +
            2 * std::min(skyline, 0.12) - 4 * std::max(skyline - 0.2, 0.0) - std::abs(from_sun - 100) / 170;
 }
 
@@ -103,10 +103,11 @@ Result<Pose> overview(const World& world, const Area& bounds) {
 
 /// A wide survey where the relief is great, and a close one where it is small.
 Result<Survey> survey_around(const World& world, glm::dvec2 centre, double distance) {
-    return Survey::take(world, centre, std::min(2500.0, distance)).and_then([&](const Survey& first) {
-        const Range tops = first.tops();
-        return Survey::take(world, centre, std::min(std::max(9 * (tops.high - tops.low), 200.0), distance));
-    });
+    return Survey::take(world, centre, std::min(std::max(2500.0, distance / 8), distance))
+        .and_then([&](const Survey& first) {
+            const Range tops = first.tops();
+            return Survey::take(world, centre, std::min(std::max(9 * (tops.high - tops.low), 200.0), distance));
+        });
 }
 
 Pose best_pose(const World& world, const Survey& survey, const Place& place, int wander) {
@@ -132,7 +133,7 @@ Pose best_pose(const World& world, const Survey& survey, const Place& place, int
     return best;
 }
 
-/// A recipe that sets a flight's speed is seen heading north, from well above its highest ground.
+/// The classic flyover, which sets its cells and its speed, is seen heading north, from well above its highest ground.
 Pose flight_pose(const World& world, const Survey& survey, const Place& place) {
     const Range tops = survey.tops();
     const double y = tops.high + std::min(tops.high - tops.low, 4 * survey.step() + 200) + 20;
@@ -152,8 +153,8 @@ Result<Pose> choose_viewpoint(const World& world, const std::optional<Place>& pl
     });
     if (!start) return tl::unexpected(start.error());
     return survey_around(world, {start->x, start->z}, distance).map([&](const Survey& survey) {
-        return world.view().speed ? flight_pose(world, survey, *start)
-                                  : best_pose(world, survey, *start, place ? 0 : 4);
+        return world.view().speed && world.view().cell ? flight_pose(world, survey, *start)
+                                                       : best_pose(world, survey, *start, place ? 0 : 4);
     });
 }
 

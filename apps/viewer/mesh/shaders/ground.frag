@@ -76,7 +76,9 @@ void main() {
 
 #if WATER
     vec3 through = exp(-(max(depth, 0.0) + 0.35) * vec3(0.55, 0.15, 0.115));
-    vec3 below = mix(kDeepWater * (0.7 + 0.3 * sun), 0.85 * light, through);
+    // Shallows glow with the light that their bed sends back into the water.
+    vec3 body = kDeepWater + vec3(0.0, 0.1, 0.22) * through.g;
+    vec3 below = mix(body * (0.7 + 0.3 * sun), 0.85 * light, through);
     vec3 water = water_surface(position, position / range, below, sun);
 #if LAND
     float surf = 1.0 - smoothstep(0.05, 0.35, depth);

@@ -1,4 +1,5 @@
 #include "air.glsl"
+#include "light.glsl"
 #include "morph.glsl"
 
 layout(location = 0) in vec4 point;   // And whether it is foliage.
@@ -17,6 +18,7 @@ out vec3 albedo;
 out vec3 in_shadow;
 out vec3 kept;
 out vec3 added;
+out vec4 plain_color;
 
 void main() {
     vec2 offset = ground_offset(spot.xy);
@@ -32,10 +34,13 @@ void main() {
 
     // Each green plant leans its own way towards olive.
     vec3 leaves = to_linear(foliage);
-    leaves = mix(leaves, leaves.g * vec3(0.75, 0.85, 0.16), (0.1 + 0.5 * traits.z * traits.z) * step(foliage.r + 0.05, foliage.g));
+    leaves = mix(leaves, leaves.g * vec3(0.75, 0.85, 0.16), (0.12 + 0.36 * traits.z * traits.z) * step(foliage.r + 0.05, foliage.g));
     albedo = facing.w * mix(to_linear(wood), leaves * (0.68 + 0.45 * traits.w), point.w);
     // Looked up from a little nearer the sun, or a crown would shade itself in blotches.
     in_shadow = (to_shadow * vec4(position + (0.3 * build.x * size) * (to_sun + 0.4 * normal), 1.0)).xyz;
     haze(position, kept, added);
+#if !RICH
+    plain_color = to_screen(albedo * light_on_plant(normal, in_shadow) * kept + added);
+#endif
     gl_Position = projection * vec4(position, 1.0);
 }

@@ -21,7 +21,7 @@ vec3 water_surface(vec3 position, vec3 view, vec3 below, float sun) {
     float glancing = 1.0 - clamp(-dot(view, normal), 0.0, 1.0);
     float square = glancing * glancing;
     float fresnel = 0.03 + 0.9 * square * square * glancing;
-    below *= 1.0 + 2.6 * dot(tilt, to_sun.xz) + 1.5 * dot(tilt, -view.xz);
+    below *= 1.0 + 1.3 * dot(tilt, to_sun.xz) + 1.4 * dot(tilt, -view.xz);
     float off_sun = 1.0 - dot(mirrored, to_sun);
     float glint = 1.0 / (1.0 + 70.0 * off_sun);
     return mix(below, sky_gradient(mirrored.y), fresnel) + kSunlight * (sun * 12.0 * fresnel * glint * glint * glint);
