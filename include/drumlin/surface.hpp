@@ -31,6 +31,9 @@ struct Surface {
     std::span<Color> color = {};          ///< The materials' colours, mixed by weight; unlit, and with no water.
     /// One whole plane of samples for each of `World::materials()`. At a sample they sum to 1.
     std::span<float> weights = {};
+    /// One whole plane for each of `World::scatter_rules()`: about how many of its instances stand on a square metre
+    /// there, for views too coarse to show them.
+    std::span<float> density = {};
 };
 
 }  // namespace drumlin

@@ -96,6 +96,7 @@ class World {
 
     [[nodiscard]] const Recipe& recipe() const;
     [[nodiscard]] const Seed& seed() const;
+    [[nodiscard]] Simd simd() const;
     /// With the values in force.
     [[nodiscard]] std::span<const Param> params() const;
     /// Absent in a world without a sea.
@@ -138,10 +139,6 @@ class World {
     /// Likewise for some of the rules, at the cost of those alone and of what they must keep clear of.
     [[nodiscard]] Result<std::vector<Instance>> scatter_of(std::span<const std::uint32_t> rules, const Area& area,
                                                            Threads threads = {}) const;
-    /// For maps too coarse to show instances: about how many of a rule's stand on a square metre around each
-    /// sample of the flat `grid`. `out` holds one whole plane of samples for each rule.
-    [[nodiscard]] Result<void> scatter_density(const Grid& grid, std::span<float> out, Detail detail = {},
-                                               Threads threads = {}) const;
     /// Null if its rule places only points. Valid while the world is.
     [[nodiscard]] const Structure* structure(const Instance& instance) const;
 

@@ -91,7 +91,7 @@ struct Thumbnail {
 
 Result<void> paint_thumbnail(const Job& job, std::int64_t index, Thumbnail& thumbnail) {
     const Seed& seed = job.options.seeds[index];
-    WorldOptions options{.seed = seed, .simd = job.field->simd()};
+    WorldOptions options{.seed = seed, .simd = job.world.simd()};
     for (const Param& param : job.world.params()) {
         if (param.is_set) options.settings.push_back({param.name, param.value});
     }

@@ -90,13 +90,13 @@ HWY_INLINE V covered(V area) {
     return all(1) - clear * clear * clear * mix(all(1), clear, all(0.6F));
 }
 
-void draw_tint(const Tint& tint, const float* density, std::int64_t first_row, std::int64_t rows, Overlay& overlay) {
+void draw_tint(const Tint& tint, const float* density, std::int64_t stride, Overlay& overlay) {
     const Window& window = overlay.window();
     const Words lanes = hn::Iota(kWord, 0);
-    for (std::int64_t z = 0; z < rows; ++z) {
+    for (std::int64_t z = 0; z < window.height; ++z) {
         const Words row = splat(tint.salt + (tint.row + static_cast<std::uint32_t>(z)) * 0x9E3779B1U);
         for (std::int64_t x = 0; x < window.width; x += kLanes) {
-            const V mean = hn::Max(load(density + z * window.width + x), all(0));
+            const V mean = hn::Max(load(density + z * stride + x), all(0));
             if (hn::AllTrue(kFloat, mean == all(0))) continue;
             Words bits = (lanes + splat(tint.column + static_cast<std::uint32_t>(x))) * splat(0x85EBCA77U) ^ row;
             bits = (bits ^ hn::ShiftRight<15>(bits)) * splat(0x2C1B3C6DU);
@@ -107,7 +107,7 @@ void draw_tint(const Tint& tint, const float* density, std::int64_t first_row, s
             const V spread = unit(all(0.05F) + all(0.24F) / hn::Sqrt(mean * all(tint.pixel_area) + all(1e-6F)));
             const V count = mean * mix(all(1), all(5) * even * even * even * even, spread);
             const V cover = covered(count * all(tint.crown_area));
-            float* pixel = overlay.at(window.column + x, first_row + z);
+            float* pixel = overlay.at(window.column + x, window.row + z);
             lay_paint(tint.paint, hue * spread * all(0.22F), cover, pixel, overlay.stride());
             // Shadows are as large as crowns, and show where they were laid last. Spacing leaves gaps for them.
             const V gaps = cover * (all(1) - cover) * (all(1) - cover);
@@ -127,9 +127,8 @@ void draw_strokes(Simd simd, std::span<const Stroke> strokes, std::int64_t colum
     DRUMLIN_FOR_SIMD(simd, draw_strokes)(strokes, column, row, overlay);
 }
 
-void draw_tint(Simd simd, const Tint& tint, const float* density, std::int64_t first_row, std::int64_t rows,
-               Overlay& overlay) {
-    DRUMLIN_FOR_SIMD(simd, draw_tint)(tint, density, first_row, rows, overlay);
+void draw_tint(Simd simd, const Tint& tint, const float* density, std::int64_t stride, Overlay& overlay) {
+    DRUMLIN_FOR_SIMD(simd, draw_tint)(tint, density, stride, overlay);
 }
 
 }  // namespace drumlin::picture

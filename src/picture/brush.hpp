@@ -65,8 +65,7 @@ struct Tint {
     std::uint32_t salt = 0;
 };
 
-/// `density` has the crowns on a square metre, for each pixel in `rows` of the overlay's rows.
-void draw_tint(Simd simd, const Tint& tint, const float* density, std::int64_t first_row, std::int64_t rows,
-               Overlay& overlay);
+/// `density` has the crowns on a square metre, for each pixel of the overlay, in rows that are `stride` apart.
+void draw_tint(Simd simd, const Tint& tint, const float* density, std::int64_t stride, Overlay& overlay);
 
 }  // namespace drumlin::picture

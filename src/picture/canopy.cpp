@@ -14,8 +14,6 @@ using world::or_throw;
 
 /// What is larger than this, in pixels, is left out: a float could not place its edge.
 constexpr double kMostPixels = 1 << 20;
-/// Densities come for every rule at once, so many rules get a few rows at a time.
-constexpr std::int64_t kMostDensities = 1 << 21;
 
 /// Numbers the first pixel of a part of `axis` as a map from 0 would.
 std::uint32_t world_pixel(const Axis& axis, std::int64_t pixel) {
@@ -34,8 +32,7 @@ std::uint64_t luck_of(const Instance& instance) {
 
 }  // namespace
 
-Canopy::Canopy(const World& world, const Grid& map, Detail detail, Simd simd)
-    : world_(world), map_(map), detail_(detail), simd_(simd), rules_(world.scatter_rules()) {
+Canopy::Canopy(const World& world, const Grid& map) : world_(world), map_(map), rules_(world.scatter_rules()) {
     for (std::uint32_t i = 0; i < rules_.size(); ++i) {
         looks_.emplace_back(rules_[i]);
         if (rules_[i].radius <= 0) continue;
@@ -48,33 +45,26 @@ Canopy::Canopy(const World& world, const Grid& map, Detail detail, Simd simd)
                              [&](std::uint32_t rule) { return rules_[rule].height * usual_size(rules_[rule]); });
 }
 
-Overlay Canopy::paint(const Window& tile) const {
+Overlay Canopy::paint(const Window& tile, const Window& sampled, std::span<const float> densities) const {
     Overlay overlay(tile);
-    if (!tinted_.empty()) tint(overlay);
+    if (!tinted_.empty()) tint(sampled, densities, overlay);
     if (!drawn_.empty()) draw(overlay);
     return overlay;
 }
 
-void Canopy::tint(Overlay& overlay) const {
+void Canopy::tint(const Window& sampled, std::span<const float> densities, Overlay& overlay) const {
     const Window& tile = overlay.window();
-    const std::int64_t count = std::ssize(rules_);
-    const std::int64_t rows = std::clamp<std::int64_t>(kMostDensities / count / tile.width, 1, tile.height);
-    std::vector<float> densities(count * rows * tile.width + kSlack);
-    for (std::int64_t row = tile.row; row < tile.row + tile.height; row += rows) {
-        const Grid part{map_.x.slice(tile.column, tile.width),
-                        map_.z.slice(row, std::min(rows, tile.row + tile.height - row))};
-        const std::int64_t plane = part.x.count * part.z.count;
-        or_throw(world_.scatter_density(part, std::span(densities).first(count * plane), detail_, Threads{1}));
-        for (const std::uint32_t rule : tinted_) {
-            const Tint tint{.paint = looks_[rule].paint(),
-                            .crown_area = looks_[rule].crown_area(
-                                static_cast<float>(rules_[rule].radius * usual_size(rules_[rule]))),
-                            .pixel_area = static_cast<float>(std::min(map_.x.step * map_.z.step, 1e12)),
-                            .column = world_pixel(map_.x, tile.column),
-                            .row = world_pixel(map_.z, row),
-                            .salt = static_cast<std::uint32_t>(scramble(rule))};
-            draw_tint(simd_, tint, &densities[rule * plane], row, part.z.count, overlay);
-        }
+    const std::int64_t first = (tile.row - sampled.row) * sampled.width + tile.column - sampled.column;
+    for (const std::uint32_t rule : tinted_) {
+        const auto radius = static_cast<float>(rules_[rule].radius * usual_size(rules_[rule]));
+        const Tint tint{.paint = looks_[rule].paint(),
+                        .crown_area = looks_[rule].crown_area(radius),
+                        .pixel_area = static_cast<float>(std::min(map_.x.step * map_.z.step, 1e12)),
+                        .column = world_pixel(map_.x, tile.column),
+                        .row = world_pixel(map_.z, tile.row),
+                        .salt = static_cast<std::uint32_t>(scramble(rule))};
+        draw_tint(world_.simd(), tint, &densities[rule * sampled.width * sampled.height + first], sampled.width,
+                  overlay);
     }
 }
 
@@ -141,7 +131,8 @@ void Canopy::draw(Overlay& overlay) const {
                                       .height = static_cast<float>(rule.height * scale),
                                       .luck = luck_of(instance)},
                                      strokes);
-        draw_strokes(simd_, strokes, static_cast<std::int64_t>(column), static_cast<std::int64_t>(row), overlay);
+        draw_strokes(world_.simd(), strokes, static_cast<std::int64_t>(column), static_cast<std::int64_t>(row),
+                     overlay);
     }
 }
 

@@ -12,22 +12,22 @@ namespace drumlin::picture {
 /// A world's trees, rocks and plants, as one map shows them.
 class Canopy {
   public:
-    Canopy(const World& world, const Grid& map, Detail detail, Simd simd);
+    Canopy(const World& world, const Grid& map);
 
     [[nodiscard]] bool empty() const { return drawn_.empty() && tinted_.empty(); }
-    /// Throws a `Failure` if the world does.
-    [[nodiscard]] Overlay paint(const Window& tile) const;
+    /// How many planes of `Surface::density` it needs: all or none.
+    [[nodiscard]] std::int64_t density_planes() const { return tinted_.empty() ? 0 : std::ssize(rules_); }
+    /// `densities` are those of `sampled`, which holds the tile. Throws a `Failure` if the world does.
+    [[nodiscard]] Overlay paint(const Window& tile, const Window& sampled, std::span<const float> densities) const;
 
   private:
-    void tint(Overlay& overlay) const;
+    void tint(const Window& sampled, std::span<const float> densities, Overlay& overlay) const;
     void drop_buried(std::vector<Instance>& instances) const;
     [[nodiscard]] std::vector<Instance> instances_near(const Window& tile) const;
     void draw(Overlay& overlay) const;
 
     const World& world_;
     const Grid& map_;
-    Detail detail_;
-    Simd simd_;
     std::span<const ScatterRule> rules_;
     std::optional<Field> height_;  ///< If some instances may be in caves.
     std::vector<Look> looks_;

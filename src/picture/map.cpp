@@ -22,6 +22,7 @@ using world::or_throw;
 
 constexpr std::int64_t kTileWidth = 512;
 constexpr std::int64_t kTileHeight = 264;
+constexpr std::int64_t kMostDensities = 1 << 21;
 constexpr float kSunRise = 0.75F;  ///< How far a sunbeam climbs for each pixel along the diagonal.
 /// Relative heights and their scales are kept within this, so that no square overflows.
 constexpr double kLimit = 1e6;
@@ -31,7 +32,7 @@ constexpr double kMurkyDepth = 4;
 
 /// What a map shows.
 struct Subject {
-    /// Fills heights, water levels and any colours. Throws a `Failure`.
+    /// Fills heights, water levels and any colours and densities. Throws a `Failure`.
     std::function<void(const Grid&, const Surface&)> sample;
     Simd simd;
     bool has_colors = false;
@@ -43,6 +44,7 @@ struct Samples {
     Plane heights;
     Plane water;
     Image<Color> colors;
+    std::vector<float> densities;  ///< As in `Surface`, with `kSlack`.
 };
 
 class Painter {
@@ -62,14 +64,20 @@ class Painter {
                   .relief_on_crowns = static_cast<float>(std::clamp(0.3 + map.x.step / 4, 0.0, 1.0))};
     }
 
+    /// Densities come for every rule at once, so a world with many rules gets lower tiles.
+    [[nodiscard]] std::int64_t tile_height() const {
+        return std::clamp<std::int64_t>(kMostDensities / kTileWidth / (density_planes() + 1), 1, kTileHeight);
+    }
+
     /// `stride` is the bytes from one row of `rgb` to the next.
     void paint(const Window& tile, std::uint8_t* rgb, std::int64_t stride) const {
-        Samples fine = sample(grown(tile, 1, 1), 1, subject_.has_colors);
+        Samples fine = sample(grown(tile, 1, 1), 1, true);
         if (subject_.has_colors && soft_) fine.colors = softened(fine.colors);
         const Plane heights = extended(fine.heights, grown(tile, 1, 1));
         const Surroundings around = surroundings(tile);
         const bool overlaid = subject_.canopy != nullptr;
-        const Overlay overlay = overlaid ? subject_.canopy->paint(tile) : Overlay({});
+        const Overlay overlay =
+            overlaid ? subject_.canopy->paint(tile, fine.heights.window(), fine.densities) : Overlay({});
 
         std::array<std::uint8_t, 3 * (kTileWidth + kSlack)> pixels{};
         for (std::int64_t z = tile.row; z < tile.row + tile.height; ++z, rgb += stride) {
@@ -105,6 +113,10 @@ class Painter {
         Plane land;
     };
 
+    [[nodiscard]] std::int64_t density_planes() const {
+        return subject_.canopy != nullptr ? subject_.canopy->density_planes() : 0;
+    }
+
     [[nodiscard]] Surroundings surroundings(const Window& tile) const {
         const std::int64_t column = tile.column / kCell;
         const std::int64_t row = tile.row / kCell;
@@ -135,7 +147,7 @@ class Painter {
     }
 
     /// `window` is of the lattice that has every `spacing`-th sample of the map.
-    [[nodiscard]] Samples sample(const Window& window, std::int64_t spacing, bool with_colors) const {
+    [[nodiscard]] Samples sample(const Window& window, std::int64_t spacing, bool with_cover) const {
         const auto within = [&](const Axis& axis, std::int64_t begin, std::int64_t length) {
             const std::int64_t first = std::max<std::int64_t>(begin, 0);
             const std::int64_t end = std::min(begin + length, (axis.count - 1) / spacing + 1);
@@ -147,10 +159,13 @@ class Painter {
         const Grid part{.x = within(map_.x, window.column, window.width),
                         .z = within(map_.z, window.row, window.height)};
         const Window inner{part.x.first, part.z.first, part.x.count, part.z.count};
-        Samples samples{Plane(inner), Plane(inner), Image<Color>(with_colors ? inner : Window{})};
+        const std::size_t densities = with_cover ? density_planes() * inner.width * inner.height : 0;
+        Samples samples{Plane(inner), Plane(inner), Image<Color>(with_cover && subject_.has_colors ? inner : Window{}),
+                        std::vector<float>(densities + kSlack)};
         subject_.sample(part, {.height = samples.heights.values(),
                                .water_level = samples.water.values(),
-                               .color = samples.colors.values()});
+                               .color = samples.colors.values(),
+                               .density = std::span(samples.densities).first(densities)});
         for (float& height : samples.heights.values()) height = relative(height);
         for (float& level : samples.water.values()) level = level == kNoWater ? kFarBelow : relative(level);
         return samples;
@@ -178,10 +193,11 @@ void check_request(const Grid& map, const MapStyle& style, const Window& window,
 }
 
 void paint_tiles(const Painter& painter, const Window& window, std::span<std::uint8_t> rgb) {
-    for (std::int64_t z = 0; z < window.height; z += kTileHeight) {
+    const std::int64_t rows = painter.tile_height();
+    for (std::int64_t z = 0; z < window.height; z += rows) {
         for (std::int64_t x = 0; x < window.width; x += kTileWidth) {
             const Window tile{window.column + x, window.row + z, std::min(kTileWidth, window.width - x),
-                              std::min(kTileHeight, window.height - z)};
+                              std::min(rows, window.height - z)};
             painter.paint(tile, &rgb[3 * (z * window.width + x)], 3 * window.width);
         }
     }
@@ -208,7 +224,7 @@ Result<void> paint_map(const World& world, const Grid& map, const MapStyle& styl
     const StandardFloatMode mode;
     return catching_failure([&] {
         check_request(map, style, window, rgb.size());
-        const Simd simd = or_throw(world.field("water_level", {})).simd();
+        const Simd simd = world.simd();
         if (style.cover != MapCover::natural) {
             const bool has_height = world.field("height", style.detail).has_value();
             const auto sample = [&](const Grid& grid, const Surface& out) {
@@ -219,7 +235,7 @@ Result<void> paint_map(const World& world, const Grid& map, const MapStyle& styl
         const auto sample = [&](const Grid& grid, const Surface& out) {
             or_throw(world.surface(grid, out, style.detail, Threads{1}));
         };
-        const Canopy canopy(world, map, style.detail, simd);
+        const Canopy canopy(world, map);
         const Subject subject{sample, simd, world.has_colors(), canopy.empty() ? nullptr : &canopy};
         paint_tiles(Painter(subject, map, style), window, rgb);
     });

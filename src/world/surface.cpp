@@ -20,7 +20,7 @@ constexpr std::size_t kMostBuffered = std::size_t{1} << 21;
 
 /// One output of the program, and its place in the caller's arrays.
 struct Plane {
-    std::string_view what;
+    std::string what;
     std::variant<float*, std::uint16_t*, Color*> out;  // The three planes of a colour are stored together.
 };
 
@@ -54,6 +54,11 @@ class SurfaceRequest {
             for (std::size_t i = 0; i < cover.weights.size(); ++i)
                 add(cover.weights[i], {"a material's weight", &out.weights[i * count_]});
         }
+        const auto& [rules, placements] = resolved.scatter;
+        if (wants(out.density, rules.size())) {
+            for (std::size_t i = 0; i < rules.size(); ++i)
+                add(placements[i].chance_on_top, {"the density of '" + rules[i].name + "'", &out.density[i * count_]});
+        }
         if (wants(out.color)) {
             add(cover.color[0], {"a material's weight", out.color.data()});
             roots_.insert(roots_.end(), {cover.color[1], cover.color[2]});
@@ -77,7 +82,7 @@ class SurfaceRequest {
   private:
     template <class T>
     [[nodiscard]] bool wants(std::span<T> out, std::size_t planes = 1) const {
-        if (!out.empty() && (out.size() / planes != count_ || out.size() % planes != 0))
+        if (!out.empty() && (out.size() / count_ != planes || out.size() % count_ != 0))
             throw Failure{world::wrong_size(out.size(), count_ * planes).value()};
         return !out.empty();
     }
@@ -135,6 +140,29 @@ void clear_tiles_outside(const Area& bounds, const Grid& grid, std::span<std::ui
     }
 }
 
+// 1 for each sample within the ticks from `low` up to `high`, and otherwise 0.
+std::vector<float> samples_within(const Axis& axis, std::int64_t low, std::int64_t high) {
+    std::vector<float> within(axis.count);
+    for (std::int64_t i = 0; i < axis.count; ++i) {
+        const double tick = axis.position(i) * world::kTicks;
+        within[i] = tick >= static_cast<double>(low) && tick < static_cast<double>(high) ? 1 : 0;
+    }
+    return within;
+}
+
+// Turns each rule's chance at a site into instances to a square metre.
+void count_sites(const world::Scatterer& scatterer, const Grid& grid, std::span<float> chances) {
+    const std::vector<float> columns = samples_within(grid.x, scatterer.bounds().west, scatterer.bounds().east);
+    const std::vector<float> rows = samples_within(grid.z, scatterer.bounds().north, scatterer.bounds().south);
+    auto sample = chances.begin();
+    for (std::size_t rule = 0; sample != chances.end(); ++rule) {
+        const auto sites = static_cast<float>(scatterer.sites_per_square_metre(rule));
+        for (const float row : rows) {
+            for (const float column : columns) *sample++ *= sites * row * column;
+        }
+    }
+}
+
 }  // namespace
 
 Result<void> World::surface(const Grid& grid, const Surface& out, Detail detail, Threads threads) const {
@@ -146,6 +174,7 @@ Result<void> World::surface(const Grid& grid, const Surface& out, Detail detail,
         if (request.roots().empty()) return;
         request.run(*state_->programs.get(*resolved.graph, request.roots(), detail.metres), threads);
         if (!out.tile.empty() && resolved.world.bounds) clear_tiles_outside(*resolved.world.bounds, grid, out.tile);
+        if (!out.density.empty()) count_sites(state_->scatterer(), grid, out.density);
     });
 }
 

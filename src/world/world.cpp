@@ -22,6 +22,7 @@ Result<World> World::create(const Recipe& recipe, const WorldOptions& options) {
 
 const Recipe& World::recipe() const { return state_->recipe; }
 const Seed& World::seed() const { return state_->resolved.seed; }
+Simd World::simd() const { return state_->resolved.graph->simd(); }
 std::span<const Param> World::params() const { return state_->resolved.params; }
 std::optional<double> World::sea_level() const { return state_->resolved.world.sea_level; }
 std::optional<Area> World::bounds() const { return state_->resolved.world.bounds; }

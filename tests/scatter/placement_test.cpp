@@ -123,7 +123,7 @@ TEST(Scatter, IsCloselyAndEvenlyPacked) {
         const double side = 320 * spacing;
         const std::vector<Instance> all = instances(world, {-side / 2, -side / 2, side, side});
         std::vector<float> density(1);
-        checked(world.scatter_density(square(0, 1), density));
+        checked(world.surface(square(0, 1), {.density = density}));
         EXPECT_NEAR(all.size() / (side * side * density[0]), 1, 0.01);
         EXPECT_GT(density[0] * spacing * spacing, spacing < 1 ? 0.53 : 0.6);
 
@@ -168,7 +168,7 @@ TEST(Scatter, DensityThinsAsItsMapSays) {
     for (const double x : {-100.0, 50.0, 200.0, 400.0, 550.0}) {
         const Area area{x, -300, 100, 600};
         std::vector<float> map(100 * 600);
-        checked(world.scatter_density({{x, 100}, {-300, 600}}, map));
+        checked(world.surface({{x, 100}, {-300, 600}}, {.density = map}));
         double expected = 0;
         for (const float density : map) expected += density;
         EXPECT_NEAR(instances(world, area).size(), expected, 3 * std::sqrt(expected)) << x;
@@ -234,9 +234,9 @@ TEST(Scatter, ADensityThatIsNotANumberIsAnError) {
     const World world = world_of(flat_with("density = 'sqrt(x)'"));
     std::vector<float> map(4);
     EXPECT_THAT(world.scatter({-50, 0, 100, 100}).error().message, HasSubstr("the density of 'it' is NaN"));
-    EXPECT_THAT(world.scatter_density(square(-1, 2), map).error().message,
+    EXPECT_THAT(world.surface(square(-1, 2), {.density = map}).error().message,
                 HasSubstr("'it' is NaN (not a number) at x = -1, z = -1"));
-    EXPECT_THAT(world.scatter_density(square(0, 3), map).error().message, HasSubstr("9 are needed"));
+    EXPECT_THAT(world.surface(square(0, 3), {.density = map}).error().message, HasSubstr("9 are needed"));
 }
 
 }  // namespace
