@@ -26,10 +26,12 @@ std::string describe(const Param& param) {
 Result<Range> probe(const World& world, const Field& field, Threads threads) {
     return probe_grid(world, 1024, 64).and_then([&](const Grid& grid) {
         std::vector<float> values(grid.x.count * grid.z.count);
-        return field.grid(grid, values, threads).map([&] {
-            const auto [low, high] = std::ranges::minmax(values);
-            return Range{low, high};
-        });
+        return world.field(field.name(), probe_detail(world, grid))
+            .and_then([&](const Field& coarse) { return coarse.grid(grid, values, threads); })
+            .map([&] {
+                const auto [low, high] = std::ranges::minmax(values);
+                return Range{low, high};
+            });
     });
 }
 

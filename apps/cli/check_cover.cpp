@@ -30,7 +30,7 @@ Result<Census> take_census(const World& world, const Grid& grid, Threads threads
     std::vector<std::uint16_t> biomes(count);
     std::vector<std::uint16_t> tiles(count);
     const Surface out{.height = heights, .water_level = water, .biome = biomes, .tile = tiles};
-    return world.surface(grid, out, Detail{world.is_eroded() ? grid.x.step / 2 : 0}, threads).map([&] {
+    return world.surface(grid, out, probe_detail(world, grid), threads).map([&] {
         Census census;
         census.biomes.resize(world.biomes().size());
         census.dry_biomes.resize(world.biomes().size());
@@ -102,6 +102,8 @@ Result<Grid> probe_grid(const World& world, double width, std::int64_t side) {
     const double step = std::ceil((area ? std::max(area->width, area->depth) : width) / static_cast<double>(side));
     return region_grid(world, {.size = area ? std::nullopt : std::optional(Region::Size{side, side}), .step = step});
 }
+
+Detail probe_detail(const World& world, const Grid& grid) { return {world.is_eroded() ? grid.x.step / 2 : 0}; }
 
 Result<std::string> describe_cover(const World& world, Threads threads) {
     if (!world.has_colors()) return describe_scatter(world);

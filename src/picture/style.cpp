@@ -77,17 +77,6 @@ Grid world_at_large(const World& world, const Grid& map) {
     return {.x = axis(area.x, area.width, map.x.step), .z = axis(area.z, area.depth, map.z.step)};
 }
 
-/// Eroding a whole world to look at it would take minutes, and erosion keeps the peaks and the seabed.
-Result<Survey> survey_at_large(const World& world, const Field& height, const Grid& map, const Survey& near) {
-    const Grid wide = world_at_large(world, map);
-    if (!world.is_eroded()) return survey(height, wide, world.sea_level());
-    return world.field("height", {static_cast<double>(wide.x.count) * wide.x.step / kSurveySide})
-        .and_then([&](const Field& coarse) { return survey(coarse, wide, world.sea_level()); })
-        .map([&](const Survey& found) {
-            return Survey{found.low, found.high, std::max(near.slope, kLeastErodedSlope)};
-        });
-}
-
 /// The world's measure, unless that would flatten or overflow the region's picture.
 double reconcile(double world, double region) {
     return region > 0 ? std::clamp(world, 0.75 * region, 24 * region) : std::max(world, 0.0);
@@ -100,13 +89,53 @@ MapStyle style_for(const Survey& found, std::optional<double> sea_level) {
             .exaggeration = slope > 0 ? std::clamp(slope, kLeastSlope, kMostSlope) / slope : 1};
 }
 
-Result<MapStyle> style_for_ground(const World& world, const Field& height, const Grid& map) {
+/// Surveys a field of a world. Erosion is solved over a wide area about each probe, so in an eroded world
+/// a large grid is probed only as finely as the probes lie, and its true slopes come from its middle.
+class Surveyor {
+  public:
+    Surveyor(const World& world, const Field& field, Detail detail, std::optional<double> sea_level)
+        : world_(world), field_(field), detail_(detail), sea_level_(sea_level) {}
+
+    [[nodiscard]] Result<Survey> roughly(const Grid& grid) const {
+        if (!world_.is_eroded()) return survey(field_, grid, sea_level_);
+        const auto length = [](const Axis& axis) { return static_cast<double>(axis.count) * axis.step; };
+        const double spacing = std::max(length(grid.x), length(grid.z)) / kSurveySide;
+        return world_.field(field_.name(), {std::max(detail_.metres, spacing / 2)}).and_then([&](const Field& coarse) {
+            return survey(coarse, grid, sea_level_);
+        });
+    }
+
+    [[nodiscard]] Result<Survey> closely(const Grid& grid) const {
+        constexpr std::int64_t kLongestSide = 1280;
+        if (!world_.is_eroded() || std::max(grid.x.count, grid.z.count) <= kLongestSide)
+            return survey(field_, grid, sea_level_);
+        const auto middle = [&](const Axis& axis) {
+            const std::int64_t count = std::min(axis.count, kLongestSide);
+            return axis.slice((axis.count - count) / 2, count);
+        };
+        return survey(field_, {middle(grid.x), middle(grid.z)}, sea_level_).and_then([&](const Survey& part) {
+            return roughly(grid).map([&](const Survey& all) {
+                return Survey{std::min(part.low, all.low), std::max(part.high, all.high),
+                              std::max(part.slope, all.slope)};
+            });
+        });
+    }
+
+  private:
+    const World& world_;
+    const Field& field_;
+    Detail detail_;
+    std::optional<double> sea_level_;
+};
+
+Result<MapStyle> style_for_ground(const World& world, const Field& height, Detail detail, const Grid& map) {
     const std::optional<double> sea_level = world.sea_level();
-    // Only a sea gives heights a meaning beyond the region.
-    if (!sea_level) return choose_map_style(height, map);
-    return survey(height, map, sea_level).map([&](const Survey& near) {
-        // A recipe need not have values out there.
-        const Survey wide = survey_at_large(world, height, map, near).value_or(near);
+    const Surveyor surveyor(world, height, detail, sea_level);
+    return surveyor.closely(map).map([&](const Survey& near) {
+        // Only a sea gives heights a meaning beyond the region. A recipe need not have values out there.
+        if (!sea_level) return style_for(near, {});
+        Survey wide = surveyor.roughly(world_at_large(world, map)).value_or(near);
+        if (world.is_eroded()) wide.slope = std::max(near.slope, kLeastErodedSlope);
         const double sea = *sea_level;
         return style_for({.low = wide.low > sea && near.low > sea ? std::min(wide.low, near.low)
                                                                   : sea - reconcile(sea - wide.low, sea - near.low),
@@ -133,7 +162,7 @@ Result<MapStyle> choose_map_style(const World& world, const Grid& map, MapCover 
     const Detail chosen = detail.value_or(map_detail(std::min(map.x.step, map.z.step)));
     const Result<Field> height = world.field("height", chosen);
     if (!height && cover == MapCover::natural) return tl::unexpected(height.error());
-    return (height ? style_for_ground(world, *height, map) : MapStyle{}).map([&](MapStyle style) {
+    return (height ? style_for_ground(world, *height, chosen, map) : MapStyle{}).map([&](MapStyle style) {
         style.cover = cover;
         style.detail = chosen;
         return style;

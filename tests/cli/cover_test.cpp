@@ -50,6 +50,25 @@ TEST_F(Cover, LevelGroundHasItsMaterialsColourAndWaterIsBlueOverIt) {
     EXPECT_GT(sea[2], sea[0] + 40);
 }
 
+TEST_F(Cover, RiversAndLakesAboveTheSeaAreBlue) {
+    const World world = world_of(with_height("erode(90 + 80 * perlin(period = 1500, octaves = 2))") +
+                                 "[world]\nsea_level = 0\n" + kSand);
+    const Grid grid{.x = {0, 250, 4}, .z = {0, 250, 4}};
+    std::vector<float> heights(sample_count(grid).value());
+    std::vector<float> levels(heights.size());
+    ASSERT_TRUE(world.surface(grid, {.height = heights, .water_level = levels}, map_detail(4)));
+    const Bytes rgb = painted(world, grid).bytes;
+    int wet = 0;
+    int blue = 0;
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+        if (levels[i] <= heights[i] || levels[i] < 1) continue;
+        ++wet;
+        blue += rgb[3 * i + 2] > rgb[3 * i] ? 1 : 0;
+    }
+    EXPECT_GT(wet, 100);
+    EXPECT_GT(blue, 0.95 * wet);
+}
+
 TEST_F(Cover, AnyWindowEqualsThatPartOfTheWholeAtAnyScaleAndPlace) {
     const World world = world_of(kWoods);
     for (const auto& [origin, step] : {std::pair{-30.0, 0.3}, {1e12, 1.7}, {-900.0, 5.5}, {-1e12, 40.0}}) {

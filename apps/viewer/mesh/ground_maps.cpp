@@ -115,7 +115,7 @@ class MapMaker {
         std::vector<float> density(count * rules.size());
         const Surface out{.height = height_, .water_level = water_, .color = color_};
         if (auto done = design_.world.surface(lattice_.grid(), out, lattice_.detail, {1}); !done) return done;
-        if (auto done = design_.world.scatter_density(lattice_.grid(), density, lattice_.detail, {1}); !done)
+        if (auto done = design_.world.surface(lattice_.grid(), {.density = density}, lattice_.detail, {1}); !done)
             return done;
         for (std::size_t rule = 0; rule < rules.size(); ++rule) {
             const std::span plane(&density[rule * count], count);
