@@ -109,7 +109,7 @@ std::vector<float> survey(std::string_view name, std::uint64_t seed, const Regio
     const World world = World::create(Recipe::built_in(name).value(), {.seed = Seed(seed)}).value();
     const Grid grid = region_grid(world, region).value();
     std::vector<float> heights(sample_count(grid).value());
-    EXPECT_TRUE(world.field("height", {region.step}).value().grid(grid, heights));
+    EXPECT_TRUE(world.field("height", {grid.x.step}).value().grid(grid, heights));
     return heights;
 }
 
