@@ -70,6 +70,16 @@ void draw_view_switch(const Workbench& bench) {
     }
 }
 
+std::vector<std::string> fields_to_show(const World& world) {
+    std::vector<std::string> names = world.field_names();
+    const auto add = [&](const char* name) {
+        if (std::ranges::count(names, name) == 0 && world.field(name)) names.emplace_back(name);
+    };
+    add("height");
+    if (world.has_rivers()) std::ranges::for_each(std::array{"water_level", "river_distance", "catchment", "flow"}, add);
+    return names;
+}
+
 Layer draw_layer(const Workbench& bench, const Layer& present) {
     Widgets& widgets = bench.widgets;
     Layer layer = present;
@@ -82,7 +92,7 @@ Layer draw_layer(const Workbench& bench, const Layer& present) {
                 layer = {kind, "", present.y};
         }
         ImGui::Separator();
-        for (const std::string& field : bench.session.world().field_names()) {
+        for (const std::string& field : fields_to_show(bench.session.world())) {
             if (widgets.item(field, is_field && field == present.field)) layer = {Layer::Kind::field, field, present.y};
         }
         Widgets::end_list();
@@ -117,10 +127,8 @@ void draw_footer(const Workbench& bench, std::vector<Command>& commands) {
 void Panel::draw_recipe_list(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
     const std::string present = bench.session.name();
-    if (bench.session.has_file() && std::ranges::count(files_, bench.session.world().recipe().sources()[0].name) == 0 &&
-        !bench.session.world().recipe().sources()[0].built_in) {
-        files_.push_back(bench.session.world().recipe().sources()[0].name);
-    }
+    const Source& source = bench.session.world().recipe().sources().front();
+    if (!source.built_in && std::ranges::count(files_, source.name) == 0) files_.push_back(source.name);
     widgets.label("Recipe");
     if (!widgets.begin_list("recipe", fs::path(present).filename().string())) return;
     if (ImGui::IsWindowAppearing()) {
