@@ -26,7 +26,9 @@ constexpr auto kPatience = std::chrono::milliseconds(700);
 constexpr double kWidestTexel = 1.27;
 constexpr int kMostPreviews = 4;
 constexpr std::size_t kUploadsPerFrame = 64;
-constexpr double kUsualMetresPerPixel = 4;
+/// An endless world opens with its view distance about this many pixels from the middle.
+constexpr double kPixelsToDistance = 512;
+constexpr double kUsualDistance = 2048;
 
 bool only_params_differ(const World& a, const World& b) {
     return a.seed().text() == b.seed().text() &&
@@ -150,7 +152,9 @@ class MapScene final : public Scene {
     [[nodiscard]] double usual_scale(const Frame& frame) const {
         const std::optional<double> tile_pixels = world_ ? world_->view().tile_pixels : std::nullopt;
         const std::optional<Area> bounds = world_ ? world_->bounds() : std::nullopt;
-        if (!bounds) return (tile_pixels ? 1 / *tile_pixels : kUsualMetresPerPixel) / frame.density;
+        const double distance = (world_ ? world_->view().distance : std::nullopt).value_or(kUsualDistance);
+        const double to_distance = std::exp2(std::round(std::log2(distance / kPixelsToDistance / frame.density)));
+        if (!bounds) return tile_pixels ? 1 / (*tile_pixels * frame.density) : to_distance;
         const double whole = std::max(bounds->width / frame.width, bounds->depth / frame.height);
         if (tile_pixels && 1 / (*tile_pixels * frame.density) >= whole) return 1 / (*tile_pixels * frame.density);
         return whole < 0.5 ? 1 / std::floor(1 / whole) : whole;  // Tiles are then all the same number of pixels.

@@ -28,7 +28,8 @@ void draw_page(const gl::Program& program, const Sheet& sheet, const PieceKey& k
         const Pixel pixel = view.pixel_at(std::clamp(x, bounds.x.low, bounds.x.high),  //
                                           std::clamp(z, bounds.z.low, bounds.z.high));
         // On a pixel's edge, so that no driver has to choose which page owns its middle.
-        return glm::clamp(glm::ceil(glm::dvec2(pixel.x, pixel.y) - 0.5), glm::dvec2(0), glm::dvec2(view.width, view.height));
+        return glm::clamp(glm::ceil(glm::dvec2(pixel.x, pixel.y) - 0.5), glm::dvec2(0),
+                          glm::dvec2(view.width, view.height));
     };
     const glm::dvec2 from = on_screen(area.x, area.z);
     const glm::dvec2 to = on_screen(area.x + area.width, area.z + area.depth);

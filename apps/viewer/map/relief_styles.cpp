@@ -9,6 +9,8 @@ namespace {
 /// Heights are fitted at this step, in metres, and all finer pages are lit alike.
 constexpr double kFinestSurvey = 16;
 constexpr double kSurveySamples = 1024;
+/// An eroded world is surveyed only once, and at this detail: anything finer or wider costs more than the first pages.
+constexpr double kErodedDetail = 64;
 constexpr double kMostMisfit = 2.5;
 
 bool is_near(double a, double b) { return a <= kMostMisfit * b && b <= kMostMisfit * a; }
@@ -31,7 +33,9 @@ Result<MapStyle> ReliefStyles::at(double step, const Grid& fallback) {
     while (survey < step) survey *= 4;
     const std::lock_guard lock(own_.mutex);
     return fit(kFinestSurvey, fallback).map([&](MapStyle style) {
-        style.exaggeration = fit(survey, fallback).value_or(style).exaggeration;
+        // Slopes between samples lessen as the samples spread.
+        style.exaggeration = world_.is_eroded() ? style.exaggeration * std::sqrt(std::max(step / kErodedDetail, 1.0))
+                                                : fit(survey, fallback).value_or(style).exaggeration;
         style.detail = map_detail(step);
         return style;
     });
@@ -39,7 +43,9 @@ Result<MapStyle> ReliefStyles::at(double step, const Grid& fallback) {
 
 Result<MapStyle> ReliefStyles::fit(double step, const Grid& fallback) {
     if (const auto known = own_.styles.find(step); known != own_.styles.end()) return known->second;
-    Result<MapStyle> fresh = choose_map_style(world_, survey_grid(step));
+    const Grid grid = survey_grid(step);
+    const Detail detail = map_detail(std::max(grid.x.step, world_.is_eroded() ? kErodedDetail : 0));
+    Result<MapStyle> fresh = choose_map_style(world_, grid, MapCover::natural, detail);
     if (!fresh) fresh = choose_map_style(world_, fallback);
     if (!fresh) return fresh;
 

@@ -76,7 +76,8 @@ std::vector<std::string> fields_to_show(const World& world) {
         if (std::ranges::count(names, name) == 0 && world.field(name)) names.emplace_back(name);
     };
     add("height");
-    if (world.has_rivers()) std::ranges::for_each(std::array{"water_level", "river_distance", "catchment", "flow"}, add);
+    if (world.has_rivers())
+        std::ranges::for_each(std::array{"water_level", "river_distance", "catchment", "flow"}, add);
     return names;
 }
 
