@@ -21,7 +21,7 @@ using Clock = std::chrono::steady_clock;
 /// How long a new sheet that covers the picture may sharpen before it is shown.
 constexpr auto kHold = std::chrono::milliseconds(25);
 /// A sheet that takes longer than this to cover the picture gives way to a newer world.
-constexpr auto kPatience = std::chrono::milliseconds(700);
+constexpr auto kPatience = std::chrono::milliseconds(1200);
 /// A texel may be this many pixels wide.
 constexpr double kWidestTexel = 1.27;
 constexpr int kMostPreviews = 4;

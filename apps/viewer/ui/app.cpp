@@ -22,7 +22,7 @@ namespace {
 constexpr int kSettlingFrames = 2;
 /// Seconds from one frame to the next at least: in motion without a display's own pace, and for arriving pieces.
 constexpr double kMovingFrame = 1.0 / 250;
-constexpr double kLoadingFrame = 1.0 / 40;
+constexpr Range kLoadingFrame = {0.02, 0.2};
 /// A longer gap between frames is a stall, which should not throw the camera.
 constexpr double kLongestStep = 0.25;
 
@@ -41,13 +41,9 @@ class App {
         stage_.scene().go_to(options.place);
         if (options.look) stage_.scene().turn_to(*options.look);
         while (!window_.closed()) {
-            if (const Pixel size = window_.size(); size.x > 0 && size.y > 0) {
-                frame(size);
-                await_next_frame();
-            } else {
-                window_.events().clear();
-                static_cast<void>(window_.wait({}));
-            }
+            if (const Pixel size = window_.size(); size.x > 0 && size.y > 0) frame(size);
+            await_next_frame();
+            window_.wait_while_hidden();
         }
         return session_.world();
     }
@@ -55,9 +51,9 @@ class App {
   private:
     void await_next_frame() {
         // A changed world is wanted at once, but a frame for each of its pieces would only slow them.
-        if (moving_ || !changed_at_) window_.rest(frame_start_ + (moving_ ? kMovingFrame : kLoadingFrame));
-        const std::optional<double> next =
-            since_news_ < kSettlingFrames ? frame_start_ + kLoadingFrame : messages_.expiry();
+        const double unhurried = frame_start_ + std::clamp(3 * drawing_time_, kLoadingFrame.low, kLoadingFrame.high);
+        if (moving_ || !changed_at_) window_.rest(moving_ ? frame_start_ + kMovingFrame : unhurried);
+        const std::optional<double> next = since_news_ < kSettlingFrames ? unhurried : messages_.expiry();
         since_news_ = window_.wait(moving_ ? 0 : next) ? 0 : std::min(since_news_ + 1, kSettlingFrames);
     }
 
@@ -85,16 +81,27 @@ class App {
         const Status status = stage_.scene().status();
         moving_ = status.moving;
         draw_overlays(status, input.pointer);
+        ImGui::Render();
 
+        // Until a changed world shows, drawing the last one again would take a software renderer's cores from it.
+        const bool settled = !session_.busy() && (status.current || !status.loading);
+        const bool awaiting = changed_at_ && !settled && frame_start_ < drawn_at_ + kLoadingFrame.high;
+        if (!awaiting || actions.any || moving_) draw(picture);
+        if (changed_at_ && settled) response_time_ = Window::now() - *std::exchange(changed_at_, std::nullopt);
+        if (report_.wanted()) report(status, settled);
+    }
+
+    void draw(glm::ivec2 picture) {
         glBindFramebuffer(GL_FRAMEBUFFER, 0);
         glViewport(0, 0, picture.x, picture.y);
         stage_.scene().draw();
         if (std::exchange(screenshot_due_, false)) screenshots_.take(session_.world(), picture);
-        ImGui::Render();
         ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
         window_.set_title(title());
         window_.show_frame();
-        finish_frame(status);
+        drawn_at_ = Window::now();
+        drawing_time_ = drawn_at_ - frame_start_;
+        ++frames_;
     }
 
     void take_world() {
@@ -150,7 +157,8 @@ class App {
             probe_.read(on_map ? std::optional(spot_at(stage_, *view, *pointer)) : std::nullopt);
         if (reading) draw_readout(bench_, *reading, panel_.shows_field_values());
         if (const std::optional<Legend> legend = stage_.scene().legend()) draw_legend(bench_, *legend);
-        draw_whereabouts(bench_, status.loading || session_.busy());
+        // A camera in motion always has something to load.
+        draw_whereabouts(bench_, changed_at_ || (status.loading && !status.moving));
         if (stage_.settings().show_bounds && !export_dialog_.is_open()) draw_statistics(bench_, statistics());
 
         for (const Result<std::filesystem::path>& saved : screenshots_.finished())
@@ -172,14 +180,6 @@ class App {
     [[nodiscard]] std::string title() const {
         return fmt::format("{}{} - seed {} - Drumlin", session_.tuned() ? "*" : "",
                            std::filesystem::path(session_.name()).filename().string(), session_.seed().text());
-    }
-
-    void finish_frame(const Status& status) {
-        drawing_time_ = Window::now() - frame_start_;
-        const bool settled = !session_.busy() && (status.current || !status.loading);
-        if (changed_at_ && settled) response_time_ = Window::now() - *std::exchange(changed_at_, std::nullopt);
-        ++frames_;
-        if (report_.wanted()) report(status, settled);
     }
 
     void report(const Status& status, bool settled) {
@@ -226,8 +226,9 @@ class App {
     int since_input_ = 0;
     std::uint64_t clicks_ = 0;
     double frame_start_ = 0;
+    double drawn_at_ = -1;
     double drawing_time_ = 0;
-    std::optional<double> changed_at_;  ///< When the user asked for a world that is not yet in the picture.
+    std::optional<double> changed_at_ = 0;  ///< When the user asked for a world that is not yet in the picture.
     double response_time_ = 0;
     std::uint64_t frames_ = 0;
     std::uint64_t worlds_ = 1;

@@ -78,11 +78,10 @@ bool is_plain_key(const Event& event) {
            (event.modifiers & kShortcutModifiers) == 0;
 }
 
-bool can_share_frame(const Event& first, const Event& next) {
-    const auto is_text = [](const Event& event) { return event.kind == Kind::character || is_plain_key(event); };
-    if (is_text(first)) return is_text(next);
-    if (first.kind == Kind::move) return next.kind == Kind::move;
-    return first.kind == Kind::scroll && next.kind == Kind::scroll;
+/// Those that come in floods all do, so that no backlog can grow.
+bool shares_frame(const Event& event) {
+    return event.kind == Kind::move || event.kind == Kind::scroll || event.kind == Kind::character ||
+           is_plain_key(event);
 }
 
 }  // namespace
@@ -105,7 +104,7 @@ Controls::~Controls() {
 std::vector<Event> Controls::take_events() {
     std::deque<Event>& waiting = window_.events();
     std::vector<Event> events;
-    while (!waiting.empty() && (events.empty() || can_share_frame(events.front(), waiting.front()))) {
+    while (!waiting.empty() && (events.empty() || (shares_frame(events.front()) && shares_frame(waiting.front())))) {
         events.push_back(std::move(waiting.front()));
         waiting.pop_front();
     }

@@ -52,6 +52,20 @@ bool draw_pair(Widgets& widgets, const std::string& label, double& first, double
     return left || right;
 }
 
+/// To fit the line. ImGui would break it at any comma or full stop.
+std::string broken_between_options(std::string command) {
+    for (std::size_t line = 0, at = command.find(" -"); at != std::string::npos;) {
+        const std::size_t next = command.find(" --", at + 1);
+        const char* end = command.data() + std::min(next, command.size());
+        if (ImGui::CalcTextSize(&command[line], end).x > ImGui::GetContentRegionAvail().x) {
+            command[at] = '\n';
+            line = at + 1;
+        }
+        at = next;
+    }
+    return command;
+}
+
 bool needs_layers(const World& world, const std::optional<std::string>& name) {
     return name && world.field(*name).map([](const Field& field) { return field.depends_on_y(); }).value_or(false);
 }
@@ -205,7 +219,9 @@ void ExportDialog::draw_command(const Workbench& bench) const {
         ImGui::SetClipboardText(command.c_str());
         bench.messages.tell("Copied the command.");
     }
-    widgets.text(command, kAccent, widgets.theme().mono, true);
+    ImGui::PushFont(widgets.theme().mono);
+    widgets.text(broken_between_options(command), kAccent, nullptr, true);
+    ImGui::PopFont();
     ImGui::Separator();
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr Scale kDistances{.range = {100, 100'000}, .logarithmic = true};
+constexpr Scale kDistances{.range = {50, 200'000}, .logarithmic = true};
 constexpr Scale kCuts{.range = {-128, 384}, .step = 1};
 constexpr std::size_t kMostFiles = 200;
 const std::array<std::string, 3> kLayerNames{"Relief", "Biomes", "Tiles"};
@@ -201,7 +201,7 @@ void Panel::draw(const Workbench& bench, std::vector<Command>& commands) {
 
     widgets.heading("Params");
     const float footer = ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeightWithSpacing() + widgets.length(8);
-    ImGui::BeginChild("params", {0, std::max(ImGui::GetContentRegionAvail().y - footer, widgets.length(120))});
+    ImGui::BeginChild("params", {0, std::max(ImGui::GetContentRegionAvail().y - footer, widgets.length(80))});
     draw_params(bench);
     ImGui::EndChild();
     draw_footer(bench, commands);

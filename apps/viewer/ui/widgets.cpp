@@ -13,6 +13,15 @@ std::string hidden(const std::string& name) { return "##" + name; }
 
 float or_rest_of_line(float width) { return width > 0 ? width : ImGui::GetContentRegionAvail().x; }
 
+void keep_window_in_view() {
+    const ImVec2 at = ImGui::GetWindowPos();
+    const ImVec2 size = ImGui::GetWindowSize();
+    const ImVec2 display = ImGui::GetIO().DisplaySize;
+    const ImVec2 within(std::max(std::min(at.x, display.x - size.x), 0.F),
+                        std::max(std::min(at.y, display.y - size.y), 0.F));
+    if (!ImGui::IsWindowAppearing() && (within.x != at.x || within.y != at.y)) ImGui::SetWindowPos(within);
+}
+
 }  // namespace
 
 double Scale::share_of(double value) const {
@@ -259,6 +268,7 @@ bool Widgets::begin_dialog(const std::string& title, ImVec2 at, ImVec2 pivot, fl
     ImGui::PushStyleVar(ImGuiStyleVar_WindowBorderSize, 1);
     ImGui::Begin(title.c_str(), nullptr, ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_AlwaysAutoResize);
     ImGui::PopStyleVar();
+    keep_window_in_view();
     ImGui::AlignTextToFramePadding();
     text(title, kText, theme_.strong);
     ImGui::SameLine();

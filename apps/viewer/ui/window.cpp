@@ -112,6 +112,7 @@ void Window::add(GLFWwindow* handle, Event event) {
 void Window::listen() {
     using Kind = Event::Kind;
     glfwSetKeyCallback(handle_, [](GLFWwindow* handle, int key, int scancode, int action, int modifiers) {
+        if (action == GLFW_REPEAT) window_of(handle).woken_ = true;  // ImGui repeats keys itself, given frames.
         if (action == GLFW_REPEAT || key == GLFW_KEY_UNKNOWN) return;
         add(handle, {Kind::key, key, scancode, action == GLFW_PRESS, modifiers});
     });
@@ -180,6 +181,10 @@ bool Window::wait(std::optional<double> until) {
 }
 
 void Window::rest(double until) { sleep(until, false); }
+
+void Window::wait_while_hidden() {
+    while (!closed() && (size().x == 0 || size().y == 0)) glfwWaitEvents();
+}
 
 void Window::wake() {
     if (!woken_.exchange(true)) glfwPostEmptyEvent();

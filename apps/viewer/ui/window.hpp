@@ -48,6 +48,7 @@ class Window {
     [[nodiscard]] bool wait(std::optional<double> until);
     /// Sleeps likewise, but not for `wake`.
     void rest(double until);
+    void wait_while_hidden();
     /// From any thread.
     void wake();
     /// Those that have not been handled, oldest first.
