@@ -99,6 +99,17 @@ TEST_F(Map, AHeatMapSpansItsLegend) {
     EXPECT_EQ(drawn.back(), kHeatRamp.back());
 }
 
+TEST_F(Map, PagesAreOutlinedOnBothAxes) {
+    scene->set_world(world_of("[fields]\nnothing = '0 * x'\n"));
+    scene->set_settings({.show_bounds = true});
+    scene->go_to(Place{.metres_per_pixel = 1});
+    const std::vector<Color> drawn = finished_picture();
+    for (int pixel = 0; pixel < kWidth * kHeight; ++pixel) {
+        const bool on_edge = (pixel % kWidth - kWidth / 2) % 128 == 0 || (pixel / kWidth - kHeight / 2) % 128 == 0;
+        ASSERT_EQ(drawn[pixel] != kHeatRamp.front(), on_edge) << pixel;
+    }
+}
+
 TEST_F(Map, SamplesNothingOutsideTheBoundsOrTheWorld) {
     const std::string bounds = "[world]\nbounds = { origin = [3, 5], size = [100, 70] }\n";
     for (const std::string& recipe : {with_height("sqrt(x - 3) + sqrt(75 - z)") + bounds, kHills}) {

@@ -277,19 +277,19 @@ TEST_F(Viewer, TakesScreenshotsResizesAndRests) {
     succeed(fmt::format("drumlin render land.toml -o drawn.png --pixels {},{}", picture[0], picture[1]));
     EXPECT_TRUE(read_png("land-shot-2.png").bytes == read_png("drawn.png").bytes);
 
-    desktop.key("F1");
-    desktop.click("close.Keys");
     desktop.key("F3");
     desktop.await_part("statistics.Pages", "held");
     desktop.key("F3");
     desktop.key("F4");
-    desktop.resize({800, 600});
-    desktop.await_fact("picture", "800 600");
-    desktop.move({790, 10});
+    desktop.key("F1");
+    desktop.resize({640, 600});
+    desktop.await_fact("picture", "640 600");
+    desktop.await("the help to come back into view", [&] { return desktop.control("close.Keys", 1).x < 640; });
+    desktop.click("close.Keys");
+    desktop.move({630, 10});
     desktop.await("a reading", [&] { return !desktop.fact("readout").empty(); });
     await_picture_of(land(kLand, "1"));
 
-    // The news fades, and then there is nothing to draw for.
     desktop.await("half a second without a frame", [&] {
         const std::string frames = desktop.fact("frames");
         std::this_thread::sleep_for(std::chrono::milliseconds(500));
