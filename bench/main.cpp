@@ -11,6 +11,7 @@ int main(int argc, char** argv) try {
     benchmark::Initialize(&argc, argv);
     std::optional<Peer> peer;
     std::string mesher_peer;
+    std::string erosion_peer;
     for (int i = 1; i < argc; ++i) {
         const std::string_view argument = argv[i];
         const std::string path(argument.substr(argument.find('=') + 1));
@@ -18,10 +19,12 @@ int main(int argc, char** argv) try {
             peer.emplace(path);
         } else if (argument.starts_with("--mesher-peer=")) {
             mesher_peer = path;
+        } else if (argument.starts_with("--erosion-peer=")) {
+            erosion_peer = path;
         } else {
             fmt::print(stderr,
                        "usage: drumlin_bench [--peer=libFastNoise.so] [--mesher-peer=libmesher.so] "
-                       "[--benchmark_filter=REGEX ...]\n");
+                       "[--erosion-peer=liberosion.so] [--benchmark_filter=REGEX ...]\n");
             return 2;
         }
     }
@@ -29,6 +32,7 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("simd", std::string(name_of(drumlin::default_simd().value())));
     add_noise_benchmarks(peer ? &*peer : nullptr);
     add_recipe_benchmarks();
+    add_erosion_benchmarks(erosion_peer);
     add_export_benchmarks();
     add_scatter_benchmarks();
     add_form_benchmarks();

@@ -57,6 +57,7 @@ Tiles Network::under(int level, const Zone& zone) const {
                 for (const auto& parent : parents) {
                     if (parent->zone.touches(parent_zone(model_, level, own))) read.push_back(parent);
                 }
+                ++solved_;
                 return solve(model_, level, own, read);
             };
             tiles[i] = wait ? cache_.get(keys[i], make) : cache_.get_unless_begun(keys[i], make);

@@ -15,9 +15,13 @@ class Network {
     /// The tiles that touch it.
     [[nodiscard]] Tiles under(int level, const Zone& zone) const;
 
+    /// So far, counting again any that were dropped from the cache and asked for again.
+    [[nodiscard]] std::size_t tiles_solved() const { return solved_; }
+
   private:
     const Model& model_;
     SharedCache<Tile> cache_;
+    mutable std::atomic<std::size_t> solved_ = 0;
 };
 
 }  // namespace drumlin::erosion

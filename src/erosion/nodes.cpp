@@ -225,10 +225,12 @@ void Nodes::cut_links_across(const Line& river) {
     for (std::int64_t row = rows.first; row <= rows.last; ++row) {
         for (std::int64_t column = columns.first; column <= columns.last; ++column) {
             const std::size_t i = row * side + column;
-            const std::array<Line, 4> ends{
-                {{at(i), at(i + 1)}, {at(i), at(i + side)}, {at(i), at(i + side + 1)}, {at(i + 1), at(i + side)}}};
+            const std::array<std::pair<std::size_t, std::size_t>, 4> ends{
+                {{i, i + 1}, {i, i + side}, {i, i + side + 1}, {i + 1, i + side}}};
             for (std::size_t k = 0; k < ends.size(); ++k) {
-                if (river.crosses(ends[k])) links[k][i] = kNoLink;
+                const auto [a, b] = ends[k];
+                if (kinds[a] != Kind::covered && kinds[b] != Kind::covered && river.crosses({at(a), at(b)}))
+                    links[k][i] = kNoLink;
             }
         }
     }

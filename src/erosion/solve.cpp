@@ -136,7 +136,7 @@ class Survey {
             return arrives ? Capacity{kFar, kFar} : Capacity{};
         }
         const Reach& river = curves_[nodes_.joins[i].curve];
-        if (!river.wet() || gives_way(i)) return {};
+        if (!river.wet()) return {};
         return {river.root, nodes_.joins[i].at_end ? river.to_radius : river.from_radius};
     }
 
@@ -144,7 +144,11 @@ class Survey {
     void count_new_streams() {
         streams_.resize(nodes_.kinds.size());
         for_inner(kLongestNewStream, [&](std::size_t i) {
-            if (const Capacity capacity = capacity_at(i); capacity.root > 0) count_from(i, kLongestNewStream, capacity);
+            const Capacity capacity = capacity_at(i);
+            if (capacity.root == 0) return;
+            count_from(i, kLongestNewStream, capacity);
+            if (streams_[i].radius > 0 && nodes_.receiver(i) == kJoin && gives_way(i))
+                count_from(i, kLongestNewStream, {});
         });
     }
 

@@ -12,6 +12,7 @@ drumlin_layer(export
   format_npy.cpp
   format_png.cpp
   format_points.cpp
+  format_rivers.cpp
   format_tiles.cpp
   image.cpp
   kernels.cpp

@@ -17,8 +17,8 @@ namespace {
 
 using namespace exporting;
 
-constexpr std::array kFormats{&kPngFormat, &kMapFormat,   &kF32Format,    &kNpyFormat,
-                              &kCsvFormat, &kTilesFormat, &kPointsFormat, &kBlocksFormat};
+constexpr std::array kFormats{&kPngFormat,   &kMapFormat,    &kF32Format,    &kNpyFormat,   &kCsvFormat,
+                              &kTilesFormat, &kPointsFormat, &kRiversFormat, &kBlocksFormat};
 
 /// The names of the formats that take all of `options`.
 std::string format_names(std::initializer_list<bool Takes::*> options = {}) {

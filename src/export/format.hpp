@@ -61,6 +61,7 @@ extern const Format kMapFormat;
 extern const Format kNpyFormat;
 extern const Format kPngFormat;
 extern const Format kPointsFormat;
+extern const Format kRiversFormat;
 extern const Format kTilesFormat;
 
 /// Writes `header`, then every sample as a little-endian float.

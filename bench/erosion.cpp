@@ -1,0 +1,114 @@
+// Erosion: cold, warm, and a whole island.
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+
+#include "race.hpp"
+
+namespace drumlin::bench {
+namespace {
+
+constexpr std::int64_t kSide = 1024;
+constexpr Threads kOne{1};
+
+/// Writes the heights and the water of a square at 1 m, from nothing, on the calling thread.
+using PeerView = void(int seed, double x, double z, int side, float* heights, float* water);
+
+PeerView* load_peer(const std::string& path) {
+    if (path.empty()) return nullptr;
+    void* library = dlopen(path.c_str(), RTLD_NOW);
+    void* view = library == nullptr ? nullptr : dlsym(library, "erosion_view");
+    if (view == nullptr) throw std::runtime_error(dlerror());
+    return reinterpret_cast<PeerView*>(view);
+}
+
+// The peer's base has the same fifteen octaves.
+World new_world() {
+    static const Recipe recipe = Recipe::parse({"bench", R"toml([fields]
+land = "1.7 * perlin(period = 4000, octaves = 6) + 0.15"
+ranges = "smoothstep(0.05, 0.5, land) * smoothstep(-0.3, 0.8, 1.6 * perlin(period = 1400, octaves = 4))"
+base = "70 * land + 20 * perlin(period = 300, octaves = 5) + 210 * ranges"
+height = "erode(base)"
+[world]
+sea_level = 0
+)toml"})
+                                     .value();
+    return World::create(recipe, {.seed = Seed(seed())}).value();
+}
+
+// Well inland, since the sea is quick, and away from the origin, where a tile is centred.
+Grid inland_view() {
+    const Field land = new_world().field("land").value();
+    double x = 1e5 + seed() % 100000;
+    const double z = -1e5 - seed() % 77777;
+    while (land.at(x + kSide / 2.0, z + kSide / 2.0).value() < 0.4) x += 333;
+    return {{x, kSide}, {z, kSide}};
+}
+
+void cold(benchmark::State& state, PeerView* peer) {
+    const Grid grid = inland_view();
+    std::vector<float> heights(kSide * kSide);
+    std::vector<float> water = heights;
+    const Work ours = [&] { new_world().surface(grid, {.height = heights, .water_level = water}, {}, kOne).value(); };
+    const Work theirs = [&] { peer(seed(), grid.x.origin, grid.z.origin, kSide, heights.data(), water.data()); };
+    race(state, kSide * kSide, ours, peer == nullptr ? Work{} : theirs);
+}
+
+// Heights at whole metres are kept; those between them are worked out each time, base and all.
+void warm(benchmark::State& state, const char* name, double offset, std::int64_t request) {
+    Grid grid = inland_view();
+    grid.x.origin += offset;
+    const Field field = new_world().field(name).value();
+    std::vector<float> values(request * request);
+    const std::int64_t count = kSide / request;
+    const Work ours = [&] {
+        for (std::int64_t i = 0; i < count * count; ++i) {
+            const Grid part{grid.x.slice(i % count * request, request), grid.z.slice(i / count * request, request)};
+            field.grid(part, values, kOne).value();
+        }
+    };
+    ours();
+    race(state, static_cast<double>(count * count * request * request), ours);
+}
+
+void lone_points(benchmark::State& state) {
+    constexpr int kPoints = 10000;
+    const Grid grid = inland_view();
+    const Field height = new_world().field("height").value();
+    const Work ours = [&] {
+        for (int i = 0; i < kPoints; ++i) {
+            const Result<float> value =
+                height.at(grid.x.origin + i * 7919 % 10240 * 0.1, grid.z.origin + i * 6007 % 10240 * 0.1);
+            benchmark::DoNotOptimize(value.value());
+        }
+    };
+    ours();
+    race(state, kPoints, ours);
+}
+
+void island(benchmark::State& state) {
+    constexpr std::int64_t kSamples = 4097;
+    const Recipe recipe = Recipe::built_in("island").value();
+    std::vector<float> heights(kSamples * kSamples);
+    race(state, kSamples * kSamples, [&] {
+        field_of(recipe, "height").grid({{-2048, kSamples}, {-2048, kSamples}}, heights).value();
+    });
+}
+
+}  // namespace
+
+void add_erosion_benchmarks(const std::string& peer_path) {
+    add("erosion/cold_1024", [peer = load_peer(peer_path)](benchmark::State& state) { cold(state, peer); });
+    for (const std::int64_t request : {kSide, std::int64_t{34}}) {
+        const std::string name = "erosion/warm_" + std::to_string(request);
+        add(name + "/whole_metres", [=](benchmark::State& state) { warm(state, "height", 0, request); });
+        add(name + "/between_metres", [=](benchmark::State& state) { warm(state, "height", 0.5, request); });
+        add(name + "/base_alone", [=](benchmark::State& state) { warm(state, "base", 0.5, request); });
+        add(name + "/water_level", [=](benchmark::State& state) { warm(state, "water_level", 0, request); });
+    }
+    add("erosion/warm_point", lone_points);
+    add("erosion/island_4097_cold_all_cores", island);
+}
+
+}  // namespace drumlin::bench

@@ -1,0 +1,71 @@
+// The river network as GeoJSON. Map tools take the second coordinate as north, which is -z.
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "export/format.hpp"
+
+namespace drumlin::exporting {
+namespace {
+
+// In the order of `River::End`.
+constexpr std::array<std::string_view, 4> kEnds{"sea", "lake", "river", "edge"};
+
+void append(const River& river, std::string& text) {
+    const auto out = std::back_inserter(text);
+    const auto list = [&](std::string_view name, const auto& add) {
+        fmt::format_to(out, R"("{}":[)", name);
+        for (const RiverPoint& point : river.points) {
+            add(point);
+            text += &point == &river.points.back() ? ']' : ',';
+        }
+    };
+    const RiverPoint& mouth = river.points.back();
+    fmt::format_to(out, R"({{"type":"Feature","properties":{{"end":"{}","width":{:.2f},"catchment":{:.6g},)",
+                   kEnds.at(static_cast<std::size_t>(river.end)), mouth.width, mouth.catchment);
+    list("widths", [&](const RiverPoint& point) { fmt::format_to(out, "{:.2f}", point.width); });
+    text += ',';
+    list("catchments", [&](const RiverPoint& point) { fmt::format_to(out, "{:.6g}", point.catchment); });
+    text += R"(},"geometry":{"type":"LineString",)";
+    list("coordinates", [&](const RiverPoint& point) {
+        fmt::format_to(out, "[{:.2f},{:.2f},{:.2f}]", point.x, 0 - point.z, point.surface);
+    });
+    text += "}}";
+}
+
+Result<Written> write_rivers(const Job& job, const std::vector<River>& rivers) {
+    Result<void> written = job.output.write(R"({"type":"FeatureCollection","features":[)");
+    std::string text;
+    for (std::size_t i = 0; i < rivers.size() && written; ++i) {
+        text = i == 0 ? "\n" : ",\n";
+        append(rivers[i], text);
+        written = job.output.write(text);
+    }
+    return written.and_then([&] { return job.output.write("\n]}\n"); }).map([] { return Written{}; });
+}
+
+Result<Written> write(const Job& job) {
+    if (!job.world.has_rivers()) {
+        return fail(fmt::format("'{}' has no rivers", job.world.recipe().sources()[0].name),
+                    "they come from erode(), as in height = \"erode(...)\"");
+    }
+    const auto [x, z, y] = ground_in_bounds(job.world, job.grid);
+    const Area area{x.low, z.low, std::max(x.high - x.low, 0.0), std::max(z.high - z.low, 0.0)};
+    return job.world.rivers(area, job.detail, job.options.threads).and_then([&](const std::vector<River>& rivers) {
+        return write_rivers(job, rivers);
+    });
+}
+
+}  // namespace
+
+constinit const Format kRiversFormat{
+    .about = {.name = "rivers",
+              .extension = ".geojson",
+              .summary = "rivers as GeoJSON lines, with height, width and catchment",
+              .is_text = true},
+    .takes = {.detail = true},
+    .write = write,
+};
+
+}  // namespace drumlin::exporting
