@@ -34,7 +34,8 @@ Interval padded(double low, double high, double magnitude, bool maybe_nan = fals
 Interval bound_height(const Model& model, const Interval& base, const Interval& protect, const Spread& lowering,
                       double grain, const Spread& shaping) {
     const Range from{base.low - model.datum, base.high - model.datum};
-    Range land{from.low - lowering.high - grain - model.terraces, from.high - lowering.low + grain + model.terraces};
+    Range land{from.low - lowering.high - grain - 2 * model.terraces,
+               from.high - lowering.low + grain + 2 * model.terraces};
     if (model.has_sea) {
         const auto ceiling = [](double height) { return height < 0 ? height : 3 * height; };
         land = {std::min(std::max(land.low, 0.0), ceiling(from.low)),
@@ -81,7 +82,7 @@ Interval bound_everywhere(const Model& model, const Source& base, Output output)
         from.add(std::clamp<double>(height - model.datum, -kHeightLimit, kHeightLimit));
     if (full.maybe_nan) from.add(0);
     const double span = from.high - from.low;
-    const double slack = 3 * model.least_relief + model.terraces + model.roughness * model.top;
+    const double slack = 3 * model.least_relief + 2 * model.terraces + model.roughness * model.top;
     Spread network{from.low - slack, from.high + 4 * model.prominence * span + 60 * model.top + slack};
     if (model.has_sea) network.add(0);
     if (output == Output::water_level) return bound_water(model, model.rivers ? network : Spread{});
@@ -115,7 +116,8 @@ void Bounds::add(const Patch& patch, const Rect& box) {
     }
     for (const Channel& channel : patch.channels) {
         if (!channel.reach.touches(box.grown(kWidening * detail_))) continue;
-        water_.add(channel.from_level);
+        if (channel.reach.touches(box.grown(kWidening * detail_ - kBankWidth + kUnderBank)))
+            water_.add(channel.from_level);
         shaping_.add(channel.from_level + channel.freeboard());
         shaping_.add(channel.to_level - (detail_ > 0 ? kDeepestChannel : 1.1));
         // A bed lies below the lowest surface over it, which may be another channel's.

@@ -201,6 +201,7 @@ void Nodes::meet(std::span<const Reach> curves) {
         if (nearest.index[i] < 0 || kinds[i] != Kind::land) continue;
         if (nearest.gap[i] < spacing / 2) {
             kinds[i] = Kind::covered;
+            join_height[i] = curves[nearest.index[i]].from_height;
             continue;
         }
         const Reach& curve = curves[nearest.index[i]];

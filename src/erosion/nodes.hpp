@@ -60,7 +60,7 @@ struct Nodes {
         bool at_end = false;
     };
     std::vector<Join> joins;
-    Raster join_height;
+    Raster join_height;  ///< For a covered node, the height of the floor.
     Raster join_length;
 
     Raster height;

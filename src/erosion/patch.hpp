@@ -11,6 +11,8 @@ inline constexpr int kPatchCells = 32;
 
 /// Banks are shaped this far from the water, m.
 inline constexpr float kBankWidth = 10;
+/// A river's level is given this far under its banks too, which hides the edge of a mesh of it.
+inline constexpr float kUnderBank = 1;
 /// Rivers are seen from this far, m.
 inline constexpr float kRiverSight = 256;
 /// A distant view widens a main river, to at most this many times its detail on each side.

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "base/hash.hpp"
+#include "erosion/bins.hpp"
 
 namespace drumlin::erosion {
 namespace {
@@ -10,63 +11,12 @@ namespace {
 // In cells.
 constexpr float kLongestPiece = 1.3F;
 constexpr float kLongestBent = 5;  // Longer ones only cross valley floors.
-constexpr float kWidestGuard = 4;
+constexpr float kWidestGuard = 3;
 constexpr float kBentReach = 8;  // A piece that may still bend, and all that it becomes, stay within this.
 
 // How many links downstream a river is cut down, where the ground turns out lower than the level above thought.
 constexpr std::size_t kCutLinks = 5;
 constexpr float kCutCells = (kCutLinks + 1) * kLongestPiece;
-
-// Lines, listed by the squares that they touch.
-class Bins {
-  public:
-    Bins(const Rect& area, float bin_side)
-        : corner_(area.low),
-          density_(1 / bin_side),
-          side_(static_cast<std::size_t>((area.high.x - area.low.x) * density_) + 1),
-          heads_(side_ * side_, kEnd) {}
-
-    void add(const Line& line, std::size_t owner) {
-        for_bins(line.box(), [&](std::size_t bin) {
-            items_.push_back({line, static_cast<std::uint32_t>(owner), heads_[bin]});
-            heads_[bin] = static_cast<std::uint32_t>(items_.size() - 1);
-        });
-    }
-
-    /// Whether `test` holds for a line that touches `box` and has another owner.
-    template <class Test>
-    [[nodiscard]] bool any(const Rect& box, std::size_t owner, const Test& test) const {
-        bool found = false;
-        for_bins(box, [&](std::size_t bin) {
-            for (std::uint32_t i = heads_[bin]; i != kEnd && !found; i = items_[i].next)
-                found = items_[i].owner != owner && items_[i].line.box().touches(box) && test(items_[i].line);
-        });
-        return found;
-    }
-
-  private:
-    static constexpr std::uint32_t kEnd = ~std::uint32_t{0};
-    struct Item {
-        Line line;
-        std::uint32_t owner;
-        std::uint32_t next;
-    };
-
-    template <class Visit>
-    void for_bins(const Rect& box, const Visit& visit) const {
-        const Cells columns = Cells::under(box.low.x - corner_.x, box.high.x - corner_.x, density_, side_);
-        const Cells rows = Cells::under(box.low.z - corner_.z, box.high.z - corner_.z, density_, side_);
-        for (std::int64_t row = rows.first; row <= rows.last; ++row) {
-            for (std::int64_t column = columns.first; column <= columns.last; ++column) visit(row * side_ + column);
-        }
-    }
-
-    Point corner_;
-    float density_;
-    std::size_t side_;
-    std::vector<std::uint32_t> heads_;
-    std::vector<Item> items_;
-};
 
 // How far to one side the middle of a reach moves, over its length.
 float bend_of(const Reach& reach, float span, std::uint64_t bits) {
@@ -91,7 +41,9 @@ class Splitter {
         }
     }
 
-    void split(const Reach& reach, std::size_t owner, const Rect& needed, std::vector<Reach>& out) const {
+    /// `course` is what its neighbours take it to be: the line that it is a bent part of.
+    void split(const Reach& reach, const Line& course, std::size_t owner, const Rect& needed,
+               std::vector<Reach>& out) const {
         const float span = length(reach.span());
         if (span <= kLongestPiece * spacing_) {
             if (reach.box().grown(reach.floor).touches(needed)) out.push_back(reach);
@@ -104,14 +56,14 @@ class Splitter {
         lower.id = scramble(reach.id + 2);
         upper.second = false;
         lower.second = true;
-        const Point shift = span > kLongestBent * spacing_ ? Point{} : shift_of(reach, span, upper.id, owner);
-        upper.to = lower.from = reach.from + snapped(reach.span() * 0.5F + shift);
+        const bool bends = span <= kLongestBent * spacing_;
+        upper.to = lower.from = bends ? bent_middle(reach, course, upper.id, owner) : middle(reach, {});
         upper.to_heading = lower.from_heading =
             direction(reach.span() * 1.5F - (reach.from_heading + reach.to_heading) * (span / 4));
         upper.to_height = lower.from_height = (reach.from_height + reach.to_height) / 2;
         upper.to_radius = lower.from_radius = (reach.from_radius + reach.to_radius) / 2;
-        split(upper, owner, needed, out);
-        split(lower, owner, needed, out);
+        split(upper, bends ? course : upper, owner, needed, out);
+        split(lower, bends ? course : lower, owner, needed, out);
     }
 
   private:
@@ -119,28 +71,35 @@ class Splitter {
         const auto snap = [&](float value) { return static_cast<float>(whole_below(value / quantum_)) * quantum_; };
         return {snap(offset.x), snap(offset.z)};
     }
+    [[nodiscard]] Point middle(const Line& line, Point shift) const {
+        return line.from + snapped(line.span() * 0.5F + shift);
+    }
 
-    [[nodiscard]] Point shift_of(const Reach& reach, float span, std::uint64_t bits, std::size_t owner) const {
+    [[nodiscard]] Point bent_middle(const Reach& reach, const Line& course, std::uint64_t bits,
+                                    std::size_t owner) const {
+        const float span = length(reach.span());
         const Point across{-reach.span().z, reach.span().x};
         Point shift = (reach.from_heading - reach.to_heading) * (span / 8) + across * bend_of(reach, span, bits);
         shift = shift * std::min(1.0F, 0.42F * span / (length(shift) + 1e-6F));
         for (int tries = 0; tries < 3; ++tries, shift = shift * 0.5F) {
-            if (has_room(reach, shift, owner)) return shift;
+            if (has_room(reach, course, middle(reach, shift), owner)) return middle(reach, shift);
         }
-        return {};
+        return middle(reach, {});
     }
 
-    // A neighbour may move as far the other way, so over twice the shift must be clear. Dry valleys may cross.
-    [[nodiscard]] bool has_room(const Reach& reach, Point shift, std::size_t owner) const {
-        const float guard = std::min(2.2F * length(shift) + 2 * reach.to_radius, kWidestGuard * spacing_);
-        const Point apex = reach.from + snapped(reach.span() * 0.5F + direction(shift) * guard);
-        const Line out{reach.from, apex};
-        const Line back{apex, reach.to};
-        const float inward = reach.side_of(apex);
+    // A neighbour may move as far the other way, so over twice the way from the course must be clear.
+    // Dry valleys may cross each other.
+    [[nodiscard]] bool has_room(const Reach& reach, const Line& course, Point vertex, std::size_t owner) const {
+        const Point normal = direction({-course.span().z, course.span().x});
+        const float aside = course.side_of(vertex) / length(course.span());
+        const float guard = std::min(1.2F * std::abs(aside) + 2 * reach.to_radius, kWidestGuard * spacing_);
+        const Point apex = vertex + snapped(normal * std::copysign(guard, aside));
+        const Line out{course.from, apex};
+        const Line back{apex, course.to};
         const auto encloses = [&](Point p) {
-            return reach.side_of(p) * inward > 0 && out.side_of(p) * inward < 0 && back.side_of(p) * inward < 0;
+            return course.side_of(p) * aside > 0 && out.side_of(p) * aside < 0 && back.side_of(p) * aside < 0;
         };
-        return !(reach.wet() ? all_ : wet_).any(reach.box().with(apex), owner, [&](const Line& other) {
+        return !(reach.wet() ? all_ : wet_).any(course.box().with(apex), owner, [&](const Line& other) {
             return other.crosses(out) || other.crosses(back) || encloses(other.from);
         });
     }
@@ -151,7 +110,7 @@ class Splitter {
     float quantum_;
 };
 
-// The highest that each river may be at its start: about the base, and down to the sea or a lake beside one.
+// The highest that each river may be at its start: the ground beside it, about the base, or a nearby sea or lake.
 std::vector<float> ceilings_of(const Model& model, const Zone& zone, const Lakes& lakes, std::span<Reach> rivers) {
     Places starts;
     for (std::size_t i = 0; i < rivers.size(); ++i) starts.add(i, zone, rivers[i].from);
@@ -162,6 +121,8 @@ std::vector<float> ceilings_of(const Model& model, const Zone& zone, const Lakes
         ceilings[i] = base + 2 * model.least_relief;
         if (model.has_sea) ceilings[i] = std::clamp(1.5F * (base - 1), 0.0F, std::max(ceilings[i], 0.0F));
     }
+    for (std::size_t i = 0; i < rivers.size(); ++i)
+        ceilings[i] = std::min(ceilings[i], rivers[i].from_height - rivers[i].perch);
     for (const auto& lake : lakes) {
         const std::vector<float> shore = starts.shore(model, *lake);
         for (std::size_t i = 0; i < rivers.size(); ++i) {
@@ -252,7 +213,7 @@ std::vector<Reach> inherit(const Model& model, int level, const Zone& zone, cons
     all.reserve(3 * streams.size());
     for (std::size_t i = 0; i < streams.size(); ++i) {
         const bool wet = streams[i].wet();
-        splitter.split(streams[i], i, wet ? followed : near, wet ? rivers : all);
+        splitter.split(streams[i], streams[i], i, wet ? followed : near, wet ? rivers : all);
     }
 
     const std::vector<std::size_t> next = link_up(rivers);

@@ -15,8 +15,6 @@ HWY_BEFORE_NAMESPACE();
 namespace drumlin::erosion::HWY_NAMESPACE {
 namespace {
 
-// A river's level is given this far under its banks too, which hides the edge of a mesh of it.
-constexpr float kUnderBank = 1;
 // Within this of the water a bank keeps its full height: as far as a block's neighbours lie.
 constexpr float kBankTop = 1.5F;
 
@@ -35,14 +33,25 @@ struct Scratch {
 HWY_INLINE void lower(float* values, Floats to) { store(hn::Min(load(values), to), values); }
 HWY_INLINE void raise(float* values, Floats to) { store(hn::Max(load(values), to), values); }
 
-// Each layer of rock has a sloping bench and one cliff, which no two layers have in quite the same place.
+// A number from 0 up to 1 for each layer of rock, and 0 for layer 0.
+HWY_INLINE Floats trait_of(Floats layer, float irrational) {
+    const Floats turns = layer * splat(irrational);
+    const Floats mixed = (turns - hn::Floor(turns)) * (layer + splat(7.0F));
+    return mixed - hn::Floor(mixed);
+}
+
+// Each layer has a thickness of its own, a sloping bench and one cliff. No height moves by two steps.
 HWY_INLINE Floats terraced(Floats height, float step) {
-    const Floats layers = height / splat(step);
-    const Floats layer = hn::Floor(layers);
-    const Floats turn = layer * splat(0.618034F);
-    const Floats foot = splat(0.15F) + splat(0.55F) * (turn - hn::Floor(turn));
-    const Floats within = layers - layer;
-    return (layer + (splat(0.375F) * within + splat(0.625F) * ease(0, 0.2F, within - foot))) * splat(step);
+    const auto bottom_of = [](Floats layer) DRUMLIN_LAMBDA { return layer + splat(0.7F) * trait_of(layer, 0.618034F); };
+    const Floats steps = height / splat(step);
+    Floats layer = hn::Floor(steps);
+    layer -= hn::IfThenElseZero(steps < bottom_of(layer), splat(1.0F));
+    const Floats bottom = bottom_of(layer);
+    const Floats thickness = hn::Max(bottom_of(layer + splat(1.0F)) - bottom, splat(0.25F));
+    const Floats within = (steps - bottom) / thickness;
+    const Floats hardness = trait_of(layer, 0.414214F);
+    const Floats cliff = ease(0, 0.2F, within - splat(0.7F) + splat(0.55F) * hardness);
+    return (bottom + thickness * blend(within, cliff, splat(0.45F) + splat(0.35F) * hardness)) * splat(step);
 }
 
 void terrace_all(float step, float* heights, std::size_t count) {

@@ -1,6 +1,7 @@
 #include "erosion/solve.hpp"
 
 #include "base/hash.hpp"
+#include "erosion/bins.hpp"
 #include "erosion/nodes.hpp"
 #include "erosion/refine.hpp"
 
@@ -62,6 +63,13 @@ class Survey {
     }
 
     template <class Visit>
+    void for_block_round(std::size_t i, const Visit& visit) const {
+        for (std::size_t row = i - 2 * nodes_.side; row <= i + 2 * nodes_.side; row += nodes_.side) {
+            for (std::size_t other = row - 2; other <= row + 2; ++other) visit(other);
+        }
+    }
+
+    template <class Visit>
     void for_donors(std::size_t i, const Visit& visit) const {
         for (int d = 0; d < 8; ++d) {
             if (nodes_.receiver(i + nodes_.steps[d]) == (d ^ 4)) visit(i + nodes_.steps[d]);
@@ -110,17 +118,16 @@ class Survey {
         });
     }
 
-    // Links between nodes never cross each other, but a join can cross a link or another join. The longer gives way.
-    [[nodiscard]] bool gives_way(std::size_t i) const {
+    // Links between nodes cross nothing. A join that crosses a link, a shorter join or a river stays dry.
+    [[nodiscard]] bool gives_way(std::size_t i, const Bins& rivers) const {
+        if (nodes_.receiver(i) != kJoin) return false;
         const Line join = link_of(i);
-        for (std::size_t row = i - 2 * nodes_.side; row <= i + 2 * nodes_.side; row += nodes_.side) {
-            for (std::size_t other = row - 2; other <= row + 2; ++other) {
-                if (nodes_.receiver(other) == kNowhere || !join.crosses(link_of(other))) continue;
-                if (nodes_.receiver(other) != kJoin || length(join.span()) >= length(link_of(other).span()))
-                    return true;
-            }
-        }
-        return false;
+        bool blocked = rivers.any(join.box(), kNoReach, [&](const Line& river) { return join.crosses(river); });
+        for_block_round(i, [&](std::size_t other) {
+            if (blocked || nodes_.receiver(other) == kNowhere || !join.crosses(link_of(other))) return;
+            blocked = nodes_.receiver(other) != kJoin || length(join.span()) >= length(link_of(other).span());
+        });
+        return blocked;
     }
 
     // The most that a stream can carry if its last node is `i`: no more than the river it joins.
@@ -143,12 +150,15 @@ class Survey {
     // Counted over whole trees from their ends, catchments can only grow downstream, so no stream dries up.
     void count_new_streams() {
         streams_.resize(nodes_.kinds.size());
+        Bins rivers(nodes_.zone.within(nodes_.zone), 2 * nodes_.spacing);
+        for (const Reach& curve : curves_) {
+            if (curve.wet()) rivers.add(curve, 0);
+        }
         for_inner(kLongestNewStream, [&](std::size_t i) {
             const Capacity capacity = capacity_at(i);
             if (capacity.root == 0) return;
             count_from(i, kLongestNewStream, capacity);
-            if (streams_[i].radius > 0 && nodes_.receiver(i) == kJoin && gives_way(i))
-                count_from(i, kLongestNewStream, {});
+            if (streams_[i].radius > 0 && gives_way(i, rivers)) count_from(i, kLongestNewStream, {});
         });
     }
 
@@ -174,7 +184,22 @@ class Survey {
             return;
         Reach reach = curve;
         reach.side = 1.1F * nodes_.hillside(row * nodes_.side + column, reach.from_height);
+        if (reach.wet()) reach.perch = perch_of(reach, row * nodes_.side + column);
         add(reach, true);
+    }
+
+    // The ground has grown from the lowest streams, and can have left a higher one on a dyke.
+    [[nodiscard]] float perch_of(const Reach& river, std::size_t cell) const {
+        const Point fall = direction(river.span()) * river.gradient();
+        float lowest = river.from_height;
+        for_block_round(cell, [&](std::size_t i) {
+            float ground = nodes_.kinds[i] == Kind::covered ? nodes_.join_height[i] : nodes_.height[i];
+            if (model_.has_sea) ground = std::max(ground, 0.0F);
+            const Point away = nodes_.at(i) - river.from;
+            lowest =
+                std::min(lowest, ground + std::max(away.x * fall.x + away.z * fall.z, 0.0F) + 0.03F * length(away));
+        });
+        return river.from_height - lowest;
     }
 
     void add_node(std::size_t i) {

@@ -37,13 +37,23 @@ void measure_nodes(Nodes& nodes) {
         const Floats dz = load(&nodes.z[a]) - load(&nodes.z[b]);
         return hn::Sqrt(dx * dx + dz * dz);
     };
+    // Whether the corner at `b` turns clockwise, as all four do in a quad that is convex.
+    const auto convex = [&](std::size_t a, std::size_t b, std::size_t c) DRUMLIN_LAMBDA {
+        const Floats x = load(&nodes.x[b]);
+        const Floats z = load(&nodes.z[b]);
+        return (x - load(&nodes.x[a])) * (load(&nodes.z[c]) - z) > (z - load(&nodes.z[a])) * (load(&nodes.x[c]) - x);
+    };
     for (std::size_t i = 0; i + side + 1 < side * side; i += kLanes) {
         const Floats falling = distance(i, i + side + 1);
         const Floats rising = distance(i + 1, i + side);
         store(distance(i, i + 1), &nodes.links[0][i]);
         store(distance(i, i + side), &nodes.links[1][i]);
-        store(hn::IfThenElse(falling < rising, falling, splat(kNoLink)), &nodes.links[2][i]);
-        store(hn::IfThenElse(falling < rising, splat(kNoLink), rising), &nodes.links[3][i]);
+        // A diagonal that cuts off a concave corner lies outside its quad, across other links.
+        const FloatMask can_fall = hn::And(convex(i, i + 1, i + side + 1), convex(i + side + 1, i + side, i));
+        const FloatMask can_rise = hn::And(convex(i + side, i, i + 1), convex(i + 1, i + side + 1, i + side));
+        const FloatMask falls = hn::And(can_fall, hn::Or(falling < rising, hn::Not(can_rise)));
+        store(hn::IfThenElse(falls, falling, splat(kNoLink)), &nodes.links[2][i]);
+        store(hn::IfThenElse(falls, splat(kNoLink), rising), &nodes.links[3][i]);
     }
     for (std::size_t i = 0; i < side * side; i += kLanes) {
         const SlopeLaw law = law_at(nodes, i, splat(nodes.spacing / 2), splat(1.0F));

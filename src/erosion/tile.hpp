@@ -26,6 +26,7 @@ struct Reach : Valley {
     float from_radius = 0;  ///< Half the width of its water; 0 if it is dry.
     float to_radius = 0;
     float root = 0;        ///< The square root of its catchment, m.
+    float perch = 0;       ///< How far its start lies above the ground beside it. The next level cuts it down.
     bool drowned = false;  ///< It starts under the sea or a lake.
     bool second = false;   ///< It is the lower half of a longer one.
     std::uint64_t id = 0;

@@ -92,13 +92,14 @@ TEST(ErodedLand, TerracesTurnSlopesIntoBenchesAndCliffs) {
 TEST(ErodedLand, RoughnessAndTheBasesOwnDetailShowNearBy) {
     const auto bumpiness = [](std::string_view base, const char* arguments) {
         const std::vector<float> row = samples(Eroding{base, arguments}.world(), "height", {{0, 500}, {0, 1}});
-        double sum = 0;
-        for (std::size_t i = 2; i < row.size(); ++i) sum += std::abs(row[i] - 2 * row[i - 1] + row[i - 2]);
-        return sum;
+        std::vector<float> bends;
+        for (std::size_t i = 2; i < row.size(); ++i) bends.push_back(std::abs(row[i] - 2 * row[i - 1] + row[i - 2]));
+        std::ranges::sort(bends);
+        return bends[bends.size() / 2];
     };
-    const double smooth = bumpiness("90 + x / 9", ", scale = 1000, roughness = 0");
-    EXPECT_GT(bumpiness("90 + x / 9", ", scale = 1000"), 1.5 * smooth);
-    EXPECT_GT(bumpiness("90 + x / 9 + 0.3 * perlin(period = 3)", ", scale = 1000, roughness = 0"), 3 * smooth);
+    const double smooth = bumpiness("60", ", scale = 1000, roughness = 0");
+    EXPECT_GT(bumpiness("60", ", scale = 1000"), 1.5 * smooth);
+    EXPECT_GT(bumpiness("60 + 0.3 * perlin(period = 3)", ", scale = 1000, roughness = 0"), 3 * smooth);
 }
 
 }  // namespace

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <thread>
 
+#include "erosion/inside.hpp"
 #include "erosion/view.hpp"
 #include "erosion/worlds.hpp"
-#include "recipe/resolve.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -155,16 +155,6 @@ TEST(ErosionPurity, TheCacheSizeChangesNoBit) {
     }
 }
 
-/// A recipe's insides, for what no public call shows.
-struct Inside {
-    explicit Inside(const Eroding& eroding)
-        : recipe(checked(Recipe::parse({"test", eroding.text()}))),
-          resolved(checked(recipe::resolve(recipe.document(), {}, checked(default_simd())))) {}
-
-    Recipe recipe;
-    recipe::Resolved resolved;
-};
-
 std::vector<float> grid_of(const std::shared_ptr<const erosion::Terrain>& terrain, erosion::Output output, double from,
                            double step, double detail = 0) {
     constexpr std::size_t kSide = 400;
@@ -190,9 +180,9 @@ TEST(ErosionPurity, TheTileSizeChangesNoBit) {
                 << recipe.arguments << ", output " << static_cast<int>(output);
         }
     };
-    expect_same({kEndless, ", river_width = 40, protect = perlin(period = 900) > 0.6", {}}, 1e12, 7, 0);
-    expect_same({kEndless, "", -20}, -24000, 60, 30);
-    expect_same({kContinents, ", scale = 128000"}, -40000, 200, 200);
+    expect_same({kEndless, ", river_width = 40, protect = perlin(period = 900) > 0.6", {}}, 1e12, 4, 0);
+    expect_same({kEndless, "", -20}, -20000, 30, 30);
+    expect_same({kContinents, ", scale = 128000"}, -40000, 150, 200);
 }
 
 TEST(ErosionCache, MakingAWorldSolvesNothing) {
