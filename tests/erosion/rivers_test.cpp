@@ -150,9 +150,9 @@ double hack_exponent(const Inside& inside, int level, double side) {
     const erosion::Rect inner = zone.grown(-side / 8).within(zone);
     double count = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
     for (const auto& [to, from] : inflows) {
-        // A basin of a few cells can only be a line.
+        // Smaller ones are not inherited, and can only be lines.
         const Basin basin = closed_by(from, to);
-        if (basin.cells < atof(getenv("LEAST")) || !inner.touches({from, from})) continue;
+        if (basin.cells < 4 || !inner.touches({from, from})) continue;
         const double x = std::log(basin.cells);
         const double y = std::log(basin.length);
         count += 1, sum_x += x, sum_y += y, sum_xx += x * x, sum_xy += x * y;
