@@ -53,8 +53,9 @@ Model::Model(const Settings& settings, Source base_source, std::optional<Source>
       softness(noise_of(*this, "softness", {.period = 5 * top})),
       talus(noise_of(*this, "talus", {.period = 600})),
       sinks(noise_of(*this, "sinks", {.kind = noise::Kind::nearest, .period = 24 * top})),
-      shores(noise_of(*this, "shores", {.octaves = halvings(top, 8), .period = 1.7 * top})),
-      rocks(noise_of(*this, "rocks", {.octaves = 3, .period = 4.4 * spacing(finest), .persistence = 0.6})),
+      shores(noise_of(*this, "shores", {.octaves = halvings(top, 8), .period = 1.5 * top, .persistence = 0.6})),
+      rocks(noise_of(*this, "rocks",
+                     {.kind = noise::Kind::simplex, .octaves = 3, .period = 8 * spacing(finest), .persistence = 0.6})),
       grain(noise_of(*this, "grain", {.octaves = halvings(spacing(finest), 2), .period = 1.1 * spacing(finest)})) {}
 
 std::optional<int> Model::level_for(double detail) const {

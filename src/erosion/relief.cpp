@@ -63,8 +63,8 @@ void finish_relief(const Model& model, const Raster& land, const Raster& round, 
         const Floats craggy = ease(0.4F, 1, steep);
         // Rounding would fill a river's valley in, and leave it in a ditch.
         const Floats upland = ease(0, kRiversideWidth, load(&from_rivers[i]));
-        const Floats rocks =
-            (splat(0.3F) + splat(0.7F) * upland) * cell * (splat(0.03F) + splat(0.08F) * hilly + splat(0.27F) * craggy);
+        const Floats rocks = (splat(0.3F) + splat(0.7F) * upland) * cell *
+                             (splat(0.025F) + splat(0.055F) * hilly + splat(0.19F) * craggy);
         const Floats shape = blend(load(&land[i]), load(&round[i]), upland * ease(0.65F, 0.2F, steep));
         const Floats height = shape + splat(kFloodPlain) + rocks * load(&relief.grain[i]);
         store(load(&relief.lowering[i]) - height, &relief.lowering[i]);

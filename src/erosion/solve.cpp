@@ -16,6 +16,8 @@ constexpr float kLeastKeptArea = 4;
 constexpr std::size_t kLongestNewStream = 8;
 // A lake fills its pit and this many links of the main streams into it.
 constexpr int kLakeLinks = 3;
+// This near a river, the ground should be no lower than its water, m.
+constexpr float kValleyBottom = 32;
 
 struct Sweeps {
     std::size_t carves;
@@ -195,9 +197,12 @@ class Survey {
         for_block_round(cell, [&](std::size_t i) {
             float ground = nodes_.kinds[i] == Kind::covered ? nodes_.join_height[i] : nodes_.height[i];
             if (model_.has_sea) ground = std::max(ground, 0.0F);
+            // Ground may lie lower downstream, and beyond the bank it may fall away as a hillside does.
             const Point away = nodes_.at(i) - river.from;
-            lowest =
-                std::min(lowest, ground + std::max(away.x * fall.x + away.z * fall.z, 0.0F) + 0.03F * length(away));
+            const float distance = length(away);
+            const float drop = std::max(away.x * fall.x + away.z * fall.z, 0.0F) + 0.03F * distance +
+                               std::max(distance - kValleyBottom, 0.0F) * nodes_.hillside(cell, ground);
+            lowest = std::min(lowest, ground + drop);
         });
         return river.from_height - lowest;
     }

@@ -73,7 +73,9 @@ void shape(const GroundFields& fields, double sea_level, field::Graph& graph, Gr
         high = high.apply(Op::max, choose(beside.inland, beside.top, lowest));
     }
     const Term sealed = between(low, high.apply(Op::min, water.floor));
-    const Term flooded = between(choose(water.inland, water.floor, highest), choose(water.inland, water.top, lowest));
+    // A river is kept clear even where it has come down to the sea's level.
+    const Term clear = water.inland.apply(Op::max, Term{&graph, fields.river_distance}.apply(Op::equal, 0.0));
+    const Term flooded = between(choose(clear, water.floor, highest), choose(clear, water.top, lowest));
     const Term dry = flooded.apply(Op::equal, Term{&graph, graph.truth(false)});
     ground.solid = Term{&graph, *fields.solid}.apply(Op::max, sealed).apply(Op::min, dry).id;
 }

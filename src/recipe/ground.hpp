@@ -51,6 +51,7 @@ struct Ground {
 struct GroundFields {
     field::NodeId height;
     field::NodeId water_level;
+    field::NodeId river_distance;
     std::optional<field::NodeId> solid;
     Layers y_range;
 };

@@ -217,8 +217,9 @@ class Resolver {
             }
             return;
         }
-        result_.ground = read_ground({nodes_.at("height"), result_.water_level, own_field("solid"), y_range()},
-                                     result_.world.sea_level, lists, biomes_.entries(), result_.blocks, reader_);
+        result_.ground = read_ground(
+            {nodes_.at("height"), result_.water_level, river_value("river_distance"), own_field("solid"), y_range()},
+            result_.world.sea_level, lists, biomes_.entries(), result_.blocks, reader_);
         result_.scatter = read_scatter(lists.scatter, seed_, *result_.ground, result_.blocks, reader_);
     }
 
