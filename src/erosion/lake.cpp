@@ -28,7 +28,7 @@ float Lake::shore(float top, double x, double z, float noise) const {
         outside = smooth_min(outside, distance - disc.radius, kMerging * top);
     }
     // The noise takes away less than the smallest radius, so the middle of each disc is always wet.
-    return outside + kFraying * top * (std::clamp(2.4F * noise, -1.0F, 0.9F) - 0.3F);
+    return outside + kFraying * top * (std::clamp(2.1F * noise, -1.0F, 0.9F) - 0.3F);
 }
 
 std::vector<float> Lake::shore(const Model& model, const double* x, const double* z, std::size_t count) const {

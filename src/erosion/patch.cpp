@@ -30,11 +30,22 @@ std::vector<Patch::Pool> pools_of(const Model& model, const Lakes& lakes, const 
     for (const auto& lake : lakes) {
         Patch::Pool pool{lake->level(), lattice.filled(0)};
         lake->shore(model, pool.shore);
-        if (*std::min_element(&pool.shore[0], &pool.shore[lattice.side * lattice.side]) >= model.top) continue;
+        // Lakes at one level are one sheet of water, with no rim between them.
+        const auto same = std::ranges::find(pools, pool.level, &Patch::Pool::level);
+        if (same == pools.end()) {
+            pools.push_back(std::move(pool));
+            continue;
+        }
+        for (std::size_t i = 0; i < pool.shore.values.size(); ++i)
+            same->shore[i] = std::min(same->shore[i], pool.shore[i]);
+    }
+    std::erase_if(pools, [&](const Patch::Pool& pool) {
+        return *std::min_element(&pool.shore[0], &pool.shore[lattice.side * lattice.side]) >= model.top;
+    });
+    for (Patch::Pool& pool : pools) {
         std::array<float, kMaxLanes> level{pool.level};
         terrace(model, level.data(), 1);
         pool.level = level[0];
-        pools.push_back(std::move(pool));
     }
     return pools;
 }

@@ -150,8 +150,8 @@ class Waters {
             raise(&s_.raised[i], hn::IfThenElse(near, hn::IfThenElse(wet, bowl, rim), splat(-kFar)));
             raise(&s_.still[i], hn::IfThenElse(wet, level, splat(-kFar)));
             if constexpr (!kGround) return;
-            lower(&s_.height[i],
-                  hn::IfThenElse(near, hn::IfThenElse(wet, bowl, level + splat(0.4F) * inland), splat(kFar)));
+            const Floats slope = level + (splat(0.15F) + splat(0.02F) * inland) * inland;
+            lower(&s_.height[i], hn::IfThenElse(near, hn::IfThenElse(wet, bowl, slope), splat(kFar)));
         });
     }
 

@@ -65,9 +65,9 @@ class Survey {
     }
 
     template <class Visit>
-    void for_block_round(std::size_t i, const Visit& visit) const {
-        for (std::size_t row = i - 2 * nodes_.side; row <= i + 2 * nodes_.side; row += nodes_.side) {
-            for (std::size_t other = row - 2; other <= row + 2; ++other) visit(other);
+    void for_block_round(std::size_t i, std::size_t cells, const Visit& visit) const {
+        for (std::size_t row = i - cells * nodes_.side; row <= i + cells * nodes_.side; row += nodes_.side) {
+            for (std::size_t other = row - cells; other <= row + cells; ++other) visit(other);
         }
     }
 
@@ -95,27 +95,48 @@ class Survey {
 
     // Pits in the halo are levelled too, since their inflows may be in the tile.
     void find_lakes() {
-        const Rect own = tile_.zone.within(nodes_.zone);
-        for_inner(kLakeLinks + 1, [&](std::size_t pit) {
-            if (nodes_.kinds[pit] != Kind::land || nodes_.receiver(pit) != kNowhere) return;
-            std::vector<Lake::Disc> discs;
-            flood(pit, pit, kLakeLinks, discs);
-            if (!own.touches({nodes_.at(pit), nodes_.at(pit)})) return;
-            tile_.lakes.push_back(
-                std::make_shared<const Lake>(model_, nodes_.hash(pit), nodes_.height[pit], std::move(discs)));
+        std::vector<std::pair<std::size_t, float>> pits;
+        for_inner(kLakeLinks + 1, [&](std::size_t i) {
+            if (is_pit(i)) pits.emplace_back(i, level_of_lake(i));
         });
+        const Rect own = tile_.zone.within(nodes_.zone);
+        for (const auto& [pit, level] : pits) {
+            std::vector<Lake::Disc> discs;
+            flood({pit, nodes_.height[pit] + model_.least_relief, level}, pit, kLakeLinks, discs);
+            if (own.touches({nodes_.at(pit), nodes_.at(pit)}))
+                tile_.lakes.push_back(std::make_shared<const Lake>(model_, nodes_.hash(pit), level, std::move(discs)));
+        }
     }
 
-    void flood(std::size_t i, std::size_t pit, int links, std::vector<Lake::Disc>& discs) {
+    [[nodiscard]] bool is_pit(std::size_t i) const {
+        return nodes_.kinds[i] == Kind::land && nodes_.receiver(i) == kNowhere;
+    }
+
+    // Lakes that may overlap share a level if they can, so that no rim runs between them.
+    [[nodiscard]] float level_of_lake(std::size_t pit) const {
+        float level = nodes_.height[pit];
+        const float lowest = level - 3 * model_.least_relief;
+        for_block_round(pit, 2 * kLakeLinks + 2, [&](std::size_t other) {
+            if (is_pit(other) && nodes_.height[other] > lowest) level = std::min(level, nodes_.height[other]);
+        });
+        return level;
+    }
+
+    struct Basin {
+        std::size_t pit;
+        float highest;  // Of the nodes that it floods.
+        float level;
+    };
+
+    void flood(const Basin& basin, std::size_t i, int links, std::vector<Lake::Disc>& discs) {
         const float size = 0.06F * std::sqrt(nodes_.area[i]) * (0.6F + fraction(scramble(nodes_.hash(i)), 1));
         discs.push_back({nodes_.zone.west + nodes_.x[i], nodes_.zone.north + nodes_.z[i],
                          model_.top * std::clamp(size, 0.35F, 1.3F)});
-        nodes_.height[i] = nodes_.height[pit];
+        nodes_.height[i] = basin.level;
         if (links == 0) return;
         for_donors(i, [&](std::size_t donor) {
-            if (nodes_.area[donor] * 5 > nodes_.area[pit] &&
-                nodes_.height[donor] < nodes_.height[pit] + model_.least_relief) {
-                flood(donor, pit, links - 1, discs);
+            if (nodes_.area[donor] * 5 > nodes_.area[basin.pit] && nodes_.height[donor] < basin.highest) {
+                flood(basin, donor, links - 1, discs);
             }
         });
     }
@@ -125,7 +146,7 @@ class Survey {
         if (nodes_.receiver(i) != kJoin) return false;
         const Line join = link_of(i);
         bool blocked = rivers.any(join.box(), kNoReach, [&](const Line& river) { return join.crosses(river); });
-        for_block_round(i, [&](std::size_t other) {
+        for_block_round(i, 2, [&](std::size_t other) {
             if (blocked || nodes_.receiver(other) == kNowhere || !join.crosses(link_of(other))) return;
             blocked = nodes_.receiver(other) != kJoin || length(join.span()) >= length(link_of(other).span());
         });
@@ -194,7 +215,7 @@ class Survey {
     [[nodiscard]] float perch_of(const Reach& river, std::size_t cell) const {
         const Point fall = direction(river.span()) * river.gradient();
         float lowest = river.from_height;
-        for_block_round(cell, [&](std::size_t i) {
+        for_block_round(cell, 2, [&](std::size_t i) {
             float ground = nodes_.kinds[i] == Kind::covered ? nodes_.join_height[i] : nodes_.height[i];
             if (model_.has_sea) ground = std::max(ground, 0.0F);
             // Ground may lie lower downstream, and beyond the bank it may fall away as a hillside does.
