@@ -23,6 +23,10 @@ PeerView* load_peer(const std::string& path) {
     return reinterpret_cast<PeerView*>(view);
 }
 
+void require(const Result<void>& result) {
+    if (!result) throw std::runtime_error(render(result.error()));
+}
+
 // The peer's base has the same fifteen octaves.
 World new_world() {
     static const Recipe recipe = Recipe::parse({"bench", R"toml([fields]
@@ -50,7 +54,7 @@ void cold(benchmark::State& state, PeerView* peer) {
     const Grid grid = inland_view();
     std::vector<float> heights(kSide * kSide);
     std::vector<float> water = heights;
-    const Work ours = [&] { new_world().surface(grid, {.height = heights, .water_level = water}, {}, kOne).value(); };
+    const Work ours = [&] { require(new_world().surface(grid, {.height = heights, .water_level = water}, {}, kOne)); };
     const Work theirs = [&] { peer(seed(), grid.x.origin, grid.z.origin, kSide, heights.data(), water.data()); };
     race(state, kSide * kSide, ours, peer == nullptr ? Work{} : theirs);
 }
@@ -65,7 +69,7 @@ void warm(benchmark::State& state, const char* name, double offset, std::int64_t
     const Work ours = [&] {
         for (std::int64_t i = 0; i < count * count; ++i) {
             const Grid part{grid.x.slice(i % count * request, request), grid.z.slice(i / count * request, request)};
-            field.grid(part, values, kOne).value();
+            require(field.grid(part, values, kOne));
         }
     };
     ours();
@@ -92,7 +96,7 @@ void island(benchmark::State& state) {
     const Recipe recipe = Recipe::built_in("island").value();
     std::vector<float> heights(kSamples * kSamples);
     race(state, kSamples * kSamples, [&] {
-        field_of(recipe, "height").grid({{-2048, kSamples}, {-2048, kSamples}}, heights).value();
+        require(field_of(recipe, "height").grid({{-2048, kSamples}, {-2048, kSamples}}, heights));
     });
 }
 
