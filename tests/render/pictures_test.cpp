@@ -77,6 +77,11 @@ TEST(Pictures, AWorldMovedTenToTheTwelfthMetresLooksTheSame) {
     }
 }
 
+TEST(Pictures, TheEyeIsLiftedOutOfTheGroundEvenAtTheWorldsLimit) {
+    const Image image = picture(painted("50"), seen_from({kWorldLimit, 0, kWorldLimit}, {315, 0}));
+    EXPECT_EQ(share(image, is_red, {0.55, 0.6}), 1);
+}
+
 TEST(Pictures, ThreadsChangeNothing) {
     const std::string recipe =
         painted("60 * perlin(period = 150, octaves = 5)") + "[[scatter]]\nname = 'oak'\nstructure = 'oak'\n";

@@ -329,6 +329,8 @@ TEST_F(ViewCommand, RefusesWhatItCannotShow) {
     expect_refusal("drumlin view --at 1e13,0", 2, "--at takes");
     expect_refusal("drumlin view --look 0,91", 2, "--look takes");
     expect_refusal("drumlin render island -o a.png --pixels 0,4", 2, "--pixels takes");
+    expect_refusal("MESA_GL_VERSION_OVERRIDE=3.1 drumlin render island -o a.png", 1, "OpenGL 3.3");
+    expect_refusal("drumlin render island -o nowhere/a.png", 1, "create its folder");
 }
 
 TEST_F(ViewCommand, OtherCommandsLoadNoGraphicsLibrary) {

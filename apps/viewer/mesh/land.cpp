@@ -84,10 +84,12 @@ std::optional<double> Land::height_under(const glm::dvec3& place) const {
     if (place.x >= limits.x.low && place.x <= limits.x.high && place.z >= limits.z.low && place.z <= limits.z.high) {
         for (int level = coarsest_; level >= 0; --level) {
             const double side = quadtree.side(level);
-            const auto index = [side](double position) {
-                return static_cast<std::int64_t>(std::floor(position / side));
+            // The bounds' own east and south edges belong to the patch within.
+            const auto index = [side](double position, Range within) {
+                return static_cast<std::int64_t>(
+                    std::min(std::floor(position / side), std::ceil(within.high / side) - 1));
             };
-            const auto found = patches_.find({index(place.x), index(place.z), level});
+            const auto found = patches_.find({index(place.x, limits.x), index(place.z, limits.z), level});
             if (found == patches_.end()) break;
             height = found->second.patch->heights_at(place.x, place.z).x;
             // Any nearer, and this patch is sure to be split, so the answer cannot change which patches are loaded.

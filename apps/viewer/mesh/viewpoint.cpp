@@ -97,7 +97,7 @@ Result<Pose> overview(const World& world, const Area& bounds) {
         const Look look{kSun.yaw + 90, is_island ? -17.0 : -28.0};
         const double back = is_island ? std::max(0.74 * size, 2.5 * relief) : 1.3 * size + relief;
         return Pose{middle - back * direction_of(look),
-                    {look.yaw, world.view().pitch.value_or(look.pitch + (is_island ? 1 : -3))}};
+                    {look.yaw, world.view().pitch.value_or(look.pitch + (is_island ? -2 : -3))}};
     });
 }
 
@@ -115,7 +115,7 @@ Pose best_pose(const World& world, const Survey& survey, const Place& place, int
     const double reach = Survey::kReach * survey.step();
     const double lift = std::clamp(0.25 * (tops.high - tops.low), std::min(25.0, 0.1 * reach), 0.25 * reach);
     // Where hills crowd into a short view, only their tops have one.
-    const double floor = tops.high - 0.2 * reach;
+    const double floor = tops.high - reach / 9;
     Pose best;
     std::optional<double> best_score;
     for (int spot = 0; spot < (2 * wander + 1) * (2 * wander + 1); ++spot) {
