@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::int64_t kTileCells = 32;
 constexpr std::size_t kTileNodes = kTileCells + 3;  // A spline reads one node before its cell and two after.
+/// With fewer samples to a tile than this, each gets a tile of one cell instead.
+constexpr double kFewestInTile = 6;
 constexpr double kCellsInWidth = 12;
 constexpr std::size_t kCacheBytes = std::size_t{32} << 20;
 constexpr std::int64_t kMostTilesBounded = 64;
@@ -29,13 +31,13 @@ struct Knot {
     bool valid = false;
 
     Knot() = default;
-    Knot(double position, double spacing) : valid(std::abs(position) <= 2 * kWorldLimit) {
+    Knot(double position, double spacing, std::int64_t tile_cells) : valid(std::abs(position) <= 2 * kWorldLimit) {
         if (!valid) return;
         const double cell = std::floor(position / spacing);
         const auto t = static_cast<float>(position / spacing - cell);
         const float u = 1 - t;
-        tile = divide_down(static_cast<std::int64_t>(cell), kTileCells);
-        node = static_cast<std::size_t>(static_cast<std::int64_t>(cell) - tile * kTileCells);
+        tile = divide_down(static_cast<std::int64_t>(cell), tile_cells);
+        node = static_cast<std::size_t>(static_cast<std::int64_t>(cell) - tile * tile_cells);
         weights = {u * u * u / 6, (4 - u * u * (6 - 3 * u)) / 6, t * t * t / 6};
     }
 
@@ -59,7 +61,8 @@ struct Tile {
     /// Null if the weight is the same all over: `has(region)`.
     [[nodiscard]] const float* plane(std::size_t region) const {
         if (regions.size() == 1 || !has(region)) return nullptr;
-        return &weights[(std::ranges::lower_bound(regions, region) - regions.begin()) * kTileNodes * kTileNodes];
+        return &weights[(std::ranges::lower_bound(regions, region) - regions.begin()) *
+                        (weights.size() / regions.size())];
     }
 };
 
@@ -91,17 +94,18 @@ class Lattice {
     }
 
     [[nodiscard]] double spacing() const { return spacing_; }
-    [[nodiscard]] std::shared_ptr<const Tile> tile(std::int64_t x, std::int64_t z) const {
-        return cache_.get({x, z}, [&] { return make(x, z); });
+    [[nodiscard]] std::shared_ptr<const Tile> tile(std::int64_t x, std::int64_t z, std::int64_t cells) const {
+        return cache_.get({x, z, cells}, [&] { return make(x, z, cells); });
     }
 
   private:
-    [[nodiscard]] Tile make(std::int64_t x, std::int64_t z) const {
+    [[nodiscard]] Tile make(std::int64_t x, std::int64_t z, std::int64_t cells) const {
+        const auto nodes = static_cast<std::size_t>(cells + 3);
         const std::size_t halo = std::ranges::max(radii_) - 1;
-        const std::size_t side = kTileNodes + 2 * halo;
+        const std::size_t side = nodes + 2 * halo;
         const auto axis = [&](std::int64_t tile) {
             return Axis{0, static_cast<std::int64_t>(side), spacing_,
-                        tile * kTileCells - 1 - static_cast<std::int64_t>(halo)};
+                        tile * cells - 1 - static_cast<std::int64_t>(halo)};
         };
         const auto span = [](const Axis& of) { return Range{of.position(0), of.position(of.count - 1)}; };
         const Grid grid{axis(x), axis(z)};
@@ -119,9 +123,9 @@ class Lattice {
         }
         if (tile.regions.size() == 1) return tile;
 
-        std::array<float, kTileNodes * kTileNodes> total{};
+        std::vector<float> total(nodes * nodes);
         for (const std::size_t region : tile.regions) {
-            const std::vector<float> share = blurred(regions, side, region);
+            const std::vector<float> share = blurred(regions, side, nodes, region);
             for (std::size_t i = 0; i < total.size(); ++i) total[i] += share[i];
             tile.weights.insert(tile.weights.end(), share.begin(), share.end());
         }
@@ -130,10 +134,10 @@ class Lattice {
     }
 
     // The region's share of a tent around each node.
-    [[nodiscard]] std::vector<float> blurred(const std::vector<float>& regions, std::size_t side,
+    [[nodiscard]] std::vector<float> blurred(const std::vector<float>& regions, std::size_t side, std::size_t nodes,
                                              std::size_t region) const {
         const std::size_t radius = radii_[region];
-        std::size_t width = kTileNodes + 2 * (radius - 1);
+        std::size_t width = nodes + 2 * (radius - 1);
         const float* corner = &regions[(side - width) / 2 * (side + 1)];
         std::vector<std::int32_t> counts(width * width);
         for (std::size_t row = 0; row < width; ++row) {
@@ -168,7 +172,7 @@ class Weight final : public Sampler {
         Interval result{1, 0, false};
         for (std::int64_t z = north.tile; z <= south.tile; ++z) {
             for (std::int64_t x = west.tile; x <= east.tile && result.low >= result.high; ++x) {
-                const std::shared_ptr<const Tile> tile = lattice_->tile(x, z);
+                const std::shared_ptr<const Tile> tile = lattice_->tile(x, z, kTileCells);
                 if (tile->has(region_)) result.high = 1;
                 if (!tile->has(region_) || tile->regions.size() > 1) result.low = 0;
             }
@@ -177,13 +181,16 @@ class Weight final : public Sampler {
     }
 
     void grid(const noise::GridJob& job) const override {
+        const std::int64_t cells = cells_for({job.coordinates[kX], job.count[kX]}, {job.coordinates[kZ], job.count[kZ]},
+                                             job.count[kX] * job.count[kZ]);
         std::array<std::vector<Knot>, 2> knots;
         for (std::size_t axis = 0; axis < 2; ++axis) {
-            for (std::size_t i = 0; i < job.count[axis]; ++i) knots[axis].push_back(knot(job.coordinates[axis][i]));
+            for (std::size_t i = 0; i < job.count[axis]; ++i)
+                knots[axis].push_back(knot(job.coordinates[axis][i], cells));
         }
         for_each_tile(knots[kZ], [&](std::size_t row, std::span<const Knot> rows) {
             for_each_tile(knots[kX], [&](std::size_t column, std::span<const Knot> columns) {
-                patch(columns, rows, job.out + row * job.stride[kZ] + column, job.stride[kZ]);
+                patch(columns, rows, cells, job.out + row * job.stride[kZ] + column, job.stride[kZ]);
             });
         });
     }
@@ -191,7 +198,19 @@ class Weight final : public Sampler {
   private:
     static constexpr std::size_t kLongestRun = 128;
 
-    [[nodiscard]] Knot knot(double position) const { return {position, lattice_->spacing()}; }
+    [[nodiscard]] Knot knot(double position, std::int64_t cells = kTileCells) const {
+        return {position, lattice_->spacing(), cells};
+    }
+
+    // Either size of tile gives the same bits.
+    [[nodiscard]] std::int64_t cells_for(std::span<const double> x, std::span<const double> z,
+                                         std::size_t samples) const {
+        const auto tiles = [&](std::span<const double> along) {
+            const auto [low, high] = std::ranges::minmax(along);
+            return 1 + (high - low) / (kTileCells * lattice_->spacing());
+        };
+        return static_cast<double>(samples) >= kFewestInTile * tiles(x) * tiles(z) ? kTileCells : 1;
+    }
 
     template <class Visit>
     static void for_each_tile(std::span<const Knot> knots, const Visit& visit) {
@@ -203,9 +222,10 @@ class Weight final : public Sampler {
         }
     }
 
-    void patch(std::span<const Knot> columns, std::span<const Knot> rows, float* out, std::size_t stride) const {
+    void patch(std::span<const Knot> columns, std::span<const Knot> rows, std::int64_t cells, float* out,
+               std::size_t stride) const {
         const bool valid = columns[0].valid && rows[0].valid;
-        const std::shared_ptr<const Tile> tile = valid ? lattice_->tile(columns[0].tile, rows[0].tile) : nullptr;
+        const std::shared_ptr<const Tile> tile = valid ? lattice_->tile(columns[0].tile, rows[0].tile, cells) : nullptr;
         const float* plane = valid ? tile->plane(region_) : nullptr;
         if (plane == nullptr) {
             const float value =
@@ -219,7 +239,7 @@ class Weight final : public Sampler {
             for (std::size_t node = row.node; node < row.node + 4; ++node) {
                 if (std::exchange(drawn[node], true)) continue;
                 for (std::size_t i = 0; i < columns.size(); ++i)
-                    lines[node][i] = columns[i].along(plane + node * kTileNodes);
+                    lines[node][i] = columns[i].along(plane + node * (cells + 3));
             }
             const auto* line = &lines[row.node];
             for (std::size_t i = 0; i < columns.size(); ++i)
@@ -231,19 +251,21 @@ class Weight final : public Sampler {
     static void points(const void* constants, const Operand* in, std::size_t count, void* results) {
         const auto& self = *static_cast<const Weight*>(constants);
         auto* out = static_cast<float*>(results);
+        const auto all = [&](const Operand& of) { return std::span(of.at<double>(0), of.index_mask == 0 ? 1 : count); };
+        const std::int64_t cells = self.cells_for(all(in[0]), all(in[1]), count);
         std::shared_ptr<const Tile> tile;
         TileKey held;
         for (std::size_t i = 0; i < count; ++i) {
-            const Knot x = self.knot(*in[0].at<double>(i));
-            const Knot z = self.knot(*in[1].at<double>(i));
+            const Knot x = self.knot(*in[0].at<double>(i), cells);
+            const Knot z = self.knot(*in[1].at<double>(i), cells);
             out[i] = std::numeric_limits<float>::quiet_NaN();
             if (!x.valid || !z.valid) continue;
             if (const TileKey key{x.tile, z.tile}; !tile || key != held) {
-                tile = self.lattice_->tile(x.tile, z.tile);
+                tile = self.lattice_->tile(x.tile, z.tile, cells);
                 held = key;
             }
             const float* plane = tile->plane(self.region_);
-            const auto line = [&](std::size_t k) { return x.along(plane + (z.node + k) * kTileNodes); };
+            const auto line = [&](std::size_t k) { return x.along(plane + (z.node + k) * (cells + 3)); };
             out[i] = plane == nullptr ? static_cast<float>(tile->has(self.region_))
                                       : unit(z.spline(line(0), line(1), line(2), line(3)));
         }

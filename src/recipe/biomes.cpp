@@ -103,8 +103,14 @@ NodeId Biomes::first_of(const std::vector<std::size_t>& order, const Reader& rea
             conditions_[i] = reader.flat_condition(*when, owner_of("biomes", entries_[i]));
     }
     field::Graph& graph = reader.graph();
-    NodeId result = graph.index(label(order.size() - 1));
-    for (std::size_t place = order.size() - 1; place-- > 0;)
+    // One that is turned off cannot be the fallback.
+    std::size_t last = order.size() - 1;
+    const auto never = [&](std::optional<NodeId> when) {
+        return when && graph.is_constant(*when) && graph[*when].value == 0;
+    };
+    while (last > 0 && never(conditions_[order[last]])) --last;
+    NodeId result = graph.index(label(last));
+    for (std::size_t place = last; place-- > 0;)
         result = graph.apply(Op::select, {conditions_[order[place]].value(), graph.index(label(place)), result});
     return result;
 }

@@ -43,7 +43,8 @@ bool has_ground(const Document& document) {
 
 const std::vector<Toml>& biomes_in_force(const Document& document) {
     if (!document.lists.biomes.empty()) return document.lists.biomes;
-    return plain_biomes(has_ground(document) && find_definition(document, "water_level") == nullptr);
+    return plain_biomes(has_ground(document) &&
+                        (find_definition(document, "water_level") == nullptr || has_field(document, "water_level")));
 }
 
 class Resolver {
@@ -173,6 +174,8 @@ class Resolver {
         if (sampled || name == "height") nodes_[name] = value.number();
         if (name == "solid") static_cast<void>(value.condition());
         const bool tall = sampled && ((*graph_)[nodes_[name]].axes & field::bit_of(field::kY)) != 0;
+        if (name == "water_level" && tall)
+            value.refuse("'water_level' cannot depend on y", "[[rules]] can put water in caves");
         if (name == "tile" && tall) value.refuse("'tile' cannot depend on y", "a tile map is seen from above");
         if (name == "height" && tall) {
             value.refuse("'height' cannot depend on y", "put caves and overhangs in 'solid'; a 2D noise takes x and z");
@@ -202,7 +205,7 @@ class Resolver {
         result_.blocks = read_blocks(lists.blocks, reader_);
         result_.cover = read_cover(lists, biomes_.entries(), biomes_.index(reader_).node, own_field("tile"),
                                    result_.blocks, reader_);
-        result_.water_level = river_value("water_level");
+        result_.water_level = own_field("water_level").value_or(river_value("water_level"));
         result_.rivers = rivers_.terrain();
         result_.built_in_fields = {{"biome", result_.cover.biome}, {"tile", result_.cover.tile}};
         for (const std::string_view name : Rivers::kValues)

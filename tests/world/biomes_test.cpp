@@ -71,6 +71,12 @@ TEST(Biomes, AreTheMaterialsAndTilesUnlessThoseAreGiven) {
     EXPECT_EQ(world.tiles()[1].name, "beach");
 }
 
+TEST(Biomes, TheLastOneCanBeTurnedOff) {
+    const World world =
+        world_of("[fields]\nheight = 0\n[[biomes]]\nname = 'a'\nwhen = 'x < 0'\n[[biomes]]\nname = 'b'\nwhen = false");
+    EXPECT_EQ(biome_at(world, 5), "a");
+}
+
 TEST(Biomes, APlainRecipeGetsWaterBeachAndLand) {
     const World world = world_of("[fields]\nheight = 'x'\n[world]\nsea_level = 10");
     EXPECT_FALSE(world.has_colors());
@@ -142,6 +148,8 @@ TEST(Blending, IsPureAndStaysWithinTheHeightsThatItMixes) {
         const std::vector<float> values = samples(height, grid);
         const Field plain = checked(world_of(recipe, {.simd = Simd::scalar, .optimise = false}).field("height"));
         ASSERT_EQ(values, samples(plain, grid));
+        for (std::int64_t i = 0; i < 48; ++i)
+            ASSERT_EQ(checked(height.at(grid.x.position(i), grid.z.position(i))), values[i * 49]);
         const Range span{grid.x.position(0), grid.x.position(47)};
         const Range bounds = checked(height.bounds({span, span}));
         for (const float value : values) {

@@ -50,6 +50,13 @@ TEST(Blocks, TheSeaFillsOpenGroundButNotCavesAndGrowsNoGrass) {
     EXPECT_THAT(column(world, 2, {-5, 1}), ElementsAre("air", "stone", "stone", "stone", "grass", "air"));
 }
 
+TEST(Blocks, ARecipeCanGiveItsOwnWaterLevel) {
+    const World world = world_of("[fields]\nheight = 0\nwater_level = 'if(x < 0, 2, -9)'");
+    EXPECT_THAT(column(world, -1, {-1, 3}), ElementsAre("sand", "water", "water", "air"));
+    EXPECT_THAT(column(world, 1, {-1, 1}), ElementsAre("grass", "air"));
+    EXPECT_THAT(error_of("[fields]\nheight = 0\nwater_level = 'y'"), testing::HasSubstr("cannot depend on y"));
+}
+
 TEST(Blocks, SoilCoversOnlyTheTopUnlessABiomeAsksForAllSurfaces) {
     const std::string layers = "layers = [{ block = 'moss' }, { block = 'mud', depth = 2 }]\n";
     const World world = world_of(
