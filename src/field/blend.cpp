@@ -66,22 +66,33 @@ struct Tile {
     }
 };
 
-// Sums each run of `length` rows, and turns the result so that the next pass works along the other axis.
-void box_blur(std::vector<std::int32_t>& values, std::size_t& width, std::size_t length) {
+// Replaces rows of `width` by the sums of each run of `length` of them, in place. Twice over, that is a tent.
+void box_blur(std::vector<std::int32_t>& values, std::size_t width, std::size_t length) {
     const std::size_t rows = values.size() / width - length + 1;
     std::vector<std::int32_t> sums(width);
-    std::vector<std::int32_t> turned(width * rows);
-    for (std::size_t row = 0; row + 1 < rows + length; ++row) {
-        for (std::size_t i = 0; i < width; ++i) sums[i] += values[row * width + i];
-        if (row + 1 < length) continue;
-        const std::size_t first = row + 1 - length;
+    for (std::size_t row = 0; row + 1 < length; ++row)
+        std::transform(sums.begin(), sums.end(), &values[row * width], sums.begin(), std::plus<>());
+    for (std::size_t row = 0; row < rows; ++row) {
+        std::int32_t* first = &values[row * width];
+        const std::int32_t* last = first + (length - 1) * width;
         for (std::size_t i = 0; i < width; ++i) {
-            turned[i * rows + first] = sums[i];
-            sums[i] -= values[first * width + i];
+            const std::int32_t sum = sums[i] + last[i];
+            sums[i] = sum - std::exchange(first[i], sum);
         }
     }
+    values.resize(rows * width);
+}
+
+// Blurs down the columns, and turns the result so that the next call works along the other axis.
+void blur_and_turn(std::vector<std::int32_t>& values, std::size_t width, std::size_t radius) {
+    box_blur(values, width, radius);
+    box_blur(values, width, radius);
+    const std::size_t rows = values.size() / width;
+    std::vector<std::int32_t> turned(values.size());
+    for (std::size_t row = 0; row < rows; ++row) {
+        for (std::size_t i = 0; i < width; ++i) turned[i * rows + row] = values[row * width + i];
+    }
     values = std::move(turned);
-    width = rows;
 }
 
 class Lattice {
@@ -115,11 +126,15 @@ class Lattice {
         std::vector<float> regions(side * side);
         static_cast<void>(
             evaluate(program_, grid, std::array{regions.data()}, 1));  // A choice among constants is finite.
-        std::vector<bool> present(radii_.size());
-        for (const float region : regions) present[static_cast<std::size_t>(region)] = true;
         Tile tile;
-        for (std::size_t region = 0; region < present.size(); ++region) {
-            if (present[region]) tile.regions.push_back(region);
+        // Borders are few, so most samples repeat the one before.
+        float previous = -1;
+        for (const float region : regions) {
+            if (region == previous) continue;
+            previous = region;
+            const auto place = std::ranges::lower_bound(tile.regions, static_cast<std::size_t>(region));
+            if (!tile.has(static_cast<std::size_t>(region)))
+                tile.regions.insert(place, static_cast<std::size_t>(region));
         }
         if (tile.regions.size() == 1) return tile;
 
@@ -129,7 +144,9 @@ class Lattice {
             for (std::size_t i = 0; i < total.size(); ++i) total[i] += share[i];
             tile.weights.insert(tile.weights.end(), share.begin(), share.end());
         }
-        for (std::size_t i = 0; i < tile.weights.size(); ++i) tile.weights[i] /= total[i % total.size()];
+        for (float* plane = tile.weights.data(); plane != tile.weights.data() + tile.weights.size();
+             plane += total.size())
+            std::transform(plane, plane + total.size(), total.begin(), plane, std::divides<>());
         return tile;
     }
 
@@ -137,14 +154,15 @@ class Lattice {
     [[nodiscard]] std::vector<float> blurred(const std::vector<float>& regions, std::size_t side, std::size_t nodes,
                                              std::size_t region) const {
         const std::size_t radius = radii_[region];
-        std::size_t width = nodes + 2 * (radius - 1);
+        const std::size_t width = nodes + 2 * (radius - 1);
         const float* corner = &regions[(side - width) / 2 * (side + 1)];
         std::vector<std::int32_t> counts(width * width);
         for (std::size_t row = 0; row < width; ++row) {
             for (std::size_t i = 0; i < width; ++i)
                 counts[row * width + i] = corner[row * side + i] == static_cast<float>(region) ? 1 : 0;
         }
-        for (int pass = 0; pass < 4; ++pass) box_blur(counts, width, radius);
+        blur_and_turn(counts, width, radius);
+        blur_and_turn(counts, nodes, radius);
         const auto whole = static_cast<float>(radius * radius * radius * radius);
         std::vector<float> share(counts.size());
         std::ranges::transform(counts, share.begin(),
