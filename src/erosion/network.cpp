@@ -10,7 +10,7 @@ class Tiling {
   public:
     // The top level's halo is wide, so its tiles are large. One is centred on the origin, where most worlds are seen.
     Tiling(const Model& model, int level)
-        : side_(static_cast<double>(level == 0 ? 4 * model.tile_cells : model.tile_cells) * model.spacing(level)),
+        : side_(static_cast<double>(level == 0 ? model.tile_cells / 2 * 6 : model.tile_cells) * model.spacing(level)),
           offset_(level == 0 ? side_ / 2 : 0) {}
 
     [[nodiscard]] std::int64_t index(double position) const { return whole_below((position + offset_) / side_); }
