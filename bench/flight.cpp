@@ -9,6 +9,7 @@
 #include <ctime>
 #include <drumlin/files.hpp>
 #include <fstream>
+#include <thread>
 
 #include "gl/context.hpp"
 #include "gl/objects.hpp"
@@ -145,6 +146,8 @@ void drag_slider(Flight& flight, const World& world) {
     std::vector<double> delays;
     for (int nudge = 1; nudge <= 5; ++nudge) {
         flight.finish_loading();
+        // Each is the start of a drag, and not a later step of one.
+        std::this_thread::sleep_for(std::chrono::milliseconds(400));
         const double value = std::lerp(std::get<double>(slider->value), *slider->max, nudge / 100.0);
         const double start = milliseconds();
         flight.show(checked(World::create(world.recipe(), {.settings = {{slider->name, value}}})));

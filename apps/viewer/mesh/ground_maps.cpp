@@ -113,10 +113,8 @@ class MapMaker {
         color_.resize(count);
         canopy_.assign(count, glm::vec4(0));
         std::vector<float> density(count * rules.size());
-        const Surface out{.height = height_, .water_level = water_, .color = color_};
+        const Surface out{.height = height_, .water_level = water_, .color = color_, .density = density};
         if (auto done = design_.world.surface(lattice_.grid(), out, lattice_.detail, {1}); !done) return done;
-        if (auto done = design_.world.surface(lattice_.grid(), {.density = density}, lattice_.detail, {1}); !done)
-            return done;
         for (std::size_t rule = 0; rule < rules.size(); ++rule) {
             const std::span plane(&density[rule * count], count);
             if (rules[rule].structure.empty() || std::ranges::count(plane, 0.0F) == std::ssize(plane)) continue;
