@@ -16,8 +16,7 @@
 namespace drumlin::exporting {
 namespace {
 
-constexpr double kSquare = 128;  ///< Metres.
-/// A square of some 8,000 km. Even an empty list of that much would take hours.
+/// Even an empty list of that many would take hours.
 constexpr double kMostSquares = 0x1p32;
 
 /// A spreadsheet would run a cell that starts like a formula, and turn one such as 1-2, 007, true or may-5 into a
@@ -90,16 +89,24 @@ void append(const Instance& instance, const Dialect& dialect, std::string& text)
     text.append(dialect.separator).append(dialect.starts[instance.rule]).append(line.data(), out).append(dialect.end);
 }
 
+/// In metres. Sparse rules get large squares, so that a list costs by its sites and not by its area.
+double square_side(std::span<const ScatterRule> rules) {
+    double side = 128;
+    while (side < 8 * std::ranges::min(rules, {}, &ScatterRule::spacing).spacing) side *= 2;
+    return side;
+}
+
 /// The squares along one axis that a half-open range touches.
 struct Squares {
     Range range;
-    double first = std::floor(range.low / kSquare);
-    double count = range.low < range.high ? std::ceil(range.high / kSquare) - first : 0;
+    double side;
+    double first = std::floor(range.low / side);
+    double count = range.low < range.high ? std::ceil(range.high / side) - first : 0;
 
     /// Whole metres that hold the range's part of a square, since their sums are exact.
     [[nodiscard]] Range about(std::int64_t index) const {
-        const double low = (first + static_cast<double>(index)) * kSquare;
-        return {std::max(low, std::floor(range.low)), std::min(low + kSquare, std::ceil(range.high))};
+        const double low = (first + static_cast<double>(index)) * side;
+        return {std::max(low, std::floor(range.low)), std::min(low + side, std::ceil(range.high))};
     }
     [[nodiscard]] bool holds(double position) const { return position >= range.low && position < range.high; }
 };
@@ -135,7 +142,7 @@ Result<std::uint64_t> write_instances(const Job& job, const Dialect& dialect, co
     constexpr double kBytesForEach = 256;
     double bytes = 1;
     for (const ScatterRule& rule : job.world.scatter_rules())
-        bytes += kBytesForEach * kSquare * kSquare / (rule.spacing * rule.spacing);
+        bytes += kBytesForEach * across.side * down.side / (rule.spacing * rule.spacing);
     const Sequence squares(job, columns * static_cast<std::int64_t>(down.count),
                            static_cast<std::size_t>(std::min(bytes, 0x1p40)));
     return squares.run<Lines>(make, take).map([&] { return total; });
@@ -149,12 +156,12 @@ Result<Written> write(const Job& job) {
     }
     if (job.options.json && job.extension == ".csv") return fail("--json would put JSON in a file that ends in .csv");
     const Box ground = ground_in_bounds(job.world, job.grid);
-    const Squares across{ground.x};
-    const Squares down{ground.z};
+    const Squares across{ground.x, square_side(rules)};
+    const Squares down{ground.z, across.side};
     if (across.count * down.count > kMostSquares) {
-        return fail(
-            fmt::format("a list of points can cover at most 2^{} squares of {} m", std::ilogb(kMostSquares), kSquare),
-            "use a smaller --size or --step");
+        return fail(fmt::format("a list of points can cover at most 2^{} squares of {} m", std::ilogb(kMostSquares),
+                                across.side),
+                    "use a smaller --size or --step");
     }
     const Dialect dialect = job.options.json || job.extension == ".json" ? json_dialect(rules) : csv_dialect(rules);
     return job.output.write(dialect.opening)

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/position.hpp"
 #include "base/shared_cache.hpp"
@@ -97,11 +98,21 @@ void blur_and_turn(std::vector<std::int32_t>& values, std::size_t width, std::si
 
 class Lattice {
   public:
-    Lattice(const Graph& graph, NodeId region, std::span<const double> widths)
-        : program_(graph, {region}),
-          spacing_(std::max(std::ranges::min(widths), std::ranges::max(widths) / 10) / kCellsInWidth) {
+    Lattice(Program regions, std::span<const double> widths, double detail)
+        : program_(std::move(regions)), widths_(widths.begin(), widths.end()) {
+        const double narrowest = std::max(std::ranges::min(widths), std::ranges::max(widths) / 10);
+        spacing_ = std::max(narrowest / kCellsInWidth, detail);
         for (const double width : widths)
-            radii_.push_back(static_cast<std::size_t>(std::max(width / spacing_, kCellsInWidth) / 2 + 0.5));
+            radii_.push_back(static_cast<std::size_t>(std::max(std::max(width, narrowest) / spacing_ / 2 + 0.5, 1.0)));
+    }
+
+    /// With nodes `detail` apart. Every region's weight shares the one.
+    [[nodiscard]] std::shared_ptr<const Lattice> coarser(double detail) const {
+        const std::lock_guard lock(mutex_);
+        std::erase_if(coarser_, [](const auto& entry) { return entry.second.expired(); });
+        std::shared_ptr<const Lattice> lattice = coarser_[detail].lock();
+        if (!lattice) coarser_[detail] = lattice = std::make_shared<const Lattice>(program_, widths_, detail);
+        return lattice;
     }
 
     [[nodiscard]] double spacing() const { return spacing_; }
@@ -171,6 +182,9 @@ class Lattice {
     }
 
     Program program_;
+    std::vector<double> widths_;
+    mutable std::mutex mutex_;
+    mutable std::map<double, std::weak_ptr<const Lattice>> coarser_;
     double spacing_;
     std::vector<std::size_t> radii_;  // In cells.
     SharedCache<Tile> cache_{kCacheBytes};
@@ -196,6 +210,10 @@ class Weight final : public Sampler {
             }
         }
         return result;
+    }
+
+    [[nodiscard]] std::unique_ptr<Sampler> coarser(double detail) const override {
+        return detail > lattice_->spacing() ? std::make_unique<Weight>(lattice_->coarser(detail), region_) : nullptr;
     }
 
     void grid(const noise::GridJob& job) const override {
@@ -296,7 +314,7 @@ class Weight final : public Sampler {
 }  // namespace
 
 std::vector<NodeId> blend_weights(Graph& graph, NodeId region, std::span<const double> widths) {
-    const auto lattice = std::make_shared<const Lattice>(graph, region, widths);
+    const auto lattice = std::make_shared<const Lattice>(Program(graph, {region}), widths, 0);
     std::vector<NodeId> weights;
     for (std::size_t i = 0; i < widths.size(); ++i) {
         const Sampler& sampler =

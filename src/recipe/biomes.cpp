@@ -64,6 +64,12 @@ Biomes::Biomes(const std::vector<Toml>& entries) : entries_(entries), conditions
     for (std::size_t i = 0; i < entries.size(); ++i) {
         if (!has(i, "height") && !has(i, "when")) tried_.push_back(i);
     }
+    if (!shaping_.empty() && has(shaping_.back(), "when") && !has(tried_.back(), "height")) {
+        entries[tried_.back()].find("name")->refuse(
+            fmt::format("the biome '{}' takes all that is left, but has no height for it",
+                        name_of(entries[tried_.back()])),
+            "give it a 'height', as the others have");
+    }
     const auto refuse_hidden = [&](std::size_t hidden, std::size_t by) {
         entries[hidden].find("name")->refuse(
             fmt::format("the biome '{}' is never reached: '{}' has no 'when', and so takes all that is left",

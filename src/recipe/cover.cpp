@@ -18,11 +18,11 @@ using field::Term;
 std::array<std::size_t, 3> channels_of(Color color) { return {color.red, color.green, color.blue}; }
 
 // Without a colour of its own, a biome takes that of its top layer.
-Color biome_color(const Toml& biome, const BlockTable& blocks) {
+Color biome_color(const Toml& biome, const Toml* rock, const BlockTable& blocks) {
     if (const Toml* color = biome.find("color")) return read_color(*color);
     const Toml* layers = biome.find("layers");
     if (layers == nullptr) return blocks.types[blocks.ids.at("grass")].color;
-    const Toml* top = layers->children.empty() ? nullptr : layers->children[0].find("block");
+    const Toml* top = layers->children.empty() ? rock : layers->children[0].find("block");
     return blocks.types[top == nullptr ? blocks.ids.at("stone") : blocks.read(*top)].color;
 }
 
@@ -106,7 +106,8 @@ Cover read_cover(const Lists& lists, const std::vector<Toml>& biomes, NodeId bio
     Cover cover;
     cover.biome = biome;
     cover.has_colors = !lists.biomes.empty() || !lists.materials.empty() || !lists.tiles.empty();
-    for (const Toml& entry : biomes) cover.biomes.push_back({std::string(name_of(entry)), biome_color(entry, blocks)});
+    for (const Toml& entry : biomes)
+        cover.biomes.push_back({std::string(name_of(entry)), biome_color(entry, lists.world.find("rock"), blocks)});
     for (const Toml& entry : lists.tiles) {
         entry.expect_keys({"name", "color"}, "a tile");
         cover.tiles.push_back(read_swatch(entry, "a tile"));

@@ -16,6 +16,8 @@ using field::Op;
 using field::Term;
 
 constexpr std::size_t kMostLayers = 64;
+/// A column next to a river is at most this far from it, in metres.
+constexpr double kBankReach = 3;
 
 Term clamped(Term value, double low, double high) { return value.apply(Op::max, low).apply(Op::min, high); }
 
@@ -32,8 +34,10 @@ struct Water {
     Term floor;
     Term top;
 
-    Water(Term height, Term level, double sea_level)
-        : inland(height.apply(Op::less, level).apply(Op::min, level.apply(Op::not_equal, sea_level))),
+    // A river reaches the sea's level before its mouth, so level alone does not tell them apart.
+    Water(Term height, Term level, double sea_level, Term in_river)
+        : inland(height.apply(Op::less, level)
+                     .apply(Op::min, level.apply(Op::not_equal, sea_level).apply(Op::max, in_river))),
           floor(block_above(height)),
           top(block_above(level)) {
         if (!level.graph->is_constant(level.id)) floor = choose(inland, floor.apply(Op::min, top - 1.0), floor);
@@ -46,10 +50,11 @@ Term between(Term low, Term high) {
 }
 
 void shape(const GroundFields& fields, double sea_level, field::Graph& graph, Ground& ground) {
-    const auto water_of = [&](NodeId height, NodeId level) {
-        return Water({&graph, height}, {&graph, level}, sea_level);
+    const auto water_of = [&](NodeId height, NodeId level, double reach) {
+        return Water({&graph, height}, {&graph, level}, sea_level,
+                     Term{&graph, fields.river_distance}.apply(Op::less_equal, reach));
     };
-    const Water water = water_of(fields.height, fields.water_level);
+    const Water water = water_of(fields.height, fields.water_level, 0);
     ground.floor = water.floor.id;
     ground.water_top = water.top.id;
     if (!fields.solid) {
@@ -68,14 +73,12 @@ void shape(const GroundFields& fields, double sea_level, field::Graph& graph, Gr
     Term low = choose(water.inland, water.floor - 1.0, highest);
     Term high = choose(water.inland, water.floor, lowest);
     for (std::size_t side = 0; side < ground.heights_around.size(); ++side) {
-        const Water beside = water_of(ground.heights_around[side], ground.waters_around[side]);
+        const Water beside = water_of(ground.heights_around[side], ground.waters_around[side], kBankReach);
         low = low.apply(Op::min, choose(beside.inland, beside.floor, highest));
         high = high.apply(Op::max, choose(beside.inland, beside.top, lowest));
     }
     const Term sealed = between(low, high.apply(Op::min, water.floor));
-    // A river is kept clear even where it has come down to the sea's level.
-    const Term clear = water.inland.apply(Op::max, Term{&graph, fields.river_distance}.apply(Op::equal, 0.0));
-    const Term flooded = between(choose(clear, water.floor, highest), choose(clear, water.top, lowest));
+    const Term flooded = between(choose(water.inland, water.floor, highest), choose(water.inland, water.top, lowest));
     const Term dry = flooded.apply(Op::equal, Term{&graph, graph.truth(false)});
     ground.solid = Term{&graph, *fields.solid}.apply(Op::max, sealed).apply(Op::min, dry).id;
 }

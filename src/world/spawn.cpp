@@ -24,8 +24,10 @@ struct Lookout {
     std::vector<float> height = std::vector<float>(kSide * kSide);
     std::vector<float> water = std::vector<float>(kSide * kSide);
 
-    Lookout(const World& world, double x, double z, double step)
-        : grid{{x, kSide, step, -kMiddle}, {z, kSide, step, -kMiddle}} {
+    double lowest;  ///< The height of a column that is empty.
+
+    Lookout(const World& world, double x, double z, double step, double void_height)
+        : grid{{x, kSide, step, -kMiddle}, {z, kSide, step, -kMiddle}}, lowest(void_height) {
         or_throw(world.surface(grid, {.height = height, .water_level = water}, {step > kFineStep ? step : 0}, {1}));
     }
 
@@ -36,7 +38,7 @@ struct Lookout {
                    std::clamp<std::int64_t>(column + dx, 0, kSide - 1);
         };
         const double here = height[at(0, 0)];
-        if (here <= water[at(0, 0)] + 0.5) return {};
+        if (here <= water[at(0, 0)] + 0.5 || here == lowest) return {};
         double steepest = 0;
         double overlooked = 0;
         double highest = 0;
@@ -62,9 +64,9 @@ bool inside(const std::optional<Area>& bounds, double x, double z) {
            (x >= bounds->x && x < bounds->x + bounds->width && z >= bounds->z && z < bounds->z + bounds->depth);
 }
 
-std::optional<world::Place> best_near(const World& world, const world::Place& middle, double step) {
+std::optional<world::Place> best_near(const World& world, const world::Place& middle, double step, double void_height) {
     if (std::max(std::abs(middle.x), std::abs(middle.z)) + step * kMiddle > kWorldLimit) return {};
-    const Lookout lookout(world, middle.x, middle.z, step);
+    const Lookout lookout(world, middle.x, middle.z, step, void_height);
     std::optional<double> best;
     std::optional<world::Place> chosen;
     for (std::int64_t i = 0; i < kSide * kSide; ++i) {
@@ -77,17 +79,17 @@ std::optional<world::Place> best_near(const World& world, const world::Place& mi
     return chosen;
 }
 
-world::Place choose_column(const World& world) {
+world::Place choose_column(const World& world, double void_height) {
     const std::optional<Area> bounds = world.bounds();
     const world::Place middle{bounds ? std::floor(bounds->x + bounds->width / 2) : 0,
                               bounds ? std::floor(bounds->z + bounds->depth / 2) : 0};
     const double widest = bounds ? std::max(bounds->width, bounds->depth) : 1e6;
     for (double step = bounds ? std::ceil(widest / (kSide + kMiddle)) : 24; step * kMiddle < 4 * widest; step *= 4) {
-        std::optional<world::Place> place = best_near(world, middle, step);
+        std::optional<world::Place> place = best_near(world, middle, step, void_height);
         // A coarse look can miss a stream or a bank.
         for (double finer = step; place && finer > kFineStep;) {
             finer = std::max(std::ceil(finer / 12), kFineStep);
-            place = best_near(world, *place, finer);
+            place = best_near(world, *place, finer, void_height);
         }
         if (place) return *place;
     }
@@ -138,7 +140,10 @@ Result<Position> World::spawn() const {
     return catching_failure([&] {
         const auto& given = state_->resolved.world.spawn;
         if (given && given->y) return Position{given->x, *given->y, given->z};
-        return stand_at(*this, given ? world::Place{given->x, given->z} : choose_column(*this), given.has_value());
+        const std::optional<Layers> search = world::ground_of(state_->resolved).search;
+        const double void_height = search ? static_cast<double>(search->low) : kNoWater;
+        return stand_at(*this, given ? world::Place{given->x, given->z} : choose_column(*this, void_height),
+                        given.has_value());
     });
 }
 

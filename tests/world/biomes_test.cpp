@@ -120,6 +120,15 @@ TEST(Blending, RisesSteadilyOverAboutItsWidth) {
     }
 }
 
+TEST(Blending, KeepsEachBiomesHeightAtCoarseDetail) {
+    const Field coarse = checked(world_of(kStep).field("height", {32}));
+    const std::vector<float> line = samples(coarse, {{-128, 9, 32}, {}});
+    EXPECT_EQ(line.front(), 10);
+    EXPECT_EQ(line.back(), 110);
+    EXPECT_TRUE(std::ranges::is_sorted(line));
+    EXPECT_EQ(checked(coarse.at(0, 0)), line[4]);
+}
+
 TEST(Blending, BiomesWithoutAHeightAreLaidOverTheOthers) {
     const World world = world_of(kStep);
     EXPECT_EQ(biome_at(world, -50), "low");

@@ -312,6 +312,12 @@ TEST(Spawn, IsOnDryGroundWithRoomToStand) {
     }
 }
 
+TEST(Spawn, IsOnAnIslandAndNotInTheVoid) {
+    const World world = world_of("[fields]\nsolid = 'perlin3(period = 60) * 60 - abs(y - 40) * 0.7 > 12'");
+    const Position spawn = checked(world.spawn());
+    EXPECT_EQ(checked(checked(world.field("solid")).at(std::floor(spawn.x), spawn.y - 1, std::floor(spawn.z))), 1);
+}
+
 TEST(Spawn, FindsDistantLandOrStandsWhereItIsTold) {
     const std::string isle = "[fields]\nheight = '30 - length(x - 9000, z) / 20'\n[world]\nsea_level = 0\n";
     const Position found = checked(world_of(isle).spawn());

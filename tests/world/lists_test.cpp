@@ -46,6 +46,7 @@ TEST(ListErrors, NameTheirCause) {
         {biome + "when = 'heigth > 0'", "did you mean 'height'?"},
         {biome + "when = \"biome == 'a'\"", "'biome' depends on itself"},
         {biome + "height = 3", "nothing uses biome_height"},
+        {biome + "when = true\nheight = 3\n[[biomes]]\nname = 'b'", "has no height for it"},
         {biome + "blend = 3", "this one has none"},
         {biome + "surfaces = 'every'", "'every' is not one of the choices"},
         {biome + "layers = [{ block = 'snad' }]", "did you mean 'sand'?"},

@@ -52,5 +52,27 @@ TEST(Overworld, HasCavesOverhangsOresAndForests) {
         EXPECT_GT(counts[checked(world.block_id(name))], 1000) << name;
 }
 
+TEST(Overworld, CavesDrainNoRiverEvenAtItsMouth) {
+    const World world = world_of(
+        "extends = 'overworld'\nseed = 1\n[fields]\nsolid = 'y < height and abs(perlin3(period = 30)) > 0.08'");
+    constexpr std::int64_t kSide = 600;
+    const BlockBox box{{-200, -8, -300}, {kSide, 24, kSide}};
+    std::vector<BlockId> blocks(box.volume());
+    checked(world.blocks(box, blocks));
+    const std::vector<float> distances =
+        samples(checked(world.field("river_distance")), {{-200, kSide}, {-300, kSide}});
+    int at_sea_level = 0;
+    for (std::int64_t i = kSide * kSide; i < std::ssize(blocks) - kSide; ++i) {
+        const std::int64_t column = i % (kSide * kSide);
+        const bool on_edge = (column + 1) % kSide < 2 || (column / kSide + 1) % kSide < 2;
+        if (blocks[i] != kWater || distances[column] > 0 || on_edge) continue;
+        ASSERT_NE(blocks[i - kSide * kSide], kAir);
+        if (box.origin.y + i / (kSide * kSide) >= 0) continue;
+        ++at_sea_level;
+        for (const std::int64_t side : {-kSide, kSide, -1L, 1L}) ASSERT_NE(blocks[i + side], kAir);
+    }
+    EXPECT_GT(at_sea_level, 500);
+}
+
 }  // namespace
 }  // namespace drumlin::test
