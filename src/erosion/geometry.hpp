@@ -17,6 +17,7 @@ struct Point {
     friend Point operator+(Point a, Point b) { return {a.x + b.x, a.z + b.z}; }
     friend Point operator-(Point a, Point b) { return {a.x - b.x, a.z - b.z}; }
     friend Point operator*(Point a, float factor) { return {a.x * factor, a.z * factor}; }
+    // NOLINTNEXTLINE(modernize-use-nullptr): the check misreads the comparison with 0 that this implies.
     friend auto operator<=>(const Point&, const Point&) = default;
 };
 

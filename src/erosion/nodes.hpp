@@ -20,8 +20,8 @@ struct Nodes {
         sheltered,  ///< Near protected ground, which streams go round.
     };
 
-    /// Places the nodes, sets their aims and links them. `zone` includes the halo.
-    Nodes(const Model& terrain, int level, const Zone& zone, std::span<const Reach> curves, const Lakes& lakes);
+    /// Places the nodes, sets their aims and links them. `window` includes the halo.
+    Nodes(const Model& terrain, int level, const Zone& window, std::span<const Reach> curves, const Lakes& lakes);
 
     [[nodiscard]] Point at(std::size_t i) const { return {x[i], z[i]}; }
     [[nodiscard]] int receiver(std::size_t i) const { return static_cast<int>(drain[i]); }

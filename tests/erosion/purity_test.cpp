@@ -49,6 +49,7 @@ struct Trial {
 std::span<Trial> all_trials() {
     static std::vector<Trial> all = [] {
         std::vector<Trial> made;
+        made.reserve(trials(4));
         for (int number = 0; number < static_cast<int>(trials(4)); ++number) made.emplace_back(number);
         return made;
     }();
@@ -194,6 +195,7 @@ TEST(ErosionCache, ThreadsThatAskAtOnceSolveEachTileOnce) {
     const auto solved_by = [](int threads) {
         const Inside inside({kIsland, ", scale = 1000"});
         std::vector<std::jthread> askers;
+        askers.reserve(threads);
         for (int i = 0; i < threads; ++i)
             askers.emplace_back([&] { grid_of(inside.resolved.rivers, erosion::Output::height, 0, 1); });
         askers.clear();
