@@ -75,7 +75,7 @@ void main() {
     vec3 light = albedo * (sunlight + ambient_light(normal) * (0.35 + 0.65 * open));
 
 #if WATER
-    vec3 through = exp(-(max(depth, 0.0) + 0.35) * vec3(0.55, 0.15, 0.115));
+    vec3 through = exp(-(max(depth, 0.0) + 0.9) * vec3(0.7, 0.15, 0.115));
     // Shallows glow with the light that their bed sends back into the water.
     vec3 body = kDeepWater + vec3(0.0, 0.1, 0.22) * through.g;
     vec3 below = mix(body * (0.7 + 0.3 * sun), 0.85 * light, through);
