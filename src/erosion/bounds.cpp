@@ -83,7 +83,8 @@ Interval bound_everywhere(const Model& model, const Source& base, Output output)
     if (full.maybe_nan) from.add(0);
     const double span = from.high - from.low;
     const double slack = 3 * model.least_relief + 2 * model.terraces + model.roughness * model.top;
-    Spread network{from.low - slack, from.high + 4 * model.prominence * span + 60 * model.top + slack};
+    Spread network{from.low - slack,
+                   from.high + 4 * model.prominence * span + 30 * (2 + kMostSteepening) * model.top + slack};
     if (model.has_sea) network.add(0);
     if (output == Output::water_level) return bound_water(model, model.rivers ? network : Spread{});
 

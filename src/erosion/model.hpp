@@ -17,6 +17,9 @@ inline constexpr float kFar = 1e9F;
 /// Half the width of a stream at its source, m.
 inline constexpr float kSpringRadius = 0.5F;
 
+/// The most that a steep base adds to the talus slope, which is itself at most 2.
+inline constexpr float kMostSteepening = 6;
+
 struct Settings {
     double scale = 4000;
     float strength = 1;

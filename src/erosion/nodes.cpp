@@ -43,7 +43,8 @@ Nodes::Nodes(const Model& terrain, int level, const Zone& window, std::span<cons
       height(x.filled(kFar)),
       drain(x.filled(kNowhere)),
       area(x.filled(1)) {
-    for (Raster* raster : {&z, &base, &aim, &least_rise, &erodibility, &softness, &talus, &hill_gain, &hill_limit})
+    for (Raster* raster :
+         {&z, &base, &aim, &least_rise, &erodibility, &softness, &talus, &steepening, &hill_gain, &hill_limit})
         *raster = x;
     links.fill(x);
     place();
@@ -116,8 +117,21 @@ void Nodes::sample_base(bool exactly) {
     for (std::size_t k = 0; k < heights.size(); ++k) base[exact.owners[k]] = heights[k];
 }
 
+// The talus slope would cut down any mountain whose own bulk is steeper. The edge, which is never carved, is left out.
+void Nodes::allow_for_bulk(const Raster& around) {
+    constexpr float kSteepestUnaided = 0.3F;
+    for (std::size_t i = side; i + side < kinds.size(); ++i) {
+        const Point gradient =
+            Point{around[i + 1] - around[i - 1], around[i + side] - around[i - side]} * (0.5F / spacing);
+        // At a summit the blurred base is level, but the base stands out from it.
+        const float bulk = length(gradient) + std::max(0.0F, base[i] - around[i]) / (6 * model.top);
+        steepening[i] = std::clamp(3.5F * (bulk - kSteepestUnaided), 0.0F, kMostSteepening);
+    }
+}
+
 void Nodes::set_aims(bool top_level) {
     const Raster around = surroundings(*this);
+    allow_for_bulk(around);
     Raster sinks;
     if (top_level) sample_noise(model.sinks, sinks = x.filled(0));
     const float relief = model.least_relief;
@@ -128,7 +142,8 @@ void Nodes::set_aims(bool top_level) {
         aim[i] = base[i] + repaid;
         least_rise[i] = std::max(
             0.0F, top_level ? std::min(above_sea / 2, relief) : std::min(above_sea, relief_per_softness * softness[i]));
-        if (above_sea < 0) {
+        // Ground at the very level of the sea has no height to drain from.
+        if (above_sea <= 0) {
             height[i] = std::max(base[i], -relief);
             if (kinds[i] == Kind::land) kinds[i] = Kind::outlet;
         } else if (top_level) {

@@ -51,6 +51,7 @@ struct Nodes {
     Raster erodibility;  ///< 0 unless it is land.
     Raster softness;
     Raster talus;
+    Raster steepening;  ///< Added to the talus slope, however large the stream.
     Raster hill_gain, hill_limit;
     /// Lengths of the links to the east and south, and across the quad to the south-east, falling and rising.
     std::array<Raster, 4> links;
@@ -70,6 +71,7 @@ struct Nodes {
   private:
     void place();
     void sample_base(bool exactly);
+    void allow_for_bulk(const Raster& around);
     void set_aims(bool top_level);
     void flood(const Lakes& lakes);
     void shelter();

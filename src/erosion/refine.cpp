@@ -117,7 +117,7 @@ std::vector<float> ceilings_of(const Model& model, const Zone& zone, const Lakes
     std::vector<float> ceilings = starts.base(model);
     for (std::size_t i = 0; i < rivers.size(); ++i) {
         const float base = ceilings[i];
-        rivers[i].drowned = model.has_sea && base < 0;
+        rivers[i].drowned = model.has_sea && base <= 0;
         ceilings[i] = base + 2 * model.least_relief;
         if (model.has_sea) ceilings[i] = std::clamp(1.5F * (base - 1), 0.0F, std::max(ceilings[i], 0.0F));
     }

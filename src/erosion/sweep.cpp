@@ -27,7 +27,7 @@ HWY_INLINE SlopeLaw law_at(const Nodes& nodes, std::size_t i, Floats root, Float
     const Floats easing = splat(2 * model.soft_length);
     // The cap keeps one link from overshooting the aim.
     return {hn::Min(erodibility / (resistance + splat(nodes.spacing)), splat(0.55F / nodes.spacing)),
-            load(&nodes.talus[i]) * easing / (easing + root)};
+            load(&nodes.talus[i]) * easing / (easing + root) + load(&nodes.steepening[i])};
 }
 
 void measure_nodes(Nodes& nodes) {

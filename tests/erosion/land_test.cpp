@@ -33,6 +33,20 @@ TEST(ErodedLand, KeepsTheCoastTheSeabedAndThePeakAtAnySeaLevel) {
     }
 }
 
+TEST(ErodedLand, KeepsASteepPeak) {
+    for (const double peak : {600.0, 1500.0, 3000.0}) {
+        const std::string cone = fmt::format("{} * (1 - length(x, z) / 1800)", peak);
+        EXPECT_NEAR(std::ranges::max(samples(Eroding{cone}.world(), "height", square(-400, 100, 8))) / peak, 1, 0.15)
+            << peak;
+    }
+}
+
+TEST(ErodedLand, GroundAtTheVeryLevelOfTheSeaGetsNoLakes) {
+    const World world = Eroding{"0"}.world();
+    for (const char* field : {"height", "water_level"})
+        EXPECT_EQ(std::ranges::count(samples(world, field, square(0, 64, 16)), 0.0F), 64 * 64) << field;
+}
+
 TEST(ErodedLand, GreaterStrengthTakesMoreAway) {
     std::vector<double> volumes;
     for (const char* arguments : {", strength = 3", "", ", strength = 0.1"})

@@ -316,9 +316,7 @@ TEST(Rivers, InBlocksTheyAreUnbrokenAndHeldByTheirBanksDespiteCaves) {
 
 TEST(Rivers, SoAreThoseOfTheDefaultWorld) {
     for (int seed = 0; seed < static_cast<int>(trials(1)); ++seed) {
-        // A wide trunk may stand in a brook.
-        const WorldOptions options{.seed = Seed(seed), .settings = {{"trees", 0.0}}};
-        expect_watertight(checked(World::create(checked(Recipe::built_in("overworld")), options)),
+        expect_watertight(checked(World::create(checked(Recipe::built_in("overworld")), {.seed = Seed(seed)})),
                           around(-1000, -1000, 4000), 50000);
     }
 }
