@@ -140,7 +140,7 @@ void Panel::draw_recipe_list(const Workbench& bench) {
             return !fs::is_regular_file(file, ignored);
         });
         std::ranges::sort(files_);
-        files_.erase(std::ranges::unique(files_).begin(), files_.end());
+        files_.erase(std::unique(files_.begin(), files_.end()), files_.end());
     }
     for (const std::string& file : files_) {
         if (widgets.item(file, file == present)) bench.session.open(file);
