@@ -78,7 +78,7 @@ class Columns {
     struct Scratch;
     const Tape& run_flat(Scratch& scratch, std::size_t output) const;
     const Tape& narrowed(Scratch& scratch, std::span<const std::size_t> outputs) const;
-    void test(Scratch& scratch, const Tape& tape, std::int64_t y, std::span<Mask> out) const;
+    void test(Scratch& scratch, const Tape& whole, std::int64_t y, std::span<Mask> out) const;
 
     const Program* program_;
     std::size_t width_;
