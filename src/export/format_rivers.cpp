@@ -5,6 +5,7 @@
 #include <array>
 
 #include "export/format.hpp"
+#include "export/sequence.hpp"
 
 namespace drumlin::exporting {
 namespace {
@@ -35,14 +36,17 @@ void append(const River& river, std::string& text) {
 }
 
 Result<Written> write_rivers(const Job& job, const std::vector<River>& rivers) {
-    Result<void> written = job.output.write(R"({"type":"FeatureCollection","features":[)");
-    std::string text;
-    for (std::size_t i = 0; i < rivers.size() && written; ++i) {
-        text = i == 0 ? "\n" : ",\n";
-        append(rivers[i], text);
-        written = job.output.write(text);
-    }
-    return written.and_then([&] { return job.output.write("\n]}\n"); }).map([] { return Written{}; });
+    const auto make = [&](std::int64_t index, std::string& text) {
+        text = index == 0 ? "\n" : ",\n";
+        append(rivers[static_cast<std::size_t>(index)], text);
+        return Result<void>();
+    };
+    const auto take = [&](const std::string& text) { return job.output.write(text); };
+    constexpr std::size_t kBytesForEach = std::size_t{1} << 16;
+    return job.output.write(R"({"type":"FeatureCollection","features":[)")
+        .and_then([&] { return Sequence(job, std::ssize(rivers), kBytesForEach).run<std::string>(make, take); })
+        .and_then([&] { return job.output.write("\n]}\n"); })
+        .map([] { return Written{}; });
 }
 
 Result<Written> write(const Job& job) {

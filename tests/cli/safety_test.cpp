@@ -135,10 +135,18 @@ TEST_F(Safety, NanNamesTheFirstPositionInEveryFormatAndOnAnyThreads) {
     }
 }
 
+// A world that has something to write in that format.
+std::string recipe_for(std::string_view format) {
+    return format == "rivers" ? "[fields]\nheight = 'erode(40 + 90 * perlin(period = 900), river_width = 50)'" : kWoods;
+}
+
 TEST_F(Safety, FullDisk) {
-    write("hills.toml", kWoods);
     for (const ExportFormat& format : export_formats()) {
-        const char* region = format.name == "blocks" ? "--size 64" : format.name == "tiles" ? "--step 20" : "";
+        write("hills.toml", recipe_for(format.name));
+        const char* region = format.name == "blocks"   ? "--size 64"
+                             : format.name == "tiles"  ? "--step 20"
+                             : format.name == "rivers" ? "--step 3"
+                                                       : "";
         const std::string command = fmt::format("drumlin export hills.toml --format {} {} -o ", format.name, region);
         expect_refusal(command + "/dev/full", 1, "the disk is full");
         // The limit stands in for a disk that fills up part of the way through.
@@ -161,7 +169,8 @@ TEST_F(Safety, CancellingLeavesNothing) {
     for (ExportOptions& options : exports) {
         options.region.size = {300, 300};
         options.progress = [](double done) { return done < 0.8; };
-        EXPECT_EQ(export_file(world_of(kWoods), "old.png", options).error().message, "the export was cancelled");
+        EXPECT_EQ(export_file(world_of(recipe_for(options.format)), "old.png", options).error().message,
+                  "the export was cancelled");
         EXPECT_EQ(snapshot(), before);
     }
 }

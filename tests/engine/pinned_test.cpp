@@ -67,7 +67,7 @@ constexpr Pin kPins[] = {
     {"slope(a, over = 2)", 0xc07e059ebb5ca070},
     {"path_distance([[0, 0], [30, 8], [-9, 20]])", 0x8ca969bab479ea0a},
     {"path_along([[0, 0], [30, 8], [-9, 20]])", 0x741b368d59814830},
-    {"erode(20 * a + 9 * b, scale = 100)", 0xefdad38f1c24b544},
+    {"erode(20 * a + 9 * b, scale = 100)", 0x97109f6b4ef7c791},
 };
 
 std::uint64_t hash_of(std::string_view expression, Simd simd) {

@@ -43,9 +43,9 @@ class Lattice {
     /// From one item for each sample of `grid` to one for each point.
     template <class T>
     void spread(std::vector<T>& items) const {
-        if (items.size() == static_cast<std::size_t>(side * side)) return;
+        if (items.size() == static_cast<std::size_t>(side) * side) return;
         std::vector<T> all;
-        all.reserve(static_cast<std::size_t>(side * side));
+        all.reserve(static_cast<std::size_t>(side) * side);
         for (const int row : z_.nearest) {
             for (const int column : x_.nearest) all.push_back(items[row * x_.axis.count + column]);
         }
@@ -95,7 +95,7 @@ class MapMaker {
         GroundMap map;
         map.side = lattice_.side - 2 * kApron;
         map.has_water = !std::ranges::equal(water_, height_, std::less_equal());
-        map.cover.reserve(static_cast<std::size_t>(map.side * map.side));
+        map.cover.reserve(static_cast<std::size_t>(map.side) * map.side);
         map.shape.reserve(map.cover.capacity());
         for (int row = kApron; row < lattice_.side - kApron; ++row) {
             for (int column = kApron; column < lattice_.side - kApron; ++column)

@@ -26,7 +26,7 @@ class Shadows {
 
     [[nodiscard]] static int map_for(const Shown& patch) { return patch.visible.key.level / 2; }
     /// Binds a map that is in use, and gives the way from the eye to its coordinates.
-    [[nodiscard]] glm::mat4 bind(int map, int unit, const glm::dvec3& eye) const;
+    [[nodiscard]] glm::mat4 bind(int index, int unit, const glm::dvec3& eye) const;
 
   private:
     struct Map {
