@@ -66,6 +66,11 @@ void watch_driver() {
     WATCH(glDrawElementsInstanced);
     WATCH(glDrawElements);
     WATCH(glTexImage2D);
+    WATCH(glTexSubImage2D);
+    WATCH(glGenTextures);
+    WATCH(glGenVertexArrays);
+    WATCH(glDeleteBuffers);
+    WATCH(glDeleteVertexArrays);
 #undef WATCH
 }
 

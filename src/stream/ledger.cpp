@@ -205,6 +205,7 @@ bool Ledger::is_awaited(const Entry& entry) const {
 
 Holdings Ledger::holdings() const {
     Holdings holdings;
+    holdings.wanted.reserve(entries_.size());
     for (const auto& [key, entry] : entries_) {
         if (entry.with_host) (entry.wanted ? holdings.wanted : holdings.spare).push_back(key);
         if (entry.wanted && is_awaited(entry))

@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <numbers>
-#include <unordered_map>
 
 #include "stream/layout.hpp"
 
@@ -37,11 +37,11 @@ constexpr std::array<Direction, 8> kAround{{{-1, 0, Borders::west},
 /// The finest tiles that can be drawn together, out of those that the host has.
 class Selection {
   public:
-    Selection(const Quadtree& quadtree, const std::vector<PieceKey>& held, int top) : quadtree_(quadtree), top_(top) {
-        roles_.reserve(held.size());
+    Selection(const Quadtree& quadtree, const std::vector<PieceKey>& held, int top)
+        : quadtree_(quadtree), top_(top), slots_(std::bit_ceil(4 * held.size() + 1)) {
         std::vector<PieceKey> level;
         for (const PieceKey& key : held) {
-            roles_.emplace(key, key.level == top ? Role::leaf : Role::unused);
+            slots_[slot_of(key)] = {&key, key.level == top ? Role::leaf : Role::unused};
             if (key.level == top) level.push_back(key);
         }
         while (!level.empty()) level = refine(level);
@@ -52,10 +52,20 @@ class Selection {
   private:
     enum class Role : std::uint8_t { missing, unused, leaf, split };
 
-    [[nodiscard]] Role role_of(const PieceKey& key) const {
-        const auto found = roles_.find(key);
-        return found == roles_.end() ? Role::missing : found->second;
+    struct Slot {
+        const PieceKey* key = nullptr;
+        Role role = Role::missing;
+    };
+
+    // Each tile looks up some twenty others whenever one arrives, on the host's thread: a map of nodes is too slow.
+    [[nodiscard]] std::size_t slot_of(const PieceKey& key) const {
+        const std::size_t mask = slots_.size() - 1;
+        std::size_t slot = PieceKey::Hash{}(key)&mask;
+        while (slots_[slot].key != nullptr && !(*slots_[slot].key == key)) slot = (slot + 1) & mask;
+        return slot;
     }
+
+    [[nodiscard]] Role role_of(const PieceKey& key) const { return slots_[slot_of(key)].role; }
 
     [[nodiscard]] bool can_split(const PieceKey& key) const {
         if (key.level == 0) return false;
@@ -88,9 +98,10 @@ class Selection {
                 leaves_.push_back({key});
                 continue;
             }
-            roles_[key] = Role::split;
+            slots_[slot_of(key)].role = Role::split;
             for (int index = 0; index < 4; ++index) {
-                if (quadtree_.has(key.child(index))) roles_[next.emplace_back(key.child(index))] = Role::leaf;
+                if (quadtree_.has(key.child(index)))
+                    slots_[slot_of(next.emplace_back(key.child(index)))].role = Role::leaf;
             }
         }
         for (Visible& leaf : std::span(leaves_).subspan(settled)) leaf.borders = borders_of(leaf.key);
@@ -99,7 +110,7 @@ class Selection {
 
     const Quadtree& quadtree_;
     int top_;
-    std::unordered_map<PieceKey, Role, PieceKey::Hash> roles_;
+    std::vector<Slot> slots_;
     std::vector<Visible> leaves_;
 };
 

@@ -19,6 +19,11 @@ Result<void> prepare(std::optional<gl::Framebuffer>& target, bool needed, glm::i
 
 Result<void> Canvas::draw(const Picture& picture, const Profile& profile, const Paint& paint) {
     const glm::ivec2 size = picture.size;
+    if (std::exchange(last_size_, size) == size && picture.may_repeat && plain_) {
+        glViewport(0, 0, size.x, size.y);
+        plain_->copy_to_viewport();
+        return {};
+    }
     const double pixels = double(size.x) * size.y;
     const bool doubles = profile.supersample && pixels <= kMostSupersampled && !picture.has_lines;
     const bool shrinks = picture.is_changing && !picture.has_lines && pixels > profile.moving_pixels;
@@ -27,7 +32,7 @@ Result<void> Canvas::draw(const Picture& picture, const Profile& profile, const 
     const bool multisamples = profile.samples > 1 && !doubles;
     // Samples can be merged only into a buffer of the same size and format, which the window's may not be.
     auto done = prepare(sampled_, multisamples, inner, profile.samples).and_then([&] {
-        return prepare(plain_, multisamples || inner != size, inner, 1);
+        return prepare(plain_, multisamples || inner != size || profile.yields, inner, 1);
     });
     if (!done) return done;
     glViewport(0, 0, size.x, size.y);

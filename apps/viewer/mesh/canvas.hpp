@@ -17,6 +17,7 @@ class Canvas {
         glm::ivec2 size;
         bool has_lines;  ///< Keeps the size, since lines are always one pixel wide.
         bool is_changing;
+        bool may_repeat;  ///< The last picture will do.
     };
 
     [[nodiscard]] Result<void> draw(const Picture& picture, const Profile& profile, const Paint& paint);
@@ -24,6 +25,7 @@ class Canvas {
   private:
     std::optional<gl::Framebuffer> sampled_;
     std::optional<gl::Framebuffer> plain_;
+    glm::ivec2 last_size_{0};
 };
 
 }  // namespace drumlin::viewer::mesh

@@ -47,8 +47,9 @@ Result<void> Loader::begin(Design design) {
     hidden_ = std::make_unique<Land>(shared);
     // A change shows at once. Those that follow it closely get longer, or a dragged slider would show only a blur.
     const bool follows_closely = Clock::now() - revealed_ < 300ms;
-    const std::chrono::duration<double> patience(follows_closely ? shared->profile.patience : 0.03);
-    due_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(patience);
+    const std::chrono::duration<double> patience(follows_closely ? shared->profile.patience : 0.015);
+    begun_ = Clock::now();
+    due_ = begun_ + std::chrono::duration_cast<Clock::duration>(patience);
     return {};
 }
 

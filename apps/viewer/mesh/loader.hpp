@@ -23,6 +23,10 @@ class Loader {
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
 
     [[nodiscard]] bool is_current() const { return !next_ && !hidden_; }
+    /// Whether a new world began to load out of sight only a moment ago.
+    [[nodiscard]] bool has_just_begun() const {
+        return hidden_ && Clock::now() - begun_ < std::chrono::milliseconds(50);
+    }
     [[nodiscard]] bool is_loading() const { return !is_current() || stats_.waiting > 0; }
     /// Whether another update would do something, even if no worker wakes the host.
     [[nodiscard]] bool has_backlog() const { return backlog_ || (next_ && !hidden_); }
@@ -41,6 +45,7 @@ class Loader {
     std::optional<Result<Design>> next_;
     std::unique_ptr<Land> hidden_;
     std::unique_ptr<Land> shown_;
+    Clock::time_point begun_;
     Clock::time_point due_;
     Clock::time_point revealed_;
     std::uint64_t edition_ = 0;

@@ -117,7 +117,8 @@ class MeshScene final : public Scene {
     void draw() override {
         const Profile profile = shot_.land != nullptr ? shot_.land->design().profile : profile_of(quality());
         const Painter::Style style{wireframe(), settings_.show_bounds};
-        const auto drawn = canvas_.draw({size_, style.wireframe, is_changing_}, profile, [&](int rows) {
+        const bool may_repeat = profile.yields && loader_.has_just_begun();
+        const auto drawn = canvas_.draw({size_, style.wireframe, is_changing_, may_repeat}, profile, [&](int rows) {
             return painter_.paint(shot_, profile, style, rows, shadows_);
         });
         draw_error_ = drawn ? std::nullopt : std::optional(drawn.error());

@@ -20,6 +20,7 @@ struct Profile {
     bool supersample;      ///< Whether a small picture is drawn twice as wide and high, and then shrunk.
     double patience;       ///< Seconds that each world of a slider's drag gets to load in.
     bool rich_shading;     ///< More texture reads, each of which costs a software renderer dearly.
+    bool yields = false;   ///< Drawing takes cores from loading, so it pauses for the first moments of a new world.
 };
 
 [[nodiscard]] constexpr Profile profile_of(Quality quality) {
@@ -27,7 +28,8 @@ struct Profile {
     constexpr Profile kProfiles[] = {
         {.cell = 2, .cells = 16, .texels = 64, .sharpness = 2, .tolerance = 0.005,
          .plant_reach = 34, .plant_care = 1, .shadow_pixels = 640, .shadow_rest = 6,
-         .samples = 1, .moving_pixels = 832 * 468, .supersample = false, .patience = 0.2, .rich_shading = false},
+         .samples = 1, .moving_pixels = 832 * 468, .supersample = false, .patience = 0.2, .rich_shading = false,
+         .yields = true},
         {.cell = 1, .cells = 32, .texels = 128, .sharpness = 2.25, .tolerance = 0.0005,
          .plant_reach = 140, .plant_care = 12, .shadow_pixels = 2048, .shadow_rest = 1,
          .samples = 4, .moving_pixels = 3840 * 2160, .supersample = false, .patience = 0.08, .rich_shading = true},
