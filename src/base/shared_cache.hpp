@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <list>
@@ -7,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/float_mode.hpp"
 #include "base/hash.hpp"
@@ -29,11 +31,12 @@ struct TileKey {
 };
 
 /// Keeps the results of a pure function for many threads, and drops the least recently used past a budget.
+/// It uses a quarter of the budget until values that it dropped are asked for again: a journey needs no more.
 /// `Value` has a `bytes()`. A value lives for as long as someone holds it, dropped or not.
 template <class Value>
 class SharedCache {
   public:
-    explicit SharedCache(std::size_t budget_bytes) : budget_(budget_bytes) {}
+    explicit SharedCache(std::size_t budget_bytes) : budget_(budget_bytes), allowed_(budget_bytes / 4) {}
 
     /// When several threads ask at once, one calls `make` and the others wait. It may use this cache for other
     /// keys, but must stay on its own thread. If it throws, nothing is kept.
@@ -102,16 +105,22 @@ class SharedCache {
         if (!entry.kept) return;
         entry.bytes = bytes + kBookkeeping;
         used_ += entry.bytes;
-        while (used_ > budget_) {
+        constexpr std::size_t kGrowth = 16;
+        if (forgotten_.erase(entry.key) > 0) allowed_ = std::min(allowed_ + kGrowth * entry.bytes, budget_);
+        if (forgotten_.size() > 8 * places_.size()) forgotten_.clear();
+        while (used_ > allowed_) {
             dropped.splice(dropped.begin(), newest_first_, std::prev(newest_first_.end()));
             Entry& oldest = *dropped.front();
             oldest.kept = false;
             used_ -= oldest.bytes;
             places_.erase(oldest.key);
+            forgotten_.insert(oldest.key);
         }
     }
 
     std::size_t budget_;
+    mutable std::size_t allowed_;
+    mutable std::unordered_set<TileKey, TileKey::Hash> forgotten_;
     mutable std::mutex mutex_;
     mutable std::size_t used_ = 0;
     mutable Order newest_first_;
