@@ -25,8 +25,12 @@ void Loader::update(const glm::dvec3& eye, double altitude, double radius) {
         }
     }
     if (!streamer_ || !(hidden_ || shown_)) return;
+    const Clock::time_point start = Clock::now();
     const auto focused = streamer_->focus({.at = {eye.x, eye.y, eye.z}, .radius = radius, .altitude = altitude});
     if (!focused) error_ = focused.error();
+    // A new plan and new patches are each dear, so they take turns.
+    deferred_ = !deferred_ && !hidden_ && Clock::now() - start > 150us;
+    if (deferred_) return;
     take_patches();
     if (hidden_ && (stats_.waiting == 0 || (Clock::now() >= due_ && !hidden_->shown().empty()))) reveal();
 }

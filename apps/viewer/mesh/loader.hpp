@@ -27,9 +27,9 @@ class Loader {
     [[nodiscard]] bool has_just_begun() const {
         return hidden_ && Clock::now() - begun_ < std::chrono::milliseconds(50);
     }
-    [[nodiscard]] bool is_loading() const { return !is_current() || stats_.waiting > 0; }
+    [[nodiscard]] bool is_loading() const { return !is_current() || deferred_ || stats_.waiting > 0; }
     /// Whether another update would do something, even if no worker wakes the host.
-    [[nodiscard]] bool has_backlog() const { return backlog_ || (next_ && !hidden_); }
+    [[nodiscard]] bool has_backlog() const { return backlog_ || deferred_ || (next_ && !hidden_); }
     [[nodiscard]] const std::optional<Error>& error() const { return error_; }
     [[nodiscard]] const StreamStats& stats() const { return stats_; }
 
@@ -51,6 +51,7 @@ class Loader {
     std::uint64_t edition_ = 0;
     std::uint64_t revision_ = 0;
     bool backlog_ = false;
+    bool deferred_ = false;
     StreamStats stats_;
     std::optional<Error> error_;
 };
