@@ -56,7 +56,7 @@ bool read_look(std::string_view text, ViewCommand& command) {
 
 bool read_distance(std::string_view text, ViewCommand& command) {
     command.settings.distance = parse_number(text);
-    return command.settings.distance > 0;
+    return command.settings.distance > 0 && command.settings.distance <= 1e7;
 }
 
 bool read_quality(std::string_view text, ViewCommand& command) {
@@ -102,7 +102,8 @@ constexpr ViewOption kOptions[] = {
      "Where the eye is; X,Z leaves its height to the view", read_place},
     {"--look", "YAW,PITCH", "two angles, the second from -90 to 90, such as 45,-10",
      "Degrees clockwise from north, and above the horizon", read_look},
-    {"--distance", "METRES", "a number above 0, such as 30000", "How far to draw the mesh", read_distance},
+    {"--distance", "METRES", "a number above 0 and up to 1e7, such as 30000", "How far to draw the mesh",
+     read_distance},
     {"--quality", "Q", "low, medium or high", "low, medium or high", read_quality},
     {"--scale", "METRES", "a number from 1/256 to 2^24, such as 4 or 0.25", "Metres to a pixel of the map", read_scale},
     {"--layer", "L", "relief, biomes or tiles", "What the map shows: relief, biomes or tiles", read_layer},

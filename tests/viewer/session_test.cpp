@@ -47,6 +47,20 @@ class Designing : public InFolder {
     std::optional<Session> session;
 };
 
+TEST_F(Designing, GoingBackToARecipeBringsBackItsTuning) {
+    write("a.toml", recipe_with("a = 1\nb = 2"));
+    write("b.toml", recipe_with("a = 10\nb = 20"));
+    open("a.toml");
+    session->set("a", 5.0);
+    session->set_seed(Seed(9));
+    session->open("b.toml");
+    EXPECT_TRUE(height_becomes(30));
+    EXPECT_FALSE(session->tuned());
+    session->open("a.toml");
+    EXPECT_TRUE(height_becomes(7));
+    EXPECT_EQ(session->seed().text(), "9");
+}
+
 TEST_F(Designing, FollowsEveryWayOfSaving) {
     write("real.toml", with_height("1"));
     fs::create_symlink("real.toml", "a.toml");

@@ -242,6 +242,9 @@ TEST_F(Viewer, ExportsADraggedRegionAsItsCommandLineDoes) {
     desktop.type("export.Samples.0", "4000000");
     desktop.type("export.Samples.1", "200");
     desktop.click("export.start");
+    static_cast<void>(desktop.control("export.cancel"));  // Waits for it to appear.
+    desktop.key("ctrl+q");
+    desktop.await_part("news", "Quit again");
     desktop.click("export.cancel");
     desktop.await_part("news", "Cancelled");
     EXPECT_TRUE(snapshot() == made);

@@ -86,15 +86,25 @@ Session::Change Session::poll() {
     return std::exchange(world_visit_, (*built)->visit) == (*built)->visit ? Change::world : Change::recipe;
 }
 
+void Session::swap_tuning(const Recipe& next) {
+    left_.insert_or_assign(recipe_.sources().front().name, Tuning{recipe_, seed_, settings_});
+    const Tuning& tuning = left_.try_emplace(next.sources().front().name, Tuning{next, {}, {}}).first->second;
+    recipe_ = tuning.recipe;
+    seed_ = tuning.seed;
+    settings_ = tuning.settings;
+}
+
 // What the user has just edited in the file wins over what they tuned before.
 void Session::adopt(const Recipe& recipe) {
-    const bool afresh = std::exchange(opening_, false);
-    if (afresh) ++visit_;
-    if (afresh || recipe.seed().text() != recipe_.seed().text()) seed_.reset();
+    if (std::exchange(opening_, false)) {
+        ++visit_;
+        swap_tuning(recipe);
+    }
+    if (recipe.seed().text() != recipe_.seed().text()) seed_.reset();
     std::erase_if(settings_, [&](const Setting& setting) {
         const Param* before = find_param(recipe_, setting.name);
         const Param* after = find_param(recipe, setting.name);
-        return afresh || before == nullptr || after == nullptr || after->value != before->value ||
+        return before == nullptr || after == nullptr || after->value != before->value ||
                after->value == setting.value || !allows(*after, setting.value);
     });
     recipe_ = recipe;

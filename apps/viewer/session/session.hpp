@@ -1,6 +1,7 @@
 #pragma once
 
 #include <drumlin/world.hpp>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,7 +39,7 @@ class Session {
 
     /// The file or built-in recipe that was asked for last.
     [[nodiscard]] const std::string& name() const { return name_; }
-    /// Starts afresh, with that recipe's own seed and values.
+    /// Changes to that recipe, with the seed and values that it was last left with, or else its own.
     void open(const std::string& file_or_name);
     /// Makes the same world again.
     void regenerate();
@@ -69,7 +70,14 @@ class Session {
         std::uint64_t visit;
     };
 
+    struct Tuning {
+        Recipe recipe;
+        std::optional<Seed> seed;
+        std::vector<Setting> settings;
+    };
+
     void read();
+    void swap_tuning(const Recipe& next);
     void adopt(const Recipe& recipe);
     void remember_seed();
     [[nodiscard]] WorldOptions options() const { return {.seed = seed_, .settings = settings_}; }
@@ -79,6 +87,7 @@ class Session {
     Recipe recipe_;
     std::optional<Seed> seed_;
     std::vector<Setting> settings_;
+    std::map<std::string, Tuning> left_;  ///< By the name of its recipe.
     std::vector<std::string> history_;
     bool opening_ = false;     ///< `name_` has yet to replace `recipe_`.
     std::uint64_t visit_ = 0;  ///< Counts the recipes opened.

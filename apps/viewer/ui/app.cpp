@@ -40,7 +40,7 @@ class App {
         if (!shown) return tl::unexpected(shown.error());
         stage_.scene().go_to(options.place);
         if (options.look) stage_.scene().turn_to(*options.look);
-        while (!window_.closed()) {
+        while (!quits()) {
             if (const Pixel size = window_.size(); size.x > 0 && size.y > 0) frame(size);
             await_next_frame();
             window_.wait_while_hidden();
@@ -49,6 +49,15 @@ class App {
     }
 
   private:
+    bool quits() {
+        warned_of_export_ = warned_of_export_ && export_dialog_.is_writing();
+        if (!window_.closed()) return false;
+        if (!export_dialog_.is_writing() || std::exchange(warned_of_export_, true)) return true;
+        window_.stay_open();
+        messages_.tell("An export is still running. Quit again to abandon it.");
+        return false;
+    }
+
     void await_next_frame() {
         // A changed world is wanted at once, but a frame for each of its pieces would only slow them.
         const double unhurried = frame_start_ + std::clamp(3 * drawing_time_, kLoadingFrame.low, kLoadingFrame.high);
@@ -219,6 +228,7 @@ class App {
     Screenshots screenshots_{wake_};
     bool panel_open_ = true;
     bool help_open_ = false;
+    bool warned_of_export_ = false;
     bool screenshot_due_ = false;
 
     bool moving_ = false;

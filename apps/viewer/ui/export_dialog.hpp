@@ -18,6 +18,8 @@ class ExportDialog {
     bool close() { return std::exchange(open_, false); }
     [[nodiscard]] bool is_open() const { return open_; }
 
+    [[nodiscard]] bool is_writing() const { return job_.running(); }
+
     /// Takes from `input` a drag that marks a region on the map.
     void take_drag(const Workbench& bench, Input& input);
     void draw(const Workbench& bench);

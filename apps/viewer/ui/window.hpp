@@ -57,6 +57,7 @@ class Window {
     void set_title(const std::string& title);
     void show_frame();
     void close();
+    void stay_open();
     [[nodiscard]] bool closed() const;
 
   private:
