@@ -35,6 +35,11 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
+std::string lower_case(std::string text) {
+    for (char& letter : text) letter = lower(letter);
+    return text;
+}
+
 std::size_t character_count(std::string_view text) { return std::ranges::count_if(text, starts_character); }
 
 std::size_t character_offset(std::string_view text, std::size_t index) {

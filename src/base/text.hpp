@@ -17,6 +17,9 @@ inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
     return text.substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
 }
 
+/// Changes only ASCII letters, whatever the locale.
+[[nodiscard]] std::string lower_case(std::string text);
+
 /// Counts UTF-8 characters.
 [[nodiscard]] std::size_t character_count(std::string_view text);
 /// The byte at which character `index` starts, or the text's size if it has no such character.

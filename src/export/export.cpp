@@ -7,6 +7,7 @@
 #include <drumlin/export.hpp>
 
 #include "base/float_mode.hpp"
+#include "base/text.hpp"
 #include "export/format.hpp"
 #include "export/output.hpp"
 #include "export/sheet.hpp"
@@ -30,11 +31,7 @@ std::string format_names(std::initializer_list<bool Takes::*> options = {}) {
     return fmt::to_string(fmt::join(names, ", "));
 }
 
-std::string extension_of(const std::filesystem::path& path) {
-    std::string extension = path.extension().string();
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return extension;
-}
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
 Result<const Format*> find_format(std::string_view name, const std::filesystem::path& path) {
     const std::string extension = extension_of(path);

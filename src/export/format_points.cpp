@@ -22,8 +22,7 @@ constexpr double kMostSquares = 0x1p32;
 /// A spreadsheet would run a cell that starts like a formula, and turn one such as 1-2, 007, true or may-5 into a
 /// date, a number or a switch. An apostrophe before it keeps it text.
 bool looks_like_a_value(std::string_view name) {
-    std::string lower(name);
-    for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    const std::string lower = lower_case(std::string(name));
     if (lower.empty() || lower == "true" || lower == "false") return !lower.empty();
     const bool is_word = (lower[0] >= 'a' && lower[0] <= 'z') || lower[0] == '_' || (lower[0] & 0x80) != 0;
     if (!is_word) return true;
