@@ -75,7 +75,7 @@ Result<void> render_picture(const World& world, const std::filesystem::path& pat
     for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
     if (!extension.empty() && extension != ".png")
         return fail(fmt::format("a picture is written as PNG, but its name ends in '{}'", extension), "end it in .png");
-    return save_png(path, world.recipe().sources(), [&] { return draw_picture(world, options); });
+    return save_png(path, world.recipe().inputs(), [&] { return draw_picture(world, options); });
 }
 
 }  // namespace drumlin::viewer

@@ -36,6 +36,10 @@ struct BlockType {
     bool see_through = false;  ///< Does not hide the faces behind it.
     bool liquid = false;       ///< Goes in the water mesh. A liquid is see-through and not solid.
     Faces texture = {};
+    bool tinted = false;  ///< Its green parts are drawn towards the colour of the ground's cover there.
+    /// Its names in those games, where the recipe gives them.
+    std::string minecraft = {};
+    std::string luanti = {};
 };
 
 struct BlockPos {

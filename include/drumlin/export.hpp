@@ -13,6 +13,8 @@
 
 namespace drumlin {
 
+class VoxelWorld;
+
 /// The samples that a user asks for. What is left out comes from the world.
 struct Region {
     struct Origin {
@@ -67,6 +69,8 @@ struct ExportOptions {
     std::optional<int> tile_pixels = {};
     /// Writes `points` as JSON, as a path that ends in ".json" does, and not as CSV.
     bool json = false;
+    /// Edits to this world, which every format of blocks includes. It must outlive the call.
+    const VoxelWorld* edits = nullptr;
     Threads threads = {};
     Progress progress = {};
 };

@@ -22,6 +22,8 @@ struct Source {
     bool built_in = false;
 };
 
+struct Decoders;
+
 /// Where the files that a recipe names come from: a disk, an archive, a game's own store.
 class Assets {
   public:
@@ -29,6 +31,9 @@ class Assets {
 
     /// The bytes at a UTF-8 path. Fails if there are more than `max_bytes`.
     [[nodiscard]] virtual Result<std::string> read(const std::string& path, std::size_t max_bytes) const = 0;
+    /// What turns those bytes into images and models: usually `standard_decoders()`. Without any, a recipe can name
+    /// only other recipes.
+    [[nodiscard]] virtual const Decoders* decoders() const { return nullptr; }
 };
 
 /// A number, a switch, or the name of a choice.
@@ -65,6 +70,8 @@ class Recipe {
 
     /// This recipe's text, then each one that it extends.
     [[nodiscard]] std::span<const Source> sources() const;
+    /// Those, and then every other file that was read for it, whole, by the path that `Assets` was asked for.
+    [[nodiscard]] std::span<const Source> inputs() const;
     [[nodiscard]] const Seed& seed() const;
     /// In the order written, with their default values.
     [[nodiscard]] std::span<const Param> params() const;

@@ -6,10 +6,13 @@
 #include <drumlin/blocks.hpp>
 #include <drumlin/color.hpp>
 #include <drumlin/grid.hpp>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace drumlin {
+
+struct Model;
 
 /// One of a recipe's `[[scatter]]` entries.
 struct ScatterRule {
@@ -23,6 +26,8 @@ struct ScatterRule {
     Color color = {};
     double radius = 0;
     double height = 0;
+    /// What to draw for it, scaled by the instance's size. Such a rule has blocks only if it also has a structure.
+    std::shared_ptr<const Model> model = {};
 };
 
 /// One thing that a rule has placed.

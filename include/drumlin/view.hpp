@@ -2,9 +2,15 @@
 
 #include <cstdint>
 #include <drumlin/color.hpp>
+#include <memory>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace drumlin {
+
+struct Atlas;
+struct Tileset;
 
 /// How a recipe asks to be shown. None of it changes the world, and what is absent is left to whoever draws it.
 struct View {
@@ -20,7 +26,10 @@ struct View {
     std::optional<double> chunks_per_frame = {};  ///< The most that may appear in one frame.
     bool wireframe = false;
     std::optional<Color> sky = {};
-    std::optional<double> fog = {};  ///< The distance at which things fade into the sky, in metres.
+    std::optional<double> fog = {};        ///< The distance at which things fade into the sky, in metres.
+    std::vector<std::string> hotbar = {};  ///< The names of the blocks on the number keys.
+    std::shared_ptr<const Atlas> atlas = {};
+    std::shared_ptr<const Tileset> tileset = {};
 };
 
 }  // namespace drumlin

@@ -19,6 +19,8 @@
 
 namespace drumlin {
 
+struct Prop;
+
 /// The most threads that a call may use: 0 is every core, and 1 is the calling thread alone.
 struct Threads {
     unsigned count = 0;
@@ -151,6 +153,9 @@ class World {
     [[nodiscard]] Result<std::optional<BlockId>> uniform_block(const BlockBox& box) const;
     /// Layers that hold every column's top surface, soil, water and structures over `area`, with some air above.
     [[nodiscard]] Result<Layers> surface_layers(const Area& area, Threads threads = {}) const;
+
+    /// In the order written. One that was given no y stands on the ground.
+    [[nodiscard]] Result<std::vector<Prop>> props() const;
 
     [[nodiscard]] const View& view() const;
     /// Where a visitor starts: the feet's position.

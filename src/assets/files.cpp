@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cerrno>
+#include <drumlin/decoders.hpp>
 #include <drumlin/files.hpp>
 #include <filesystem>
 #include <fstream>
@@ -10,6 +11,11 @@
 #include "base/path.hpp"
 
 namespace drumlin {
+
+const Decoders& standard_decoders() {
+    static const Decoders decoders;
+    return decoders;
+}
 
 Result<std::string> FileAssets::read(const std::string& path, std::size_t max_bytes) const {
     // Read in pieces, with no trust in the size: it may be a pipe or a device.

@@ -101,7 +101,7 @@ Result<ExportReport> write_with_sidecar(const Format& format, const Job& job) {
     Output sidecar;
     const auto path = std::filesystem::path(*job.output.target()) += ".json";
     auto report =
-        sidecar.open(path, job.world.recipe().sources()).and_then([&] { return write_files(format, job, &sidecar); });
+        sidecar.open(path, job.world.recipe().inputs()).and_then([&] { return write_files(format, job, &sidecar); });
     if (!report) return report;
 
     report->sidecar = path;
@@ -144,7 +144,7 @@ Result<ExportReport> export_file(const World& world, const std::filesystem::path
                   .options = options,
                   .extension = extension,
                   .output = output};
-    return output.open(path, world.recipe().sources()).and_then([&] {
+    return output.open(path, world.recipe().inputs()).and_then([&] {
         return output.target() ? write_with_sidecar(format, job) : write_files(format, job, nullptr);
     });
 }

@@ -85,12 +85,14 @@ BlockTable built_in_blocks() {
         const auto id = static_cast<BlockId>(table.types.size());
         table.ids.emplace(block.name, id);
         table.under_water.push_back(block.texture == "turf" ? table.ids.at("dirt") : id);
-        table.types.push_back({.name = std::string(block.name),
-                               .color = {channel(16), channel(8), channel(0)},
-                               .solid = block.body == Body::opaque || block.body == Body::see_through,
-                               .see_through = block.body != Body::opaque,
-                               .liquid = block.body == Body::liquid,
-                               .texture = faces_of(std::string(block.texture))});
+        table.types.push_back(
+            {.name = std::string(block.name),
+             .color = {channel(16), channel(8), channel(0)},
+             .solid = block.body == Body::opaque || block.body == Body::see_through,
+             .see_through = block.body != Body::opaque,
+             .liquid = block.body == Body::liquid,
+             .texture = faces_of(std::string(block.texture)),
+             .tinted = block.texture == "turf" || block.texture == "leaves" || block.name == "tall_grass"});
     }
     return table;
 }
@@ -117,6 +119,9 @@ void read_faces(const Toml& value, BlockType::Faces& faces) {
 void read_block(const Toml& entry, const Reader& reader, BlockType& type) {
     if (const Toml* color = entry.find("color")) type.color = read_color(*color);
     if (const Toml* texture = entry.find("texture")) read_faces(*texture, type.texture);
+    if (const Toml* tinted = entry.find("tinted")) type.tinted = reader.flag(*tinted);
+    if (const Toml* name = entry.find("minecraft")) type.minecraft = read_text(*name);
+    if (const Toml* name = entry.find("luanti")) type.luanti = read_text(*name);
     if (const Toml* liquid = entry.find("liquid")) type.liquid = reader.flag(*liquid);
     if (type.liquid) {
         type.solid = false;
@@ -145,7 +150,9 @@ BlockId BlockTable::read(const Toml& value) const {
 BlockTable read_blocks(const std::vector<Toml>& entries, const Reader& reader) {
     BlockTable table = built_in_blocks();
     for (const Toml& entry : entries) {
-        entry.expect_keys({"name", "color", "solid", "see_through", "liquid", "texture", "under_water"}, "a block");
+        entry.expect_keys({"name", "color", "solid", "see_through", "liquid", "texture", "tinted", "under_water",
+                           "minecraft", "luanti"},
+                          "a block");
         const Toml& name = *entry.find("name");
         if (name.value.text == "air") name.refuse("air cannot be changed");
         const auto [place, added] = table.ids.try_emplace(name.value.text, static_cast<BlockId>(table.types.size()));

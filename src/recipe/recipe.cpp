@@ -29,6 +29,7 @@ Result<Recipe> Recipe::built_in(std::string_view name) {
 }
 
 std::span<const Source> Recipe::sources() const { return state_->document.sources; }
+std::span<const Source> Recipe::inputs() const { return state_->document.sources; }
 const Seed& Recipe::seed() const { return state_->document.seed; }
 std::span<const Param> Recipe::params() const { return state_->params; }
 const recipe::Document& Recipe::document() const { return state_->document; }
