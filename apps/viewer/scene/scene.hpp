@@ -3,6 +3,7 @@
 // One way of seeing a world. A scene needs a current OpenGL 3.3 context, but no window.
 
 #include <cstdint>
+#include <drumlin/voxel_world.hpp>
 #include <drumlin/world.hpp>
 #include <functional>
 #include <optional>
@@ -21,6 +22,16 @@ struct Look {
     double pitch = 0;
 };
 
+/// What there is to the voxel view's player besides a position.
+struct Stance {
+    bool flying = false;
+    bool building = false;
+    std::string block = {};                ///< The name of the one in hand. One that the world lacks is ignored.
+    std::vector<std::string> hotbar = {};  ///< Empty unless the user has changed the recipe's.
+
+    friend bool operator==(const Stance&, const Stance&) = default;
+};
+
 /// Where the user is. A scene ignores what it has no use for, and chooses what is absent.
 struct Place {
     double x = 0;
@@ -28,6 +39,7 @@ struct Place {
     std::optional<double> y = {};  ///< Of the eye.
     std::optional<Look> look = {};
     std::optional<double> metres_per_pixel = {};
+    std::optional<Stance> stance = {};  ///< The voxel view gives one once its player has a place to stand.
 };
 
 enum class Quality : std::uint8_t { low, medium, high };
@@ -49,6 +61,8 @@ struct Settings {
     std::optional<Quality> quality = {};
     std::optional<bool> wireframe = {};
     std::optional<Layer> layer = {};
+    std::optional<double> radius = {};  ///< How far to draw blocks, in metres.
+    std::optional<double> chunks_per_frame = {};
     bool show_bounds = false;  ///< Outlines pages, tiles or chunks.
 
     friend bool operator==(const Settings&, const Settings&) = default;
@@ -104,6 +118,9 @@ class Scene {
     /// Keeps the place. Comes as often as every frame while a slider is dragged, and the picture must keep up.
     /// The last world may stay in view until the new one can replace it; the two are never drawn together.
     virtual void set_world(const World& world) = 0;
+    /// May follow `set_world`, with that world's blocks and edits, for a scene that shows them to edit in turn.
+    /// Without it, such a scene has blocks of its own. Edits that others make show in its next frame.
+    virtual void set_voxels(const VoxelWorld& /*voxels*/) {}
     virtual void set_settings(const Settings& settings) = 0;
 
     /// Without a place, goes to where a visitor to the world starts, as a new scene does.

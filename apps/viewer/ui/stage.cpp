@@ -15,6 +15,7 @@ Result<void> Stage::show(const SceneKind& kind) {
         if (!made) return tl::unexpected(made.error());
         next.scene = std::move(*made);
         next.scene->set_world(world_);
+        if (voxels_) next.scene->set_voxels(*voxels_);
     }
     next.scene->set_settings(settings_);
     if (scene_) {
@@ -40,10 +41,19 @@ const SceneKind& Stage::next_kind() const {
 
 void Stage::set_world(const World& world) {
     world_ = world;
+    voxels_.reset();
     scene_->set_world(world);
     for (auto& [form, parked] : parked_) {
         parked.scene.reset();
         parked.place.y.reset();
+    }
+}
+
+void Stage::set_voxels(const VoxelWorld& voxels) {
+    voxels_ = voxels;
+    if (scene_) scene_->set_voxels(voxels);
+    for (auto& [form, parked] : parked_) {
+        if (parked.scene) parked.scene->set_voxels(voxels);
     }
 }
 

@@ -21,6 +21,8 @@ class Stage {
     [[nodiscard]] Scene& scene() const { return *scene_; }
 
     void set_world(const World& world);
+    /// Follows `set_world` and `start_afresh`, or precedes the first `show`: the blocks for the voxel view to edit.
+    void set_voxels(const VoxelWorld& voxels);
     /// Goes to the recipe's own view, start and settings.
     [[nodiscard]] Result<void> start_afresh(const World& world);
 
@@ -42,6 +44,7 @@ class Stage {
     };
 
     World world_;
+    std::optional<VoxelWorld> voxels_;
     Host host_;
     Settings settings_;
     SceneKind kind_ = {};
