@@ -4,6 +4,7 @@ find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 
 drumlin_layer(export
+  blocks/source.cpp
   export.cpp
   format_blocks.cpp
   format_csv.cpp
@@ -35,5 +36,5 @@ drumlin_use_simd(drumlin_export)
 target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VERSION}")
 target_include_directories(drumlin_export SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(drumlin_export
-  PUBLIC drumlin_world
+  PUBLIC drumlin_world drumlin_voxel
   PRIVATE drumlin_base drumlin_picture TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})
