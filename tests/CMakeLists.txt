@@ -1,8 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# drumlin_test(NAME SOURCES...) makes the program test_NAME and registers each of its tests.
-function(drumlin_test name)
+# drumlin_test_program(NAME SOURCES...) makes the program test_NAME.
+function(drumlin_test_program name)
   add_executable(test_${name} ${ARGN})
   drumlin_configure(test_${name})
   # Tests spend their time in the library; optimising them only slows the build.
@@ -10,6 +10,11 @@ function(drumlin_test name)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(test_${name} PRIVATE DRUMLIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${name} PRIVATE drumlin::drumlin fmt::fmt GTest::gmock GTest::gtest_main)
+endfunction()
+
+# drumlin_test(NAME SOURCES...) also registers each of its tests with CTest.
+function(drumlin_test name)
+  drumlin_test_program(${name} ${ARGN})
   gtest_discover_tests(test_${name})
 endfunction()
 
@@ -20,6 +25,7 @@ add_subdirectory(cli)
 add_subdirectory(world)
 add_subdirectory(scatter)
 add_subdirectory(erosion)
+add_subdirectory(consumers)
 if(DRUMLIN_VIEWER)
   add_subdirectory(viewer)
   add_subdirectory(render)

@@ -11,6 +11,12 @@ namespace drumlin {
     return std::u8string(text.begin(), text.end());
 }
 
+/// The path that `file` means when it names `path`.
+[[nodiscard]] inline std::string beside(std::string_view file, std::string_view path) {
+    const std::u8string joined = (as_path(file).parent_path() / as_path(path)).generic_u8string();
+    return {joined.begin(), joined.end()};
+}
+
 /// Whether it has no folder or extension, and so may name a built-in recipe.
 [[nodiscard]] inline bool is_bare_name(std::string_view text) {
     return text.find_first_of("./\\") == std::string_view::npos;

@@ -88,11 +88,6 @@ FunctionDefinition read_function(const Toml& entry) {
     return function;
 }
 
-std::string beside(const std::string& file, const std::string& path) {
-    const std::u8string joined = (as_path(file).parent_path() / as_path(path)).generic_u8string();
-    return {joined.begin(), joined.end()};
-}
-
 class Merger {
   public:
     explicit Merger(const Assets* assets) : assets_(assets) {}

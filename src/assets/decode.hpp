@@ -1,0 +1,44 @@
+#pragma once
+
+// The decoders behind `standard_decoders()`, and what they share.
+
+#include <cstddef>
+#include <drumlin/decoders.hpp>
+#include <memory>
+#include <new>
+#include <string>
+#include <string_view>
+
+#include "base/failure.hpp"
+
+namespace drumlin::assets {
+
+[[nodiscard]] Result<std::shared_ptr<const Raster>> read_raster(const std::string& path, const Assets& files,
+                                                                const RasterRequest& request);
+/// A PNG or a JPEG.
+[[nodiscard]] Result<std::shared_ptr<const Bitmap>> read_bitmap(const std::string& path, const Assets& files);
+[[nodiscard]] Result<std::shared_ptr<const Model>> read_model(const std::string& path, const Assets& files);
+
+/// Throws a `Failure` if the file cannot be read.
+[[nodiscard]] inline std::string bytes_of(const std::string& path, const Assets& files, std::size_t max_bytes) {
+    Result<std::string> bytes = files.read(path, max_bytes);
+    if (!bytes) throw Failure{bytes.error()};
+    return std::move(*bytes);
+}
+
+/// Throws a `Failure` such as "'a.png' is cut short".
+[[noreturn]] inline void refuse_file(const std::string& path, const std::string& fault, std::string help = {}) {
+    refuse("'" + path + "' " + fault, std::move(help));
+}
+
+/// What `decode` gives, or the `Failure` that it throws. Running out of memory is an error too.
+template <class Decode, class Thing = std::invoke_result_t<Decode>>
+[[nodiscard]] Result<std::shared_ptr<const Thing>> decoding(const std::string& path, const Decode& decode) {
+    try {
+        return catching_failure([&] { return std::make_shared<const Thing>(decode()); });
+    } catch (const std::bad_alloc&) {
+        return fail("there is not enough memory to read '" + path + "'");
+    }
+}
+
+}  // namespace drumlin::assets
