@@ -11,7 +11,12 @@ namespace {
 std::string summary(const ExportCommand& command, const ExportReport& report) {
     const Grid& grid = report.grid;
     std::string text = fmt::format("wrote {}", command.output == "-" ? "standard output" : command.output);
-    if (report.sidecar) text += fmt::format(" and {}", report.sidecar->string());
+    if (report.format.is_folder) {
+        text = fmt::format("wrote {} files in {}", report.more_files + 1, command.output);
+    } else if (report.sidecar) {
+        if (report.more_files > 0) text += fmt::format(", {} more beside it", report.more_files);
+        text += fmt::format(" and {}", report.sidecar->string());
+    }
     text += fmt::format(": {}, ", report.format.name);
     if (report.points) text += fmt::format("{} in ", *report.points);
     if (!command.options.seeds.empty()) text += fmt::format("{} of ", command.options.seeds.size());

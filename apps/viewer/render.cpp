@@ -71,10 +71,6 @@ Result<Image> draw_picture(const World& world, const RenderOptions& options) {
 }
 
 Result<void> render_picture(const World& world, const std::filesystem::path& path, const RenderOptions& options) {
-    std::string extension = path.extension().string();
-    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    if (!extension.empty() && extension != ".png")
-        return fail(fmt::format("a picture is written as PNG, but its name ends in '{}'", extension), "end it in .png");
     return save_png(path, world.recipe().inputs(), [&] { return draw_picture(world, options); });
 }
 

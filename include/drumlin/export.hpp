@@ -40,6 +40,7 @@ struct ExportFormat {
     std::string_view extension;  ///< With its dot. Of formats that share one, the first is its default.
     std::string_view summary;
     bool is_text = false;
+    bool is_folder = false;  ///< It writes a folder of files with a "manifest.json", and has no extension.
 };
 
 [[nodiscard]] std::vector<ExportFormat> export_formats();
@@ -82,7 +83,8 @@ struct ExportReport {
     std::optional<Range> range = {};           ///< As in `ExportOptions`, for the formats that have one.
     std::optional<std::uint64_t> points = {};  ///< How many, for `points`.
     std::uint64_t bytes = 0;
-    std::optional<std::filesystem::path> sidecar = {};
+    std::uint64_t more_files = 0;  ///< How many went into the folder, or beside the file, not counting the sidecar.
+    std::optional<std::filesystem::path> sidecar = {};  ///< Or a folder's manifest.
 };
 
 /// Writes a region to `path`, and what the file cannot say about itself to its whole name plus ".json".
@@ -90,6 +92,9 @@ struct ExportReport {
 /// Memory use is bounded for any region, and the bytes do not depend on the number of threads. Both files
 /// appear only when complete: failing or cancelling leaves older ones as they were. A file of the world's
 /// recipe is never replaced. "-" is standard output; it, pipes and devices are written directly, with no sidecar.
+///
+/// Some formats write more files, beside `path` or into it as a folder. They replace or remove only what an earlier
+/// export to that path wrote, and only if it is unchanged.
 [[nodiscard]] Result<ExportReport> export_file(const World& world, const std::filesystem::path& path,
                                                const ExportOptions& options = {});
 

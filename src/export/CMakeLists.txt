@@ -6,6 +6,7 @@ find_library(ISAL_LIBRARY isal REQUIRED)
 drumlin_layer(export
   blocks/source.cpp
   export.cpp
+  file_set.cpp
   format_blocks.cpp
   format_csv.cpp
   format_f32.cpp

@@ -18,8 +18,19 @@ namespace {
 
 using namespace exporting;
 
-constexpr std::array kFormats{&kPngFormat,   &kMapFormat,    &kF32Format,    &kNpyFormat,   &kCsvFormat,
-                              &kTilesFormat, &kPointsFormat, &kRiversFormat, &kBlocksFormat};
+// clang-format off
+constexpr std::array kFormats{
+    &kPngFormat,
+    &kMapFormat,
+    &kF32Format,
+    &kNpyFormat,
+    &kCsvFormat,
+    &kTilesFormat,
+    &kPointsFormat,
+    &kRiversFormat,
+    &kBlocksFormat,
+};
+// clang-format on
 
 /// The names of the formats that take all of `options`.
 std::string format_names(std::initializer_list<bool Takes::*> options = {}) {
@@ -36,7 +47,9 @@ std::string extension_of(const std::filesystem::path& path) { return lower_case(
 Result<const Format*> find_format(std::string_view name, const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
     for (const Format* format : kFormats) {
-        if (name.empty() ? format->about.extension == extension : format->about.name == name) return format;
+        if (name.empty() ? !format->about.is_folder && format->about.extension == extension
+                         : format->about.name == name)
+            return format;
     }
     return fail(name.empty() ? fmt::format("cannot tell the format from the name '{}'", path.string())
                              : fmt::format("there is no format named '{}'", name),
@@ -89,23 +102,57 @@ Result<ExportReport> write_files(const Format& format, const Job& job, Output* s
                         .grid = written->grid.value_or(job.grid),
                         .range = written->range,
                         .points = written->points,
-                        .bytes = job.output.bytes_written()};
-    Result<void> closed = job.output.close();
+                        .bytes = job.output.bytes_written(),
+                        .more_files = job.files.listing().size()};
+    for (const auto& [name, print] : job.files.listing()) report.bytes += print.bytes;
+    Result<void> closed = format.about.is_folder ? Result<void>() : job.output.close();
     if (closed && sidecar != nullptr)
         closed = sidecar->write(sidecar_text(format, job, *written)).and_then([&] { return sidecar->close(); });
     return closed.map([&] { return report; });
 }
 
-Result<ExportReport> write_with_sidecar(const Format& format, const Job& job) {
+/// `path` is the sidecar or the manifest.
+Result<ExportReport> write_and_publish(const Format& format, const Job& job, const std::filesystem::path& path) {
     // Opened first, so that a name that cannot be written is known before the work.
     Output sidecar;
-    const auto path = std::filesystem::path(*job.output.target()) += ".json";
     auto report =
         sidecar.open(path, job.world.recipe().inputs()).and_then([&] { return write_files(format, job, &sidecar); });
     if (!report) return report;
 
     report->sidecar = path;
-    return job.output.publish().and_then([&] { return sidecar.publish(); }).and_then([&] { return report; });
+    return job.files.publish()
+        .and_then([&] { return job.output.publish(); })
+        .and_then([&] { return sidecar.publish(); })
+        .and_then([&] { return report; });
+}
+
+Result<ExportReport> write_to_file(const Format& format, const Job& job, const std::filesystem::path& path) {
+    const std::span<const Source> inputs = job.world.recipe().inputs();
+    return job.output.open(path, inputs).and_then([&] {
+        if (!job.output.target()) return write_files(format, job, nullptr);
+        const auto sidecar = std::filesystem::path(*job.output.target()) += ".json";
+        job.files.open(sidecar, read_record(sidecar).value_or(Record{}).files, inputs);
+        return write_and_publish(format, job, sidecar);
+    });
+}
+
+Result<ExportReport> write_to_folder(const Format& format, const Job& job, const std::filesystem::path& folder) {
+    std::error_code error;
+    if (folder == "-" || folder.empty() ||
+        (std::filesystem::exists(folder, error) && !std::filesystem::is_directory(folder, error))) {
+        return fail(fmt::format("the {} format is a folder of files, and '{}' is not a folder", format.about.name,
+                                folder.string()),
+                    "give -o the name of a folder, new or old");
+    }
+    const std::filesystem::path manifest = folder / kManifestName;
+    const std::optional<Record> earlier = read_record(manifest);
+    if (std::filesystem::exists(manifest, error) && (!earlier || earlier->format != format.about.name)) {
+        return fail(fmt::format("cannot write '{}': it is already there, and not from an earlier {} export",
+                                manifest.string(), format.about.name),
+                    "choose another folder");
+    }
+    job.files.open(manifest, earlier.value_or(Record{}).files, job.world.recipe().inputs());
+    return job.files.create_folder().and_then([&] { return write_and_publish(format, job, manifest); });
 }
 
 }  // namespace
@@ -136,6 +183,7 @@ Result<ExportReport> export_file(const World& world, const std::filesystem::path
     const auto field = open_field(world, format, options, detail);
     if (!field) return tl::unexpected(field.error());
 
+    FileSet files;
     Output output;
     const Job job{.world = world,
                   .field = *field ? &**field : nullptr,
@@ -143,10 +191,9 @@ Result<ExportReport> export_file(const World& world, const std::filesystem::path
                   .detail = detail,
                   .options = options,
                   .extension = extension,
-                  .output = output};
-    return output.open(path, world.recipe().inputs()).and_then([&] {
-        return output.target() ? write_with_sidecar(format, job) : write_files(format, job, nullptr);
-    });
+                  .output = output,
+                  .files = files};
+    return format.about.is_folder ? write_to_folder(format, job, path) : write_to_file(format, job, path);
 }
 
 }  // namespace drumlin

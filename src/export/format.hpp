@@ -3,6 +3,7 @@
 #include <drumlin/export.hpp>
 #include <optional>
 
+#include "export/file_set.hpp"
 #include "export/output.hpp"
 
 namespace drumlin::exporting {
@@ -15,7 +16,13 @@ struct Job {
     Detail detail;
     const ExportOptions& options;
     std::string_view extension;  ///< Of the path that was asked for, in lower case.
-    Output& output;
+    Output& output;              ///< Not open for a format that is a folder.
+    FileSet& files;              ///< In that folder, or else beside `output`.
+
+    /// The same job, for writing one of `files` with what takes a job, such as `write_png`.
+    [[nodiscard]] Job writing(Output& other) const {
+        return {world, field, grid, detail, options, extension, other, files};
+    }
 };
 
 /// The list of the world's that a file's indexes, names or colours refer to.
@@ -31,6 +38,7 @@ struct Written {
     Legend legend = Legend::none;
     std::optional<int> tile_pixels = {};
     std::optional<std::uint64_t> points = {};
+    std::string facts = {};  ///< A JSON object, if there are more keys for the sidecar or manifest.
 };
 
 /// The options that a format has a use for, besides the origin and size.

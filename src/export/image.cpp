@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include <cstring>
 #include <drumlin/image.hpp>
 
+#include "base/text.hpp"
 #include "export/png_writer.hpp"
 
 namespace drumlin {
@@ -12,20 +12,18 @@ Result<void> write_image(exporting::Output& output, const Image& image) {
     if (image.width < 1 || image.height < 1 || std::ssize(image.pixels) != std::int64_t{image.width} * image.height)
         return fail(
             fmt::format("{} pixels do not make a picture of {} by {}", image.pixels.size(), image.width, image.height));
-    const auto copy_rows = [&](const Window& rows, exporting::PngCanvas& canvas) {
-        std::memcpy(canvas.pixels.data(), &image.pixels[rows.row * image.width], canvas.pixels.size());
-        return Result<void>();
-    };
-    exporting::PngWriter writer(output, {image.width, image.height});
-    return writer.begin().and_then([&] { return writer.add_rows(image.height, copy_rows); }).and_then([&] {
-        return writer.end();
-    });
+    return exporting::write_png(
+        output, {image.width, image.height},
+        {reinterpret_cast<const std::uint8_t*>(image.pixels.data()), image.pixels.size() * sizeof(Color)});
 }
 
 }  // namespace
 
 Result<void> save_png(const std::filesystem::path& path, std::span<const Source> inputs,
                       const std::function<Result<Image>()>& draw) {
+    const std::string extension = lower_case(path.extension().string());
+    if (!extension.empty() && extension != ".png")
+        return fail(fmt::format("a picture is written as PNG, but its name ends in '{}'", extension), "end it in .png");
     exporting::Output output;
     return output.open(path, inputs)
         .and_then(draw)

@@ -29,18 +29,44 @@ std::string size_text(std::uint64_t bytes) {
 
 }  // namespace
 
+Result<void> check_not_input(const fs::path& path, std::span<const Source> inputs) {
+    for (const Source& input : inputs) {
+        std::error_code missing;
+        if (input.built_in || !fs::equivalent(path, input.name, missing)) continue;
+        return fail(
+            fmt::format("cannot write '{}': it is {}'{}', an input of this export", path.string(),
+                        &input == inputs.data() || input.name.ends_with(".toml") ? "the recipe " : "", input.name),
+            "choose another name for the output");
+    }
+    return {};
+}
+
+Result<void> check_disk(const fs::path& folder, std::uint64_t bytes, std::string_view name) {
+    std::error_code error;
+    const fs::space_info space = fs::space(folder, error);
+    // Some network and virtual file systems report no size at all.
+    if (error || space.capacity == 0 || bytes <= space.available) return {};
+    return fail(fmt::format("cannot write {}: it needs at least {}, and the disk has {} free", name, size_text(bytes),
+                            size_text(space.available)),
+                "use a smaller --size with a larger --step, or another disk");
+}
+
+Result<void> explain_writing(std::string_view name, std::error_code error) {
+    if (!error) return {};
+    std::string help;
+    if (error == std::errc::no_space_on_device) help = "the disk is full: free some space, or write to another";
+    if (error == std::errc::no_such_file_or_directory) help = "create its folder first";
+    return fail(fmt::format("cannot write {}: {}", name, error.message()), help);
+}
+
 Result<void> Output::open(const fs::path& path, std::span<const Source> inputs) {
     if (path == "-") {
         name_ = "to standard output";
         return explain(file_.open_standard_output());
     }
     name_ = fmt::format("'{}'", path.string());
+    if (auto allowed = check_not_input(path, inputs); !allowed) return allowed;
     std::error_code error;
-    for (const Source& input : inputs) {
-        if (input.built_in || !fs::equivalent(path, input.name, error)) continue;
-        return fail(fmt::format("cannot write {}: it is the recipe '{}', an input of this export", name_, input.name),
-                    "choose another name for the output");
-    }
     const fs::file_status status = fs::status(path, error);
     if (!fs::status_known(status)) return explain(error);
     if (fs::is_directory(status) || !path.has_filename()) {
@@ -52,15 +78,14 @@ Result<void> Output::open(const fs::path& path, std::span<const Source> inputs) 
     return explain(file_.open_draft(*target_));
 }
 
+Result<void> Output::open_part(const fs::path& draft, const fs::path& shown) {
+    name_ = fmt::format("'{}'", shown.string());
+    target_ = draft;
+    return explain(file_.open_draft(draft));
+}
+
 Result<void> Output::check_room(std::uint64_t bytes) const {
-    if (!target_) return {};
-    std::error_code error;
-    const fs::space_info space = fs::space(target_->parent_path() / ".", error);
-    // Some network and virtual file systems report no size at all.
-    if (error || space.capacity == 0 || bytes <= space.available) return {};
-    return fail(fmt::format("cannot write {}: it needs at least {}, and the disk has {} free", name_, size_text(bytes),
-                            size_text(space.available)),
-                "use a smaller --size with a larger --step, or another disk");
+    return target_ ? check_disk(target_->parent_path() / ".", bytes, name_) : Result<void>{};
 }
 
 Result<void> Output::reserve(std::uint64_t bytes) {
@@ -70,7 +95,9 @@ Result<void> Output::reserve(std::uint64_t bytes) {
 
 Result<void> Output::write(std::span<const std::byte> bytes) {
     bytes_written_ += bytes.size();
-    return explain(file_.write(bytes));
+    if (memory_ == nullptr) return explain(file_.write(bytes));
+    memory_->insert(memory_->end(), bytes.begin(), bytes.end());
+    return {};
 }
 
 Result<void> Output::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
@@ -81,13 +108,5 @@ Result<void> Output::write_at(std::uint64_t offset, std::span<const std::byte> b
 Result<void> Output::close() { return explain(file_.close()); }
 
 Result<void> Output::publish() { return target_ ? explain(file_.publish()) : Result<void>{}; }
-
-Result<void> Output::explain(std::error_code error) const {
-    if (!error) return {};
-    std::string help;
-    if (error == std::errc::no_space_on_device) help = "the disk is full: free some space, or write to another";
-    if (error == std::errc::no_such_file_or_directory) help = "create its folder first";
-    return fail(fmt::format("cannot write {}: {}", name_, error.message()), help);
-}
 
 }  // namespace drumlin::exporting

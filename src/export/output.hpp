@@ -9,10 +9,18 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "export/platform.hpp"
 
 namespace drumlin::exporting {
+
+/// Fails if `path` is one of `inputs`, under whatever name.
+[[nodiscard]] Result<void> check_not_input(const std::filesystem::path& path, std::span<const Source> inputs);
+/// Fails if the disk of `folder` has less than `bytes` free. `name` follows "cannot write" in the error.
+[[nodiscard]] Result<void> check_disk(const std::filesystem::path& folder, std::uint64_t bytes, std::string_view name);
+/// `error`, if it is one, in a user's words. Likewise for `name`.
+[[nodiscard]] Result<void> explain_writing(std::string_view name, std::error_code error);
 
 /// Where an export's bytes go: a file that appears only on `publish`, or else straight to a stream
 /// (standard output, a pipe or a device). Errors name the path as the user gave it.
@@ -20,6 +28,10 @@ class Output {
   public:
     /// Follows links. Refuses a folder, and any of `inputs` under whatever name.
     [[nodiscard]] Result<void> open(const std::filesystem::path& path, std::span<const Source> inputs);
+    /// A file at `draft`, which errors call `shown`.
+    [[nodiscard]] Result<void> open_part(const std::filesystem::path& draft, const std::filesystem::path& shown);
+    /// A stream that appends to `bytes`, which must outlive it.
+    void open_memory(std::vector<std::byte>& bytes) { memory_ = &bytes; }
 
     /// The file that will appear; absent for a stream.
     [[nodiscard]] const std::optional<std::filesystem::path>& target() const { return target_; }
@@ -39,11 +51,12 @@ class Output {
     [[nodiscard]] Result<void> publish();
 
   private:
-    [[nodiscard]] Result<void> explain(std::error_code error) const;
+    [[nodiscard]] Result<void> explain(std::error_code error) const { return explain_writing(name_, error); }
 
     std::string name_;
     std::optional<std::filesystem::path> target_;
     File file_;
+    std::vector<std::byte>* memory_ = nullptr;
     std::atomic<std::uint64_t> bytes_written_ = 0;
 };
 

@@ -43,6 +43,22 @@ class File {
     std::filesystem::path draft_;  ///< Empty while it has no name.
 };
 
+/// Keeps other processes' locks off a file or folder, until it goes or its process does.
+class Lock {
+  public:
+    Lock() = default;
+    Lock(const Lock&) = delete;
+    Lock& operator=(const Lock&) = delete;
+    ~Lock();
+
+    /// False if another has it. A file system without locks lets everyone have it.
+    [[nodiscard]] bool take(const std::filesystem::path& path);
+    [[nodiscard]] bool held() const { return descriptor_ >= 0; }
+
+  private:
+    int descriptor_ = -1;
+};
+
 /// Whether `path` leads to what standard output is open on, as /dev/stdout does.
 [[nodiscard]] bool is_standard_output(const std::filesystem::path& path);
 

@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -106,6 +107,17 @@ std::error_code File::publish() {
     fs::rename(draft_, target_, error);
     if (!error) draft_.clear();
     return error;
+}
+
+Lock::~Lock() {
+    if (held()) ::close(descriptor_);
+}
+
+bool Lock::take(const fs::path& path) {
+    descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (held() && ::flock(descriptor_, LOCK_EX | LOCK_NB) < 0 && errno == EWOULDBLOCK)
+        ::close(std::exchange(descriptor_, -1));
+    return held();
 }
 
 bool is_standard_output(const fs::path& path) {

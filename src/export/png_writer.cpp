@@ -29,7 +29,10 @@ struct Layout {
     std::uint8_t colour_type;
 };
 
-Layout layout_of(PngPixel pixel) { return pixel == PngPixel::grey16 ? Layout{2, 16, 0} : Layout{3, 8, 2}; }
+Layout layout_of(PngPixel pixel) {
+    constexpr std::array<Layout, 4> kLayouts{{{1, 8, 0}, {2, 16, 0}, {3, 8, 2}, {4, 8, 6}}};  // As `PngPixel` runs.
+    return kLayouts.at(static_cast<std::size_t>(pixel));
+}
 
 void store_big_endian(std::uint64_t value, std::uint8_t* out) {
     for (int byte = 0; byte < 4; ++byte) out[byte] = static_cast<std::uint8_t>(value >> (24 - 8 * byte));
@@ -185,6 +188,18 @@ Result<void> check_png_fits(const Output& output, const PngShape& shape) {
     // The true size is known only at the end, which could be hours away. Terrain seldom shrinks further than this.
     constexpr std::uint64_t kBestRatio = 16;
     return output.check_room(shape.width * shape.height * layout_of(shape.pixel).pixel_bytes / kBestRatio);
+}
+
+Result<void> write_png(Output& output, const PngShape& shape, std::span<const std::uint8_t> pixels) {
+    const std::size_t row_bytes = shape.width * layout_of(shape.pixel).pixel_bytes;
+    const auto copy_rows = [&](const Window& rows, PngCanvas& canvas) {
+        std::ranges::copy(pixels.subspan(rows.row * row_bytes, canvas.pixels.size()), canvas.pixels.begin());
+        return Result<void>();
+    };
+    PngWriter writer(output, shape);
+    return writer.begin().and_then([&] { return writer.add_rows(shape.height, copy_rows); }).and_then([&] {
+        return writer.end();
+    });
 }
 
 Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan) {

@@ -9,10 +9,10 @@
 
 namespace drumlin::exporting {
 
-enum class PngPixel : std::uint8_t { grey16, rgb8 };
+enum class PngPixel : std::uint8_t { grey8, grey16, rgb8, rgba8 };
 
 struct PngCanvas {
-    std::vector<std::uint8_t> pixels;  ///< Already the right size. Rows have no padding, and grey is big-endian.
+    std::vector<std::uint8_t> pixels;  ///< Already the right size. Rows have no padding, and 16 bits are big-endian.
     std::vector<float> samples;        ///< For the painter's own use.
 };
 
@@ -30,6 +30,9 @@ struct PngShape {
 
 /// Paints and compresses on all the job's threads. The plan's memory is worked out here.
 [[nodiscard]] Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan = {});
+
+/// Writes a picture that is all in memory, laid out as a canvas is, on the calling thread.
+[[nodiscard]] Result<void> write_png(Output& output, const PngShape& shape, std::span<const std::uint8_t> pixels);
 
 /// Writes a PNG on the calling thread, for a picture that is made some rows at a time.
 class PngWriter {

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 namespace drumlin::exporting {
@@ -64,6 +66,26 @@ Legend legend_of(const World& world, const Field& field) {
     return field.name() == "tile" && (!is_own || world.has_colors()) ? Legend::tiles : Legend::none;
 }
 
+std::optional<Record> read_record(const std::filesystem::path& path) {
+    std::error_code error;
+    if (!std::filesystem::is_regular_file(path, error)) return {};
+    try {
+        const Json json = Json::parse(std::ifstream(path, std::ios::binary));
+        if (!json.contains("drumlin")) return {};
+        Record record{.format = json.at("format"), .files = {}};
+        if (!json.contains("files")) return record;
+        for (const Json& file : json["files"]) {
+            Fingerprint& print = record.files[file.at("name")];
+            print.bytes = file.at("bytes");
+            const std::string crc = file.at("crc64");
+            std::from_chars(crc.data(), crc.data() + crc.size(), print.crc, 16);
+        }
+        return record;
+    } catch (const Json::exception&) {
+        return {};
+    }
+}
+
 std::string json_string(std::string_view text) {
     return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -84,6 +106,9 @@ std::string sidecar_text(const Format& format, const Job& job, const Written& wr
     if (written.tile_pixels) json["tile_pixels"] = *written.tile_pixels;
     if (const auto sea_level = world.sea_level()) json["sea_level"] = *sea_level;
     add_legend(job, written.legend, json);
+    if (!written.facts.empty()) json.update(Json::parse(written.facts));
+    for (const auto& [name, print] : job.files.listing())
+        json["files"].push_back({{"name", name}, {"bytes", print.bytes}, {"crc64", fmt::format("{:016x}", print.crc)}});
     // As text, because most JSON readers round integers past 2^53.
     if (job.options.seeds.empty()) json["seed"] = world.seed().text();
     for (const Seed& seed : job.options.seeds) json["seeds"].push_back(seed.text());

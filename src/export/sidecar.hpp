@@ -6,8 +6,19 @@
 
 namespace drumlin::exporting {
 
+inline constexpr std::string_view kManifestName = "manifest.json";
+
 /// JSON with all that is needed to read an export and to make it again.
 [[nodiscard]] std::string sidecar_text(const Format& format, const Job& job, const Written& written);
+
+/// What an earlier export's sidecar or manifest says of its files.
+struct Record {
+    std::string format;
+    Listing files;
+};
+
+/// Absent if there is no such file, or Drumlin did not write it.
+[[nodiscard]] std::optional<Record> read_record(const std::filesystem::path& path);
 
 /// `text` as a JSON string, with its quotes.
 [[nodiscard]] std::string json_string(std::string_view text);
