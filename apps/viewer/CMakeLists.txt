@@ -13,6 +13,7 @@ endfunction()
 
 add_subdirectory(gl)
 add_subdirectory(map)
+add_subdirectory(models)
 add_subdirectory(mesh)
 viewer_part(scenes scenes.cpp)
 target_link_libraries(viewer_scenes PRIVATE viewer_map viewer_mesh)

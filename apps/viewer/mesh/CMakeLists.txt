@@ -10,7 +10,6 @@ viewer_part(mesh
   painter.cpp
   patch.cpp
   patterns.cpp
-  plant_models.cpp
   programs.cpp
   shadows.cpp
   viewpoint.cpp)

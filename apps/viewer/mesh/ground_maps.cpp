@@ -117,7 +117,9 @@ class MapMaker {
         if (auto done = design_.world.surface(lattice_.grid(), out, lattice_.detail, {1}); !done) return done;
         for (std::size_t rule = 0; rule < rules.size(); ++rule) {
             const std::span plane(&density[rule * count], count);
-            if (rules[rule].structure.empty() || std::ranges::count(plane, 0.0F) == std::ssize(plane)) continue;
+            if ((rules[rule].structure.empty() && !rules[rule].model) ||
+                std::ranges::count(plane, 0.0F) == std::ssize(plane))
+                continue;
             const glm::vec4 paint = paint_of(rules[rule], tint_at(level_, design_.plant_levels[rule]));
             for (std::size_t i = 0; i < count; ++i) canopy_[i] += plane[i] * paint;
         }

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <drumlin/plant_models.hpp>
+
 #include "mesh/frame_block.hpp"
 #include "mesh/patterns.hpp"
-#include "mesh/plant_models.hpp"
 #include "mesh/programs.hpp"
 #include "mesh/shadows.hpp"
 

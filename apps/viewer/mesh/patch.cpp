@@ -72,11 +72,17 @@ void add_walls(const Quadtree& quadtree, Patch& patch) {
 Result<void> add_plants(const Design& design, Patch& patch) {
     const auto rules = design.world.scatter_rules();
     std::vector<std::uint32_t> shown;
+    double tallest_model = 0;
     for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
-        if (rules[rule].radius > 0 && std::max(design.plant_levels[rule], 0) >= patch.key.level &&
-            design.plant_levels[rule] >= -1)
+        if (std::max(design.plant_levels[rule], 0) < patch.key.level) continue;
+        if (rules[rule].model) {
+            tallest_model = std::max(tallest_model, rules[rule].height * rules[rule].sizes.high);
+        } else if (rules[rule].radius > 0 && design.plant_levels[rule] >= -1) {
             shown.push_back(rule);
+        }
     }
+    // Models are drawn apart, but shadow maps are fitted to these bounds.
+    patch.bounds.y.high += tallest_model;
     constexpr double kLongestShadow = 150;
     if (shown.empty() || !design.may_show(patch.bounds, kLongestShadow)) return {};
     const auto instances = design.world.scatter_of(shown, patch.area, {1});
