@@ -1,3 +1,3 @@
-drumlin_layer(picture brush.cpp canopy.cpp crown.cpp font.cpp map.cpp palette.cpp plane.cpp shade.cpp style.cpp)
+drumlin_layer(picture block_patterns.cpp block_textures.cpp brush.cpp canopy.cpp crown.cpp font.cpp map.cpp palette.cpp plane.cpp shade.cpp style.cpp)
 drumlin_use_simd(drumlin_picture)
 target_link_libraries(drumlin_picture PUBLIC drumlin_world PRIVATE drumlin_base)
