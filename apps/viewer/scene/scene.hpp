@@ -100,6 +100,20 @@ struct Legend {
     bool has_y = false;  ///< The picture is a cut at the layer's y.
 };
 
+/// What a window shows of a player, over the picture.
+struct Play {
+    enum class Gait : std::uint8_t { standing, falling, swimming, flying };
+
+    World world;  ///< The one that these blocks are of.
+    std::vector<BlockId> hotbar = {};
+    std::size_t slot = 0;
+    bool building = false;
+    std::optional<BlockPos> aim = {};
+    BlockId aimed_block = kAir;
+    Gait gait = Gait::standing;
+    bool paused = false;  ///< Generation is.
+};
+
 /// What a scene is made with.
 struct Host {
     Threads threads = {};
@@ -120,7 +134,8 @@ class Scene {
     virtual void set_world(const World& world) = 0;
     /// May follow `set_world`, with that world's blocks and edits, for a scene that shows them to edit in turn.
     /// Without it, such a scene has blocks of its own. Edits that others make show in its next frame.
-    virtual void set_voxels(const VoxelWorld& /*voxels*/) {}
+    /// With `has_same_edits`, only the world's looks differ from the last one's, and what was done can still be undone.
+    virtual void set_voxels(const VoxelWorld& /*voxels*/, bool /*has_same_edits*/) {}
     virtual void set_settings(const Settings& settings) = 0;
 
     /// Without a place, goes to where a visitor to the world starts, as a new scene does.
@@ -139,6 +154,13 @@ class Scene {
     /// Its keys, and what each does.
     [[nodiscard]] virtual std::vector<Row> help() const = 0;
     [[nodiscard]] virtual std::optional<Legend> legend() const { return {}; }
+
+    /// Present in a scene with a player, who looks around by `Input::turn`.
+    [[nodiscard]] virtual std::optional<Play> play() const { return {}; }
+    /// Puts a block of `Play::world` in the player's hand.
+    virtual void hold(BlockId /*block*/) {}
+    /// What the user should be told, once: why something that they asked for went another way.
+    [[nodiscard]] virtual std::optional<Error> take_remark() { return {}; }
 };
 
 }  // namespace drumlin::viewer

@@ -15,7 +15,7 @@ Result<void> Stage::show(const SceneKind& kind) {
         if (!made) return tl::unexpected(made.error());
         next.scene = std::move(*made);
         next.scene->set_world(world_);
-        if (voxels_) next.scene->set_voxels(*voxels_);
+        if (voxels_) next.scene->set_voxels(*voxels_, false);
     }
     next.scene->set_settings(settings_);
     if (scene_) {
@@ -49,11 +49,11 @@ void Stage::set_world(const World& world) {
     }
 }
 
-void Stage::set_voxels(const VoxelWorld& voxels) {
+void Stage::set_voxels(const VoxelWorld& voxels, bool has_same_edits) {
     voxels_ = voxels;
-    if (scene_) scene_->set_voxels(voxels);
+    if (scene_) scene_->set_voxels(voxels, has_same_edits);
     for (auto& [form, parked] : parked_) {
-        if (parked.scene) parked.scene->set_voxels(voxels);
+        if (parked.scene) parked.scene->set_voxels(voxels, has_same_edits);
     }
 }
 

@@ -22,7 +22,7 @@ class Stage {
 
     void set_world(const World& world);
     /// Follows `set_world` and `start_afresh`, or precedes the first `show`: the blocks for the voxel view to edit.
-    void set_voxels(const VoxelWorld& voxels);
+    void set_voxels(const VoxelWorld& voxels, bool has_same_edits = false);
     /// Goes to the recipe's own view, start and settings.
     [[nodiscard]] Result<void> start_afresh(const World& world);
 
