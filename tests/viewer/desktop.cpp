@@ -115,7 +115,8 @@ void Desktop::launch(std::vector<std::string> arguments, std::vector<std::string
     viewer_.reset();
     fs::remove(folder_ / "report");
     arguments.insert(arguments.begin(), DRUMLIN_PROGRAM);
-    environment.insert(environment.end(), {display_, "DRUMLIN_VIEWER_REPORT=" + (folder_ / "report").string()});
+    environment.insert(environment.end(), {display_, "XDG_DATA_HOME=" + data_folder().string(),
+                                           "DRUMLIN_VIEWER_REPORT=" + (folder_ / "report").string()});
     viewer_.emplace(arguments, environment, folder_ / "viewer.log");
 }
 

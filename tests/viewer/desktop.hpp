@@ -59,6 +59,9 @@ class Desktop {
     /// Its standard output and error.
     [[nodiscard]] std::string output() const;
 
+    /// The user's data folder, for every launch on this desktop.
+    [[nodiscard]] std::filesystem::path data_folder() const { return folder_ / "data"; }
+
     [[nodiscard]] Facts facts() const;
     /// Empty if there is none of that name.
     [[nodiscard]] std::string fact(const std::string& name) const { return facts()[name]; }
