@@ -19,6 +19,12 @@ namespace drumlin::assets {
 [[nodiscard]] Result<std::shared_ptr<const Bitmap>> read_bitmap(const std::string& path, const Assets& files);
 [[nodiscard]] Result<std::shared_ptr<const Model>> read_model(const std::string& path, const Assets& files);
 
+/// The limit on a picture, or on a model's buffer.
+inline constexpr std::size_t kMaxMediaBytes = (std::size_t{1} << 31U) - 1;
+
+/// Throws a `Failure` that names `path`.
+[[nodiscard]] Bitmap decode_bitmap(const std::string& path, std::string_view bytes);
+
 /// Throws a `Failure` if the file cannot be read.
 [[nodiscard]] inline std::string bytes_of(const std::string& path, const Assets& files, std::size_t max_bytes) {
     Result<std::string> bytes = files.read(path, max_bytes);

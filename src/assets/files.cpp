@@ -8,12 +8,17 @@
 #include <fstream>
 #include <system_error>
 
+#include "assets/decode.hpp"
 #include "base/path.hpp"
 
 namespace drumlin {
 
 const Decoders& standard_decoders() {
-    static const Decoders decoders;
+    static constexpr Decoders decoders{
+        .raster = assets::read_raster,
+        .bitmap = assets::read_bitmap,
+        .model = assets::read_model,
+    };
     return decoders;
 }
 

@@ -15,7 +15,8 @@ endforeach()
 file(CONFIGURE OUTPUT built_in_recipes.inc CONTENT "@entries@" @ONLY)
 
 drumlin_layer(recipe
-  biomes.cpp block_table.cpp built_in.cpp cover.cpp document.cpp functions.cpp ground.cpp lists.cpp order.cpp params.cpp
+  biomes.cpp block_table.cpp built_in.cpp cover.cpp document.cpp functions.cpp ground.cpp image_function.cpp
+  library.cpp lists.cpp order.cpp own_structure.cpp params.cpp props.cpp
   reader.cpp recipe.cpp resolve.cpp rivers.cpp scatter_table.cpp toml_file.cpp world_table.cpp)
 target_include_directories(drumlin_recipe PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(drumlin_recipe PUBLIC drumlin_erosion drumlin_structure PRIVATE tomlplusplus::tomlplusplus)

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "base/text.hpp"
 
 namespace drumlin::recipe {
@@ -14,6 +16,11 @@ struct BuiltIn {
     std::uint32_t color;
     std::string_view texture;
     Body body = Body::opaque;
+
+    [[nodiscard]] Color rgb() const {
+        const auto channel = [&](unsigned shift) { return static_cast<std::uint8_t>(color >> shift); };
+        return {channel(16), channel(8), channel(0)};
+    }
 };
 
 // New ones go at the end.
@@ -81,13 +88,12 @@ BlockType::Faces faces_of(const Texture& texture) {
 BlockTable built_in_blocks() {
     BlockTable table;
     for (const BuiltIn& block : kBuiltIn) {
-        const auto channel = [&](unsigned shift) { return static_cast<std::uint8_t>(block.color >> shift); };
         const auto id = static_cast<BlockId>(table.types.size());
         table.ids.emplace(block.name, id);
         table.under_water.push_back(block.texture == "turf" ? table.ids.at("dirt") : id);
         table.types.push_back(
             {.name = std::string(block.name),
-             .color = {channel(16), channel(8), channel(0)},
+             .color = block.rgb(),
              .solid = block.body == Body::opaque || block.body == Body::see_through,
              .see_through = block.body != Body::opaque,
              .liquid = block.body == Body::liquid,
@@ -147,6 +153,48 @@ BlockId BlockTable::read(const Toml& value) const {
     return *id;
 }
 
+BlockId BlockTable::add(const std::string& name, Color color, const Toml& blamed) {
+    const auto [place, added] = ids.try_emplace(name, static_cast<BlockId>(types.size()));
+    if (!added) return place->second;
+    if (types.size() > kMaxBlockTypes) {
+        blamed.refuse(fmt::format("a world can have at most {} kinds of block, of which {} are built in",
+                                  kMaxBlockTypes, kBuiltIn.size() - 1));
+    }
+    types.push_back({.name = name, .color = color, .texture = faces_of("grain")});
+    under_water.push_back(place->second);
+    return place->second;
+}
+
+BlockId BlockTable::for_color(Color color, bool nearest, const Toml& blamed) {
+    const auto gap = [&](const BuiltIn& block) {
+        const auto square = [](int difference) { return difference * difference; };
+        const Color other = block.rgb();
+        const int squares = 3 * square(color.red - other.red) + 4 * square(color.green - other.green) +
+                            2 * square(color.blue - other.blue);
+        const bool builds = (block.body == Body::opaque && block.texture != "ore") || block.texture == "leaves";
+        return squares == 0 || builds ? squares : std::numeric_limits<int>::max();
+    };
+    const auto* best = std::ranges::min_element(kBuiltIn.begin() + 1, kBuiltIn.end(), {}, gap);
+    if (nearest || best->rgb() == color) return static_cast<BlockId>(best - kBuiltIn.begin());
+    return add(fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue), color, blamed);
+}
+
+void check_atlas_cells(const std::vector<Toml>& entries, const Atlas* atlas) {
+    for (const Toml& entry : entries) {
+        const Toml* texture = entry.find("texture");
+        if (texture == nullptr) continue;
+        for (const Toml& face : texture->kind == Toml::Kind::table ? texture->children : std::span(texture, 1)) {
+            if (face.kind != Toml::Kind::number) continue;
+            if (atlas == nullptr)
+                face.refuse("a number is a cell of an atlas, but there is none",
+                            R"(add atlas = "blocks.png" to [world])");
+            const std::size_t cells = atlas->bitmap->texels.size() / (atlas->cell * atlas->cell);
+            if (std::get<std::uint32_t>(read_texture(face)) >= cells)
+                face.refuse(fmt::format("the atlas has only the cells 0 to {}", cells - 1));
+        }
+    }
+}
+
 BlockTable read_blocks(const std::vector<Toml>& entries, const Reader& reader) {
     BlockTable table = built_in_blocks();
     for (const Toml& entry : entries) {
@@ -155,16 +203,9 @@ BlockTable read_blocks(const std::vector<Toml>& entries, const Reader& reader) {
                           "a block");
         const Toml& name = *entry.find("name");
         if (name.value.text == "air") name.refuse("air cannot be changed");
-        const auto [place, added] = table.ids.try_emplace(name.value.text, static_cast<BlockId>(table.types.size()));
-        if (added) {
-            if (table.types.size() > kMaxBlockTypes) {
-                name.refuse(fmt::format("a world can have at most {} kinds of block, of which {} are built in",
-                                        kMaxBlockTypes, kBuiltIn.size() - 1));
-            }
-            table.types.push_back({.name = name.value.text, .color = {160, 160, 160}, .texture = faces_of("grain")});
-            table.under_water.push_back(place->second);
-        }
-        read_block(entry, reader, table.types[place->second]);
+        const bool is_color = name.value.text.size() == 7 && name.value.text[0] == '#';
+        const BlockId id = table.add(name.value.text, is_color ? read_color(name) : Color{160, 160, 160}, name);
+        read_block(entry, reader, table.types[id]);
     }
     for (const Toml& entry : entries) {
         if (const Toml* other = entry.find("under_water"))

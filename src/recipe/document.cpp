@@ -108,12 +108,13 @@ class Merger {
     }
 
     Document finish() && {
-        document_.lists.world.expect_keys({"sea_level", "bounds", "y_range", "rock", "spawn", "view", "sky", "fog"},
-                                          "[world]");
+        document_.lists.world.expect_keys(
+            {"sea_level", "bounds", "y_range", "rock", "spawn", "view", "sky", "fog", "atlas", "tileset"}, "[world]");
         if (std::ranges::all_of(document_.definitions, &Definition::is_param) && document_.lists.biomes.empty()) {
             refuse(fmt::format("'{}' has no fields", document_.sources[0].name),
                    R"-(the least recipe is two lines: [fields], then height = "40 * perlin(period = 200)")-");
         }
+        document_.library = std::make_shared<Library>(document_.sources, assets_);
         return std::move(document_);
     }
 
@@ -129,12 +130,8 @@ class Merger {
     [[nodiscard]] Source parent_of(const Toml& entry) const {
         entry.expect(Kind::text, "a recipe's name or file, in quotes");
         const std::string& name = entry.value.text;
-        if (std::ranges::any_of(name, is_control)) {
-            entry.refuse("this path holds a control character",
-                         "within double quotes, \\t and \\n are a tab and a new line: write / between folders");
-        }
-        auto parent = is_bare_name(name) ? catching_failure([&] { return built_in_source(name); })
-                                         : file_source(beside(entry.value.source->name, name));
+        const std::string path = FileName::of(entry.value).path();
+        auto parent = is_bare_name(name) ? built_in(name) : file_source(path);
         if (!parent && is_bare_name(name)) parent.error().help += fmt::format("; for a file, write '{}.toml'", name);
         if (!parent) entry.refuse(parent.error().message, parent.error().help);
 
@@ -147,6 +144,12 @@ class Merger {
         if (document_.sources.size() == kLongestChain)
             entry.refuse(fmt::format("more than {} recipes extend one another", kLongestChain));
         return std::move(*parent);
+    }
+
+    [[nodiscard]] Result<Source> built_in(const std::string& name) const {
+        const auto* archive = dynamic_cast<const Archive*>(assets_);
+        if (std::optional<Source> kept = archive != nullptr ? archive->built_in(name) : std::nullopt) return *kept;
+        return catching_failure([&] { return built_in_source(name); });
     }
 
     [[nodiscard]] Result<Source> file_source(const std::string& path) const {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "field/parser.hpp"
+#include "recipe/library.hpp"
 #include "recipe/lists.hpp"
 
 namespace drumlin::recipe {
@@ -43,9 +44,10 @@ struct Document {
     std::vector<Definition> definitions;
     std::vector<FunctionDefinition> functions;
     Lists lists;
+    std::shared_ptr<Library> library;
 };
 
-/// Throws a `Failure` at the first mistake. `assets` may be null.
+/// Throws a `Failure` at the first mistake. `assets` may be null, and serves the library until that is sealed.
 [[nodiscard]] Document read_document(Source source, const Assets* assets);
 
 /// Throws a `Failure`, with no location, if there is none of that name.

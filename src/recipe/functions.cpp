@@ -3,6 +3,7 @@
 #include <drumlin/recipe.hpp>
 
 #include "erosion/erode.hpp"
+#include "recipe/image_function.hpp"
 
 namespace drumlin {
 
@@ -13,6 +14,7 @@ std::span<const field::Function> recipe::function_table() {
             all.insert(all.end(), group.begin(), group.end());
         }
         all.push_back(erosion::erode_function());
+        all.push_back(image_function());
         return all;
     }();
     return table;

@@ -23,23 +23,24 @@ struct List {
     bool needs_names = true;
 };
 
-constexpr std::array<List, 6> kLists{{
+constexpr std::array<List, 7> kLists{{
     {"biomes", &Lists::biomes, 1024, true},
     {"materials", &Lists::materials, 1024, false},
     {"tiles", &Lists::tiles, 16384, false},
     {"blocks", &Lists::blocks, kMaxBlockTypes, false},
     {"rules", &Lists::rules, 1024, true, false},
     {"scatter", &Lists::scatter, 1024, true},
+    {"props", &Lists::props, 16384, false},
 }};
 
 /// The keys, at any depth, whose values are expressions or lists of them.
 const std::unordered_set<std::string_view>& formula_keys() {
     static const std::unordered_set<std::string_view> keys{
-        "blend",   "cell",      "chunk_size", "chunks_per_frame", "clearance", "density",
-        "depth",   "distance",  "fog",        "height",           "in_water",  "liquid",
-        "origin",  "pitch",     "sea_level",  "see_through",      "size",      "solid",
-        "spacing", "spawn",     "speed",      "tile_pixels",      "variants",  "weight",
-        "when",    "wireframe", "y_range"};
+        "at",       "blend",    "cell",        "chunk_size", "chunks_per_frame", "clearance", "density",
+        "depth",    "distance", "face_player", "fog",        "height",           "in_water",  "liquid",
+        "origin",   "pitch",    "scale",       "sea_level",  "see_through",      "sink",      "size",
+        "solid",    "spacing",  "spawn",       "speed",      "tile_pixels",      "tinted",    "turn",
+        "variants", "weight",   "when",        "wireframe",  "y_range"};
     return keys;
 }
 

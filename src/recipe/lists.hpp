@@ -18,6 +18,7 @@ struct Lists {
     std::vector<Toml> blocks;
     std::vector<Toml> rules;
     std::vector<Toml> scatter;
+    std::vector<Toml> props;
 
     /// Lays a file's over those of the recipe that it extends. Throws a `Failure`.
     void merge(const Toml& root);

@@ -17,6 +17,7 @@ Result<Recipe> Recipe::parse(Source source, const Assets* assets) {
     return catching_failure([&] { return recipe::read_document(std::move(source), assets); })
         .and_then([](recipe::Document document) {
             return recipe::resolve(document, {}, Simd::scalar).map([&](recipe::Resolved defaults) {
+                document.library->seal();
                 return Recipe(std::make_shared<const State>(State{std::move(document), std::move(defaults.params)}));
             });
         });
@@ -29,7 +30,7 @@ Result<Recipe> Recipe::built_in(std::string_view name) {
 }
 
 std::span<const Source> Recipe::sources() const { return state_->document.sources; }
-std::span<const Source> Recipe::inputs() const { return state_->document.sources; }
+std::span<const Source> Recipe::inputs() const { return state_->document.library->inputs(); }
 const Seed& Recipe::seed() const { return state_->document.seed; }
 std::span<const Param> Recipe::params() const { return state_->params; }
 const recipe::Document& Recipe::document() const { return state_->document; }

@@ -12,6 +12,7 @@
 #include "field/top_surface.hpp"
 #include "recipe/biomes.hpp"
 #include "recipe/functions.hpp"
+#include "recipe/image_function.hpp"
 #include "recipe/order.hpp"
 #include "recipe/params.hpp"
 #include "recipe/rivers.hpp"
@@ -65,6 +66,7 @@ class Resolver {
         lowerer_.supply("erode", [this, bytes = options.erosion_cache_bytes](const field::Call& call) {
             return rivers_.erode(call, {sea_level(), bytes});
         });
+        lowerer_.supply("image", [this](const field::Call& call) { return image(call, *document_.library); });
         imply_built_in_values();
     }
 
@@ -201,8 +203,12 @@ class Resolver {
                 ->refuse_key("this biome has a height, but nothing uses biome_height",
                              "add biome_height to the field 'height', or leave that field out");
         }
-        result_.world = read_world_table(lists.world, reader_);
+        Library& library = *document_.library;
         result_.blocks = read_blocks(lists.blocks, reader_);
+        const OwnStructures own = read_own_structures(lists.scatter, library, result_.blocks);
+        result_.world = read_world_table(lists.world, result_.blocks, library, reader_);
+        check_atlas_cells(lists.blocks, result_.world.view.atlas.get());
+        result_.props = read_props(lists.props, has_ground(document_), library, reader_);
         result_.cover = read_cover(lists, biomes_.entries(), biomes_.index(reader_).node, own_field("tile"),
                                    result_.blocks, reader_);
         result_.water_level = own_field("water_level").value_or(river_value("water_level"));
@@ -223,7 +229,7 @@ class Resolver {
         result_.ground = read_ground(
             {nodes_.at("height"), result_.water_level, river_value("river_distance"), own_field("solid"), y_range()},
             result_.world.sea_level, lists, biomes_.entries(), result_.blocks, reader_);
-        result_.scatter = read_scatter(lists.scatter, seed_, *result_.ground, result_.blocks, reader_);
+        result_.scatter = read_scatter(lists.scatter, seed_, *result_.ground, {result_.blocks, own, library}, reader_);
     }
 
     const Document& document_;

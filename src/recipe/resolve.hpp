@@ -10,6 +10,7 @@
 #include "recipe/cover.hpp"
 #include "recipe/document.hpp"
 #include "recipe/ground.hpp"
+#include "recipe/props.hpp"
 #include "recipe/scatter_table.hpp"
 #include "recipe/world_table.hpp"
 
@@ -35,6 +36,7 @@ struct Resolved {
     std::shared_ptr<const erosion::Terrain> rivers;  ///< Null if there are none.
     std::optional<Ground> ground;                    ///< Absent if the recipe has neither `height` nor `solid`.
     ScatterTable scatter;
+    std::vector<PlacedProp> props;
     std::vector<field::StreamUse> streams;
 };
 

@@ -8,6 +8,8 @@
 #include "base/text.hpp"
 #include "field/call.hpp"
 #include "recipe/biomes.hpp"
+#include "recipe/props.hpp"
+#include "structure/modelling.hpp"
 #include "structure/shapes.hpp"
 
 namespace drumlin::recipe {
@@ -27,13 +29,17 @@ constexpr double kMostOtherVariants = 65536;
 
 class RuleReader {
   public:
-    RuleReader(const Toml& entry, const BlockTable& blocks, const Reader& reader)
-        : entry_(entry), blocks_(blocks), reader_(reader) {
+    RuleReader(const Toml& entry, const std::vector<structure::Import>& own, const Supplies& supplies,
+               const Reader& reader)
+        : entry_(entry), own_(own), blocks_(supplies.blocks), reader_(reader) {
         entry.expect_keys({"name", "when", "spacing", "density", "clearance", "surfaces", "structure", "block", "size",
-                           "variants", "in_water", "color", "trunk", "leaves", "cap"},
+                           "variants", "in_water", "color", "trunk", "leaves", "cap", "model", "palette", "sink"},
                           "a scatter rule");
         rule_.name = name_of(entry);
-        if (const Toml* name = entry.find("structure")) {
+        if (const Toml* model = entry.find("model")) rule_.model = read_model(*model, supplies.library);
+        if (const Toml* name = entry.find("structure"); !own.empty()) {
+            rule_.structure = (name->children.empty() ? *name : name->children.front()).value.text;
+        } else if (name != nullptr) {
             shape_ = &structure::shapes()[read_choice(*name, names_of(structure::shapes()), "structures")];
             rule_.structure = shape_->name;
         }
@@ -45,9 +51,9 @@ class RuleReader {
         rule_.all_surfaces = reads_all_surfaces(entry_);
         if (const Toml* in_water = entry_.find("in_water")) placement_.in_water = reader_.flag(*in_water);
         read_variety();
+        read_looks();
         read_distances();
         read_chance(ground);
-        read_looks();
         placement_.surveyed =
             !rule_.all_surfaces && rule_.spacing <= kWidestSurveyed && (placement_.stock || placement_.clearance > 0);
         table.rules.push_back(std::move(rule_));
@@ -56,6 +62,16 @@ class RuleReader {
 
   private:
     void check_materials() const {
+        for (const std::string_view key : {"palette", "sink"}) {
+            if (const Toml* given = entry_.find(key); given != nullptr && own_.empty())
+                given->refuse_key(fmt::format("'{}' is for a structure from a .vox file", key));
+        }
+        for (const std::string_view key : {"block", "trunk", "leaves", "cap", "size", "variants"}) {
+            if (const Toml* given = entry_.find(key); given != nullptr && !own_.empty()) {
+                given->refuse_key(fmt::format("a structure from a file has no '{}'", key),
+                                  "'palette' chooses its blocks, and a list of files gives variants");
+            }
+        }
         std::vector<std::string> keys;
         if (shape_ == nullptr) keys = {"block"};
         for (std::size_t i = 0; shape_ != nullptr && i < shape_->body_and_cover.size(); ++i) {
@@ -74,7 +90,7 @@ class RuleReader {
 
     void read_variety() {
         const bool built = shape_ != nullptr;
-        rule_.variants = built ? 12 : 1;
+        rule_.variants = built ? 12 : std::max<std::uint32_t>(own_.size(), 1);
         if (const Toml* variants = entry_.find("variants"))
             rule_.variants = reader_.whole(*variants, {1, built ? kMostStructureVariants : kMostOtherVariants});
         if (built) rule_.sizes = {0.8, 1.2};
@@ -94,10 +110,17 @@ class RuleReader {
         const Toml* spacing = entry_.find("spacing");
         const double scale = std::max(rule_.sizes.high / 1.2, 1.0);
         rule_.spacing = shape_ != nullptr ? shape_->spacing * scale : entry_.find("block") != nullptr ? 2 : 8;
+        // What the user supplies is spaced so that two never overlap.
+        const bool supplied = !own_.empty() || (rule_.model && !placement_.stock);
+        const double girth = rule_.radius * rule_.sizes.high;
+        if (supplied) rule_.spacing = std::clamp(3 * girth, 2.0, kSpacings.high);
         if (spacing != nullptr) rule_.spacing = reader_.number(*spacing, kSpacings);
 
         const double most = kMostClearanceInSpacings * rule_.spacing;
-        placement_.clearance = shape_ == nullptr ? 0 : std::min(shape_->clearance * scale, most);
+        placement_.clearance = std::min(shape_ != nullptr ? shape_->clearance * scale
+                                        : own_.empty()    ? 0
+                                                          : 1.5 * girth + 1,
+                                        most);
         const Toml* clearance = entry_.find("clearance");
         if (clearance == nullptr) return;
         placement_.clearance = reader_.number(*clearance, {0, kSpacings.high});
@@ -149,6 +172,18 @@ class RuleReader {
         return block;
     }
 
+    void read_own_looks() {
+        const Toml* given = entry_.find("sink");
+        const std::int64_t sink = given == nullptr ? 0 : reader_.whole(*given, {0, 255});
+        placement_.stock = stock_of(own_, sink);
+        rule_.radius = static_cast<double>(placement_.stock->reach()) + 0.5;
+        rule_.height = static_cast<double>(placement_.stock->height());
+        if (rule_.model) return;
+        Model cubes = structure::cubes_of(*own_.front().voxels, sink);
+        cubes.name = rule_.name;
+        rule_.model = std::make_shared<const Model>(std::move(cubes));
+    }
+
     void read_looks() {
         if (shape_ != nullptr) {
             std::array<BlockId, 2> parts{};
@@ -169,6 +204,16 @@ class RuleReader {
             rule_.color = blocks_.types[block].color;
             rule_.radius = 0.5;
             rule_.height = 1;
+        } else if (!own_.empty()) {
+            read_own_looks();
+        }
+        if (rule_.model) {
+            const Box& bounds = rule_.model->bounds;
+            rule_.color = structure::mean_color(*rule_.model);
+            if (!placement_.stock) {
+                rule_.radius = std::max({-bounds.x.low, bounds.x.high, -bounds.z.low, bounds.z.high});
+                rule_.height = std::max(bounds.y.high, 0.0);
+            }
         }
         if (const Toml* color = entry_.find("color")) {
             rule_.color = read_color(*color);
@@ -177,6 +222,7 @@ class RuleReader {
     }
 
     const Toml& entry_;
+    const std::vector<structure::Import>& own_;
     const BlockTable& blocks_;
     const Reader& reader_;
     const Shape* shape_ = nullptr;
@@ -187,9 +233,10 @@ class RuleReader {
 }  // namespace
 
 ScatterTable read_scatter(const std::vector<Toml>& entries, const Seed& seed, const Ground& ground,
-                          const BlockTable& blocks, const Reader& reader) {
+                          const Supplies& supplies, const Reader& reader) {
     ScatterTable table;
-    for (const Toml& entry : entries) RuleReader(entry, blocks, reader).add_to(table, seed, ground);
+    for (std::size_t i = 0; i < entries.size(); ++i)
+        RuleReader(entries[i], supplies.own[i], supplies, reader).add_to(table, seed, ground);
     return table;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "recipe/ground.hpp"
+#include "recipe/own_structure.hpp"
 #include "structure/stock.hpp"
 
 namespace drumlin::recipe {
@@ -30,8 +31,15 @@ struct ScatterTable {
     std::vector<Placement> placements;  ///< One for each rule.
 };
 
+/// What rules make their things from.
+struct Supplies {
+    const BlockTable& blocks;
+    const OwnStructures& own;
+    Library& library;
+};
+
 /// Throws a `Failure`.
 [[nodiscard]] ScatterTable read_scatter(const std::vector<Toml>& entries, const Seed& seed, const Ground& ground,
-                                        const BlockTable& blocks, const Reader& reader);
+                                        const Supplies& supplies, const Reader& reader);
 
 }  // namespace drumlin::recipe

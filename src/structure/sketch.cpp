@@ -7,8 +7,6 @@
 namespace drumlin::structure {
 namespace {
 
-constexpr std::int64_t kDeepestRoot = 6;
-
 std::int64_t nearest(double value) { return static_cast<std::int64_t>(std::floor(value + 0.5)); }
 BlockPos block_at(Point at) { return {nearest(at.x), nearest(at.y), nearest(at.z)}; }
 Point middle_of(const BlockPos& at) {
@@ -106,7 +104,7 @@ std::vector<BlockPos> Sketch::grow_roots() {
         }
     }
     if (widest == 0) return {};
-    const std::int64_t depth = std::min(1 + (widest + 1) / 2, kDeepestRoot);
+    const std::int64_t depth = root_depth(widest);
     for (BlockPos& at : foot) {
         for (; at.y >= -depth; --at.y) parts_[box_.index_of(at)] = Part::body;
     }
@@ -128,16 +126,16 @@ std::vector<BlockPos> Sketch::joined_to_anchor() const {
     return joined;
 }
 
-Model Sketch::finish(const std::array<BlockId, 2>& body_and_cover) && {
+Specimen Sketch::finish(const std::array<BlockId, 2>& body_and_cover) && {
     put({0, 0, 0}, Part::body);
-    Model model{.supports = grow_roots()};
+    Specimen specimen{.supports = grow_roots()};
     const std::vector<BlockPos> joined = joined_to_anchor();
-    auto& [box, blocks] = model.structure;
+    auto& [box, blocks] = specimen.structure;
     box = box_around(joined);
     blocks.assign(box.volume(), kAir);
     for (const BlockPos& at : joined)
         blocks[box.index_of(at)] = body_and_cover[parts_[box_.index_of(at)] == Part::body ? 0 : 1];
-    return model;
+    return specimen;
 }
 
 }  // namespace drumlin::structure

@@ -47,7 +47,7 @@ class Sketch {
     void clump(Point middle, double radius, double rise);
 
     /// Drops what is not joined to the anchor, and gives roots to a foot of more than one column.
-    [[nodiscard]] Model finish(const std::array<BlockId, 2>& body_and_cover) &&;
+    [[nodiscard]] Specimen finish(const std::array<BlockId, 2>& body_and_cover) &&;
 
   private:
     void put(const BlockPos& at, Part part);

@@ -13,18 +13,18 @@ constexpr std::size_t kSizeSteps = 5;
 // Seen from above, east becomes south.
 BlockPos clockwise(const BlockPos& at) { return {-at.z, at.y, at.x}; }
 
-Model turned(const Model& model) {
-    const auto& [from, blocks] = model.structure;
+Specimen turned(const Specimen& specimen) {
+    const auto& [from, blocks] = specimen.structure;
     const BlockBox to{clockwise({from.origin.x, from.origin.y, from.end().z - 1}),
                       {from.size.z, from.size.y, from.size.x}};
-    Model result{{to, blocks}};
+    Specimen result{{to, blocks}};
     for (std::int64_t y = from.origin.y; y < from.end().y; ++y) {
         for (std::int64_t z = from.origin.z; z < from.end().z; ++z) {
             for (std::int64_t x = from.origin.x; x < from.end().x; ++x)
                 result.structure.blocks[to.index_of(clockwise({x, y, z}))] = blocks[from.index_of({x, y, z})];
         }
     }
-    for (const BlockPos& support : model.supports) result.supports.push_back(clockwise(support));
+    for (const BlockPos& support : specimen.supports) result.supports.push_back(clockwise(support));
     return result;
 }
 
@@ -57,9 +57,9 @@ std::size_t nearest_step(double fraction, std::size_t count) {
 
 Stock::Turns::Turns(const Maker& maker, std::uint32_t variant, double size) {
     const StandardFloatMode mode;
-    models[0] = maker(variant, size);
-    for (std::size_t i = 1; i < models.size(); ++i) models[i] = turned(models[i - 1]);
-    for (Model& model : models) model.runs = runs_of(model.structure);
+    specimens[0] = maker(variant, size);
+    for (std::size_t i = 1; i < specimens.size(); ++i) specimens[i] = turned(specimens[i - 1]);
+    for (Specimen& specimen : specimens) specimen.runs = runs_of(specimen.structure);
 }
 
 Stock::Stock(Maker maker, std::uint32_t variants, Range sizes, std::int64_t reach, std::int64_t height)
@@ -74,17 +74,17 @@ Stock::Stock(Maker maker, std::uint32_t variants, Range sizes, std::int64_t reac
 Stock::Stock(BlockId single)
     : Stock(
           [single](std::uint32_t, double) {
-              return Model{{{{0, 0, 0}, {1, 1, 1}}, {single}}};
+              return Specimen{{{{0, 0, 0}, {1, 1, 1}}, {single}}};
           },
           1, {1, 1}, 0, 1) {}
 
-const Model& Stock::model(std::uint32_t variant, float size, float turn) const {
+const Specimen& Stock::specimen(std::uint32_t variant, float size, float turn) const {
     const double span = sizes_.high - sizes_.low;
     const std::size_t step = span > 0 ? nearest_step((size - sizes_.low) / span, size_steps_) : 0;
     variant = std::min(variant, variants_ - 1);
     const Turns& turns = made_[variant * size_steps_ + step].get(
         maker_, variant, sizes_.low + span * static_cast<double>(step) / (kSizeSteps - 1));
-    return turns.models[nearest_step(turn / 360.0, 5) % 4];
+    return turns.specimens[nearest_step(turn / 360.0, 5) % 4];
 }
 
 }  // namespace drumlin::structure

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <drumlin/grid.hpp>
 #include <drumlin/scatter.hpp>
@@ -19,33 +20,40 @@ struct Run {
     BlockId block;
 };
 
-struct Model {
+struct Specimen {
     Structure structure = {};
     /// The blocks beneath a wide foot, relative to the anchor. It stands only where all of them are solid.
     std::vector<BlockPos> supports = {};
     std::vector<Run> runs = {};  ///< The structure without its air. A stock fills them in.
 };
 
-/// The models of one scatter rule, each made when it is first needed. Safe to share between threads.
+inline constexpr std::int64_t kDeepestRoot = 6;
+
+/// How far down a foot goes if it reaches `widest` blocks from its anchor.
+[[nodiscard]] constexpr std::int64_t root_depth(std::int64_t widest) {
+    return widest == 0 ? 0 : std::min(1 + (widest + 1) / 2, kDeepestRoot);
+}
+
+/// The specimens of one scatter rule, each made when it is first needed. Safe to share between threads.
 class Stock {
   public:
     /// Must be pure.
-    using Maker = std::function<Model(std::uint32_t variant, double size)>;
+    using Maker = std::function<Specimen(std::uint32_t variant, double size)>;
 
-    /// No model has a block more than `reach` to any side of its anchor, or is more than `height` tall above it.
+    /// No specimen has a block more than `reach` to any side of its anchor, or is more than `height` tall above it.
     Stock(Maker maker, std::uint32_t variants, Range sizes, std::int64_t reach, std::int64_t height);
     explicit Stock(BlockId single);
 
     [[nodiscard]] std::int64_t reach() const { return reach_; }
     [[nodiscard]] std::int64_t height() const { return height_; }
 
-    /// The model of the nearest of a few sizes, at the nearest quarter turn. It lives as long as the stock.
-    [[nodiscard]] const Model& model(std::uint32_t variant, float size, float turn) const;
+    /// The specimen of the nearest of a few sizes, at the nearest quarter turn. It lives as long as the stock.
+    [[nodiscard]] const Specimen& specimen(std::uint32_t variant, float size, float turn) const;
 
   private:
     struct Turns {
         Turns(const Maker& maker, std::uint32_t variant, double size);
-        std::array<Model, 4> models;
+        std::array<Specimen, 4> specimens;
     };
 
     Maker maker_;

@@ -31,11 +31,25 @@ Result<std::vector<Instance>> World::scatter_of(std::span<const std::uint32_t> r
     });
 }
 
+Result<std::vector<Prop>> World::props() const {
+    return catching_failure([&] {
+        std::vector<Prop> props;
+        std::optional<Field> height;
+        for (const auto& [prop, on_ground] : state_->resolved.props) {
+            props.push_back(prop);
+            if (!on_ground) continue;
+            if (!height) height = world::or_throw(field("height"));
+            props.back().at.y = world::or_throw(height->at(prop.at.x, prop.at.z));
+        }
+        return props;
+    });
+}
+
 const Structure* World::structure(const Instance& instance) const {
     const StandardFloatMode mode;
     const auto& placements = state_->resolved.scatter.placements;
     if (instance.rule >= placements.size() || !placements[instance.rule].stock) return nullptr;
-    return &placements[instance.rule].stock->model(instance.variant, instance.size, instance.turn).structure;
+    return &placements[instance.rule].stock->specimen(instance.variant, instance.size, instance.turn).structure;
 }
 
 }  // namespace drumlin

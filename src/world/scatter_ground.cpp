@@ -161,7 +161,7 @@ class Prospector::Shafts {
         if (!prospector_.stand(site, y, height_[column], layers_between(floor_[column], water_top_[column]))) return;
         if (prospector_.rule_.all_surfaces) {
             site.bits = hash_with(site.bits, static_cast<std::uint64_t>(y));
-            if (placement.stock && prospector_.model(site).structure.box.end().y > room) return;
+            if (placement.stock && prospector_.specimen(site).structure.box.end().y > room) return;
         }
         out_.push_back(site);
     }
@@ -230,7 +230,7 @@ void Prospector::check_supports(std::vector<Site>& sites, const Footprint* footp
     std::vector<std::size_t> owners;
     for (std::size_t i = 0; i < sites.size(); ++i) {
         const BlockPos anchor{sites[i].column_x(), sites[i].y, sites[i].column_z()};
-        for (const BlockPos& support : model(sites[i]).supports) {
+        for (const BlockPos& support : specimen(sites[i]).supports) {
             const BlockPos at{anchor.x + support.x, anchor.y + support.y, anchor.z + support.z};
             if (!bounds_.holds(at.x * kTicks, at.z * kTicks)) falls[i] = true;
             if (falls[i]) break;
@@ -321,9 +321,9 @@ Instance Prospector::instance(const Site& site) const {
             .size = static_cast<float>(smallest + (largest - smallest) * fraction(site.bits, 29, 11))};
 }
 
-const structure::Model& Prospector::model(const Site& site) const {
+const structure::Specimen& Prospector::specimen(const Site& site) const {
     const Instance looks = instance(site);
-    return placement_.stock->model(looks.variant, looks.size, looks.turn);
+    return placement_.stock->specimen(looks.variant, looks.size, looks.turn);
 }
 
 }  // namespace drumlin::world

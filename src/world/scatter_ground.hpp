@@ -32,7 +32,7 @@ class Prospector {
 
     [[nodiscard]] Instance instance(const Site& site) const;
     /// The rule must have a stock.
-    [[nodiscard]] const structure::Model& model(const Site& site) const;
+    [[nodiscard]] const structure::Specimen& specimen(const Site& site) const;
 
   private:
     class Shafts;

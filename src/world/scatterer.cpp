@@ -243,9 +243,9 @@ Planting Scatterer::plant(const TileKey& square) const {
         if (!placement.stock) continue;
         // The order of single blocks of one kind makes no difference.
         if (placement.stock->reach() > 0) sort_by_place(sites[rule]);
-        const structure::Model* single = placement.stock->reach() == 0 ? &rules_[rule].model({}) : nullptr;
+        const structure::Specimen* single = placement.stock->reach() == 0 ? &rules_[rule].specimen({}) : nullptr;
         for (const Site& site : sites[rule]) {
-            planting.add(single != nullptr ? *single : rules_[rule].model(site),
+            planting.add(single != nullptr ? *single : rules_[rule].specimen(site),
                          {site.column_x(), site.y, site.column_z()}, placement.in_water);
         }
     }

@@ -13,8 +13,8 @@ class Planting {
   public:
     explicit Planting(const TileKey& square = {}) : corner_{square.x * kFootprintSide, 0, square.z * kFootprintSide} {}
 
-    /// Ignores one that is wholly outside. `model` must outlive it.
-    void add(const structure::Model& model, const BlockPos& anchor, bool in_water);
+    /// Ignores one that is wholly outside. `specimen` must outlive it.
+    void add(const structure::Specimen& specimen, const BlockPos& anchor, bool in_water);
 
     /// Holds them all.
     [[nodiscard]] Layers layers() const { return layers_; }
@@ -26,7 +26,7 @@ class Planting {
 
   private:
     struct Planted {
-        const structure::Model* model;
+        const structure::Specimen* specimen;
         /// The anchor, from the square's corner.
         std::int32_t x;
         std::int32_t y;

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <drumlin/model.hpp>
 #include <drumlin/world.hpp>
 
 #include "base/choose_simd.hpp"
@@ -27,7 +26,7 @@ Simd World::simd() const { return state_->resolved.graph->simd(); }
 std::span<const Param> World::params() const { return state_->resolved.params; }
 std::optional<double> World::sea_level() const { return state_->resolved.world.sea_level; }
 std::optional<Area> World::bounds() const { return state_->resolved.world.bounds; }
-Result<std::vector<Prop>> World::props() const { return std::vector<Prop>{}; }
+
 const View& World::view() const { return state_->resolved.world.view; }
 std::span<const Swatch> World::biomes() const { return state_->resolved.cover.biomes; }
 std::span<const Swatch> World::materials() const { return state_->resolved.cover.materials; }

@@ -67,6 +67,9 @@ constexpr Pin kPins[] = {
     {"slope(a, over = 2)", 0xc07e059ebb5ca070},
     {"path_distance([[0, 0], [30, 8], [-9, 20]])", 0x8ca969bab479ea0a},
     {"path_along([[0, 0], [30, 8], [-9, 20]])", 0x741b368d59814830},
+    {"image('patches.r16', step = 1.7, edge = 'mirror')", 0xdf71113b62d371ae},
+    {"image('patches.r16', x + a, z, size = 70, edge = 'repeat', filter = 'linear', range = [5, -9])",
+     0xe347de9e01a89cee},
     {"erode(20 * a + 9 * b, scale = 100)", 0x97109f6b4ef7c791},
 };
 

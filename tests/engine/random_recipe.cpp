@@ -120,6 +120,10 @@ class Writer {
                     "at($N, $X, $Y, $Z)",
                     "path_distance([[0, 0], [30, 8], [30, 8], [-70, 55], [400, 90]])",
                     "path_along([[0, 0], [30, 8], [-70, 55]], $X, $Z)",
+                    "image('patches.r16', $X, $Z, step = $P)",
+                    "image('patches.r16', step = $P, edge = 'repeat', filter = 'linear', range = [-3, 40])",
+                    "image('patches.r16', $X, $Z, origin = [7, -30], edge = 'mirror')",
+                    "image('patches.r16', step = $P, edge = $N, filter = 'nearest')",
                     "ridge($P, $N)"},
                    depth);
     }

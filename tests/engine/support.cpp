@@ -7,8 +7,23 @@
 namespace drumlin::test {
 namespace {
 
+class OneImage final : public Assets {
+  public:
+    [[nodiscard]] const Decoders* decoders() const override { return &standard_decoders(); }
+    [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t /*max_bytes*/) const override {
+        if (path != "patches.r16") return fail("there is no '" + path + "'");
+        std::string bytes;
+        for (std::uint64_t i = 0; i < 45 * 45; ++i) {
+            const std::uint64_t value = i % 45 < 24 ? scramble(i / (45 * 24)) : scramble(i);
+            bytes += {static_cast<char>(value), static_cast<char>(value >> 8U)};
+        }
+        return bytes;
+    }
+};
+
 Result<World> try_world(const std::string& recipe, const WorldOptions& options) {
-    return Recipe::parse({"test.toml", recipe}).and_then([&](const Recipe& parsed) {
+    const OneImage files;
+    return Recipe::parse({"test.toml", recipe}, &files).and_then([&](const Recipe& parsed) {
         return World::create(parsed, options);
     });
 }

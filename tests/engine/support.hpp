@@ -14,6 +14,7 @@ T checked(Result<T> result) {
     if (!result) throw std::runtime_error(render(result.error()));
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
+/// The recipe may name "patches.r16": 45 by 45 samples, level in the west and rough in the east.
 [[nodiscard]] World world_of(const std::string& recipe, const WorldOptions& options = {});
 /// The field `f` of a recipe with just this expression.
 [[nodiscard]] Field field_of(const std::string& expression, const WorldOptions& options = {});

@@ -87,7 +87,7 @@ name = "mist"
 color = "#abc"
 solid = "not ghostly"
 see_through = true
-texture = { top = 7, side = "glass" }
+texture = { top = "ore", side = "glass" }
 [[blocks]]
 name = "stone"
 color = "#010203"
@@ -97,7 +97,7 @@ color = "#010203"
     const BlockType& mist = world.block_types().back();
     EXPECT_EQ(mist.color, (Color{0xaa, 0xbb, 0xcc}));
     EXPECT_TRUE(mist.see_through && !mist.solid && !mist.liquid);
-    EXPECT_EQ(mist.texture.top, Texture(7U));
+    EXPECT_EQ(mist.texture.top, Texture("ore"));
     EXPECT_EQ(mist.texture.side, Texture("glass"));
     const BlockType& stone = world.block_types()[checked(world.block_id("stone"))];
     EXPECT_EQ(stone.color, (Color{1, 2, 3}));

@@ -1,0 +1,123 @@
+#include "assets/raster.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "assets/decode.hpp"
+#include "assets/pixels.hpp"
+#include "assets/raster_sidecar.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
+
+namespace drumlin::assets {
+namespace {
+
+using Channel = RasterRequest::Channel;
+
+Raster decode_picture(const std::string& path, std::string_view bytes, Channel channel) {
+    Raster raster;
+    raster.is_fraction = true;
+    bool is_black = channel == Channel::grey;
+    bool is_opaque = true;
+    const auto take = [&](std::int64_t row, std::int64_t column, std::int64_t gap,
+                          std::span<const std::uint16_t> rgba) {
+        raster.values.resize(std::max<std::size_t>(raster.values.size(), (row + 1) * raster.width));
+        float* out = &raster.values[row * raster.width + column];
+        for (std::size_t i = 0; i < rgba.size(); i += 4) {
+            constexpr double kUnit = 1.0 / 65535;
+            const float value =
+                channel_of(channel, rgba[i] * kUnit, rgba[i + 1] * kUnit, rgba[i + 2] * kUnit, rgba[i + 3] * kUnit);
+            out[i / 4 * gap] = value;
+            is_black &= value == 0;
+            is_opaque &= rgba[i + 3] == 65535;
+        }
+    };
+    decode_pixels(path, bytes,
+                  {[&](std::int64_t width, std::int64_t height) { start_raster(path, width, height, raster); }, take});
+    if (is_black && !is_opaque)
+        refuse_file(path, "is all black or transparent, so its grey is 0 everywhere",
+                    "add channel = 'alpha' to read what was painted");
+    return raster;
+}
+
+Raster decode_any(const std::string& path, std::string_view bytes, RasterRequest request,
+                  const std::optional<RasterSidecar>& sidecar) {
+    using Type = RasterRequest::Type;
+    const std::string extension = lower_case(as_path(path).extension().string());
+    if (bytes.empty()) refuse_file(path, "is empty");
+    // The first samples of a RAW file can spell any signature.
+    std::optional<Type> implied;
+    if (extension == ".raw" || extension == ".r16") implied = Type::u16;
+    if (extension == ".f32" || extension == ".r32") implied = Type::f32;
+    if (extension == ".r8") implied = Type::u8;
+    if (sidecar && (sidecar->format == "r16" || sidecar->format == "f32"))
+        implied = sidecar->format == "f32" ? Type::f32 : Type::u16;
+    if (!implied && (is_png_or_jpeg(bytes) || is_tiff(bytes))) {
+        if (request.type || request.samples)
+            refuse_file(path, "gives its own size and type", "leave out 'type' and 'samples'");
+        return is_tiff(bytes) ? decode_tiff(path, bytes, request.channel)
+                              : decode_picture(path, bytes, request.channel);
+    }
+    if (!request.type) request.type = implied;
+    if (!request.type) {
+        refuse_file(path, "is not a PNG, a JPEG or a TIFF",
+                    "if it holds bare samples, name it .raw, .r16 or .f32, or give their type, as in type = 'u16'");
+    }
+    if (!request.samples && sidecar) request.samples = sidecar->size;
+    return decode_raw(path, bytes, request);
+}
+
+void settle_holes(const std::string& path, Channel channel, Raster& raster) {
+    // Many elevation models mark holes with the lowest float, and do not say so.
+    const auto has_data = [](float value) { return std::abs(value) <= 1e30F; };
+    if (channel == Channel::alpha && !raster.is_fraction) {
+        for (float& value : raster.values) value = has_data(value) ? 1 : 0;
+        raster.is_fraction = true;
+    }
+    const auto with_data = std::ranges::count_if(raster.values, has_data);
+    if (with_data == 0) refuse_file(path, "has no cell with data");
+    if (with_data == std::ssize(raster.values)) return;
+    for (float& value : raster.values) value = has_data(value) ? value : NAN;
+    fill_holes(raster.values, raster.width, raster.height);
+}
+
+}  // namespace
+
+void start_raster(const std::string& path, std::int64_t width, std::int64_t height, Raster& raster) {
+    if (std::min(width, height) < 1) refuse_file(path, "has no samples");
+    if (std::max(width, height) > kMaxRasterSide || width * height > kMaxRasterSamples) {
+        refuse_file(path,
+                    fmt::format("is {} by {} samples, past the limit of {} million, and {} a side", width, height,
+                                kMaxRasterSamples / 1'000'000, kMaxRasterSide),
+                    "crop it, or scale it down");
+    }
+    raster.width = width;
+    raster.height = height;
+    raster.values.reserve(width * height);
+}
+
+Result<std::shared_ptr<const Raster>> read_raster(const std::string& path, const Assets& files,
+                                                  const RasterRequest& request) {
+    return decoding(path, [&] {
+        const std::string bytes = bytes_of(path, files, kMaxMediaBytes);
+        const std::optional<RasterSidecar> sidecar = read_raster_sidecar(path + ".json", files);
+        Raster raster = decode_any(path, bytes, request, sidecar);
+        settle_holes(path, request.channel, raster);
+        if (!sidecar) return raster;
+        if (sidecar->size != std::array{raster.width, raster.height}) {
+            refuse_file(path,
+                        fmt::format("is {} by {} samples, but '{}.json' describes one of {} by {}", raster.width,
+                                    raster.height, path, sidecar->size[0], sidecar->size[1]),
+                        "if it has been resized, remove that file and give 'size' and 'range'");
+        }
+        raster.step = {sidecar->step, sidecar->step};
+        raster.origin = sidecar->origin;
+        raster.is_export = true;
+        if (raster.is_fraction && request.channel != Channel::alpha) raster.range = sidecar->range;
+        return raster;
+    });
+}
+
+}  // namespace drumlin::assets
