@@ -56,7 +56,7 @@ TEST(Structures, HaveOneBodyAndFitTheirRoom) {
             std::set<std::vector<BlockId>> distinct;
             for (std::uint32_t variant = 0; variant < variants; ++variant) {
                 SCOPED_TRACE(testing::Message() << shape.name << " of size " << size << ", variant " << variant);
-                const Structure& made = stock->model(variant, 1, 0).structure;
+                const Structure& made = stock->specimen(variant, 1, 0).structure;
                 ASSERT_EQ(part_at(made, {}), kBody);
                 ASSERT_EQ(joined_body(made), std::ranges::count(made.blocks, kBody));
                 // One that touched the edge might have been cut off there.
