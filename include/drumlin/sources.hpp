@@ -38,11 +38,22 @@ struct ChunkStreamOptions {
 [[nodiscard]] StreamSource<ChunkMesh> source_of(const VoxelWorld& voxels, const ChunkStreamOptions& options = {});
 [[nodiscard]] inline ChunkPos chunk_of(const PieceKey& key) { return {key.x, key.y, key.z}; }
 
+/// What the survey of a column of chunks found.
+struct ChunkColumn {
+    std::int64_t x = 0;
+    std::int64_t z = 0;
+    std::int64_t lowest = 0;           ///< Chunks beneath this are buried.
+    std::vector<std::int64_t> chunks;  ///< Those from it up that may hold more than air, rising. All are loaded.
+};
+/// The level of a column's key. A chunk's is 0.
+inline constexpr int kColumnLevel = 1;
+
 namespace streaming {
 
 struct Made {
     std::shared_ptr<const void> piece;
-    std::size_t bytes = 0;  ///< A piece of 0 bytes is not for the host.
+    std::size_t bytes = 0;                   ///< A piece of 0 bytes is not for the host.
+    std::shared_ptr<const void> notes = {};  ///< What the streamer keeps for its own plans.
 };
 using Maker = std::function<Result<Made>(const PieceKey&)>;
 
@@ -59,6 +70,9 @@ template <class Piece>
 
 [[nodiscard]] std::shared_ptr<const Form> pages_of(const Quadtree& quadtree, Maker make);
 [[nodiscard]] std::shared_ptr<const Form> rings_of(const Quadtree& quadtree, const RingOptions& options, Maker make);
+[[nodiscard]] std::shared_ptr<const Form> columns_of(const VoxelWorld& voxels, const ChunkStreamOptions& options,
+                                                     Maker make_chunk,
+                                                     std::function<Result<Made>(const ChunkColumn&)> make_column);
 
 }  // namespace streaming
 
@@ -77,6 +91,18 @@ template <class Tile>
 [[nodiscard]] StreamSource<Tile> ring_source(const Quadtree& quadtree, const RingOptions& options,
                                              std::function<Result<Tile>(const PieceKey&)> make) {
     return {streaming::rings_of(quadtree, options, streaming::maker_of(std::move(make)))};
+}
+
+/// Loaded as the meshes of chunks are, but `options.mesh` is not read, and every chunk and column has a piece. So a
+/// host can tell when it has all of a column. `visible()` lists none of them.
+template <class Piece>
+[[nodiscard]] StreamSource<Piece> chunk_source(const VoxelWorld& voxels, const ChunkStreamOptions& options,
+                                               std::function<Result<Piece>(const PieceKey&)> make_chunk,
+                                               std::function<Result<Piece>(const ChunkColumn&)> make_column) {
+    return {streaming::columns_of(voxels, options, streaming::maker_of(std::move(make_chunk)),
+                                  [typed = std::move(make_column)](const ChunkColumn& column) {
+                                      return typed(column).map(streaming::made_of<Piece>);
+                                  })};
 }
 
 }  // namespace drumlin

@@ -1,4 +1,4 @@
-// Voxels. A column of chunks is surveyed first, as a piece that the host never sees, to learn which of them can show.
+// Voxels. A column of chunks is surveyed first, to learn which of them can show.
 
 #include <fmt/format.h>
 
@@ -15,7 +15,6 @@ namespace {
 
 using world::or_throw;
 
-constexpr int kColumnLevel = 1;
 constexpr double kSide = kChunkSide;
 
 PieceKey column_of(const PieceKey& key) { return {key.x, key.z, kColumnLevel}; }
@@ -24,18 +23,13 @@ std::int64_t block_at(double position) {
 }
 std::int64_t chunk_at(double position) { return block_at(position) >> 5; }
 
-struct Column {
-    std::int64_t lowest = 0;           ///< Chunks beneath this are buried.
-    std::vector<std::int64_t> chunks;  ///< Those from it up that may hold more than air.
-};
-
 class Surveyor {
   public:
     Surveyor(const World& world, int depth) : world_(world), depth_(depth) {
         if (Result<Field> solid = world.field("solid"); solid && solid->depends_on_y()) solid_ = *solid;
     }
 
-    [[nodiscard]] Column survey(const PieceKey& key) const {
+    [[nodiscard]] ChunkColumn survey(const PieceKey& key) const {
         const double x = static_cast<double>(key.x) * kSide;
         const double z = static_cast<double>(key.z) * kSide;
         // Cliffs show down to the ground next door.
@@ -48,7 +42,7 @@ class Surveyor {
         const Layers own = layers_of({x, z, kSide, kSide});
         const std::int64_t low = std::min({layers_of({west, z, width, kSide}).low,
                                            layers_of({x, north, kSide, depth}).low, floor_beneath(x, z, own.low)});
-        Column column{chunk_at(static_cast<double>(low - depth_)), {}};
+        ChunkColumn column{key.x, key.z, chunk_at(static_cast<double>(low - depth_)), {}};
         list_chunks(key, column.lowest, chunk_at(static_cast<double>(own.high - 1)) + 1, column.chunks);
         return column;
     }
@@ -91,14 +85,14 @@ class Surveyor {
 
 class Columns final : public Layout {
   public:
-    Columns(const Quadtree& quadtree, VoxelWorld voxels, double reach)
-        : Layout(quadtree), voxels_(std::move(voxels)), reach_(reach) {
+    Columns(const Quadtree& quadtree, VoxelWorld voxels, double reach, bool selects)
+        : Layout(quadtree), voxels_(std::move(voxels)), reach_(reach), selects_(selects) {
         note_edits();
     }
 
-    void follow(const PieceKey& key, const void* piece, const Want& want) const override {
-        if (key.level != kColumnLevel || piece == nullptr) return;
-        for (const std::int64_t y : static_cast<const Column*>(piece)->chunks) want({key.x, key.z, 0, y});
+    void follow(const PieceKey& key, const void* notes, const Want& want) const override {
+        if (key.level != kColumnLevel || notes == nullptr) return;
+        for (const std::int64_t y : static_cast<const ChunkColumn*>(notes)->chunks) want({key.x, key.z, 0, y});
     }
 
     [[nodiscard]] std::vector<PieceKey> take_stale(const Want& want) override {
@@ -127,13 +121,16 @@ class Columns final : public Layout {
         if (!Layout::covers(place, radius, find)) return false;
         const Position& at = focus().at;
         if (std::hypot(place.x - at.x, place.y - at.y, place.z - at.z) <= reach_ + kSlack) return true;
-        const auto* column = static_cast<const Column*>(find({chunk_at(place.x), chunk_at(place.z), kColumnLevel}));
+        const auto* column =
+            static_cast<const ChunkColumn*>(find({chunk_at(place.x), chunk_at(place.z), kColumnLevel}));
         return column == nullptr || chunk_at(place.y) >= column->lowest;
     }
 
     [[nodiscard]] double distance(const PieceKey& key, const Position& from) const override {
         return Layout::distance({key.x, key.z}, from);
     }
+
+    [[nodiscard]] bool selects() const override { return selects_; }
 
     [[nodiscard]] std::vector<Visible> select(const Holdings& holdings) override {
         std::vector<Visible> visible;
@@ -179,35 +176,48 @@ class Columns final : public Layout {
 
     VoxelWorld voxels_;
     double reach_;
+    bool selects_;
     std::uint64_t revision_ = 0;
     std::unordered_map<PieceKey, std::set<std::int64_t>, PieceKey::Hash> edited_;  // By column.
 };
 
 }  // namespace
-}  // namespace drumlin::streaming
 
-namespace drumlin {
-
-StreamSource<ChunkMesh> source_of(const VoxelWorld& voxels, const ChunkStreamOptions& options) {
-    using namespace streaming;
-    const auto layout = [voxels, options]() -> Result<std::unique_ptr<Layout>> {
+std::shared_ptr<const Form> columns_of(const VoxelWorld& voxels, const ChunkStreamOptions& options, Maker make_chunk,
+                                       std::function<Result<Made>(const ChunkColumn&)> make_column) {
+    const auto layout = [voxels, options, selects = !make_column]() -> Result<std::unique_ptr<Layout>> {
         if (!(options.reach >= 0 && options.reach <= 512))
             return fail(fmt::format("the reach must be from 0 to 512 blocks, not {}", options.reach));
         if (options.depth < 0 || options.depth > 8192)
             return fail(fmt::format("the depth must be from 0 to 8192 blocks, not {}", options.depth));
         return Quadtree::create(1, kChunkSide, voxels.world().bounds()).map([&](const Quadtree& quadtree) {
-            return std::unique_ptr<Layout>(std::make_unique<Columns>(quadtree, voxels, options.reach));
+            return std::unique_ptr<Layout>(std::make_unique<Columns>(quadtree, voxels, options.reach, selects));
         });
     };
     const auto surveyor = std::make_shared<const Surveyor>(voxels.world(), options.depth);
-    const auto make = [voxels, options, surveyor](const PieceKey& key) {
-        if (key.level == kColumnLevel)
-            return catching_failure([&] { return Made{std::make_shared<const Column>(surveyor->survey(key))}; });
-        return voxels.mesh(chunk_of(key), options.mesh).map([](ChunkMesh mesh) {
-            return mesh.empty() ? Made{} : made_of(std::move(mesh));
+    const auto make = [surveyor, chunk = std::move(make_chunk), column = std::move(make_column)](const PieceKey& key) {
+        if (key.level != kColumnLevel) return chunk(key);
+        return catching_failure([&] {
+            const auto survey = std::make_shared<const ChunkColumn>(surveyor->survey(key));
+            Made made = column ? or_throw(column(*survey)) : Made{};
+            made.notes = survey;
+            return made;
         });
     };
-    return {std::make_shared<const Form>(Form{layout, make})};
+    return std::make_shared<const Form>(Form{layout, make});
+}
+
+}  // namespace drumlin::streaming
+
+namespace drumlin {
+
+StreamSource<ChunkMesh> source_of(const VoxelWorld& voxels, const ChunkStreamOptions& options) {
+    const auto make = [voxels, options](const PieceKey& key) {
+        return voxels.mesh(chunk_of(key), options.mesh).map([](ChunkMesh mesh) {
+            return mesh.empty() ? streaming::Made{} : streaming::made_of(std::move(mesh));
+        });
+    };
+    return {streaming::columns_of(voxels, options, make, {})};
 }
 
 }  // namespace drumlin

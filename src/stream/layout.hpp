@@ -18,7 +18,7 @@ struct Rank {
 };
 
 using Want = std::function<void(const PieceKey&)>;
-/// Gives a piece that is not for the host, or null if it has not been made.
+/// Gives a piece's notes, or null if it has not been made.
 using Find = std::function<const void*(const PieceKey&)>;
 
 /// What the host has been given, in order of key.
@@ -42,7 +42,7 @@ class Layout {
     void plan(const Focus& focus, const Want& want, const Find& find);
 
     /// Asks for the pieces that one just made has revealed.
-    virtual void follow(const PieceKey& /*key*/, const void* /*piece*/, const Want& /*want*/) const {}
+    virtual void follow(const PieceKey& /*key*/, const void* /*notes*/, const Want& /*want*/) const {}
     /// The pieces that edits have changed since the last call. It asks for those in range.
     [[nodiscard]] virtual std::vector<PieceKey> take_stale(const Want& /*want*/) { return {}; }
 
@@ -54,6 +54,8 @@ class Layout {
     [[nodiscard]] virtual bool covers(const Position& place, double radius, const Find& find) const;
     /// Along the ground, to the nearest point of the piece.
     [[nodiscard]] virtual double distance(const PieceKey& key, const Position& from) const;
+    /// False if the host chooses what to draw, and `select` is not to be called.
+    [[nodiscard]] virtual bool selects() const { return true; }
     [[nodiscard]] virtual std::vector<Visible> select(const Holdings& holdings) = 0;
 
   protected:

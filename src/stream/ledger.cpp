@@ -25,7 +25,7 @@ Result<bool> Ledger::focus(const Focus& focus) {
 Find Ledger::finder() const {
     return [this](const PieceKey& key) {
         const auto found = entries_.find(key);
-        return found == entries_.end() ? nullptr : found->second.piece.get();
+        return found == entries_.end() ? nullptr : found->second.notes.get();
     };
 }
 
@@ -144,13 +144,15 @@ void Ledger::accept(Entry& entry, Made made) {
     entry.made = true;
     entry.bytes = made.bytes;
     entry.piece = std::move(made.piece);
+    entry.notes = std::move(made.notes);
     entry.undelivered = made.bytes > 0;
-    if (entry.wanted) layout_->follow(entry.rank.key, entry.piece.get(), [this](const PieceKey& key) { want(key); });
+    if (entry.wanted) layout_->follow(entry.rank.key, entry.notes.get(), [this](const PieceKey& key) { want(key); });
 }
 
 void Ledger::drop(Entry& entry) {
     if (std::exchange(entry.made, false)) bytes_ -= entry.bytes;
     entry.piece.reset();
+    entry.notes.reset();
     entry.undelivered = false;
     if (!std::exchange(entry.with_host, false)) return;
     news_.removed.push_back(entry.rank.key);
@@ -191,7 +193,8 @@ Update<void> Ledger::poll(std::size_t most, std::vector<Visible>& visible) {
     Update<void> update = std::exchange(news_, {});
     deliver(most, update);
     if (std::exchange(reselect_, false) || !update.added.empty()) {
-        std::vector<Visible> now = has_plan_ ? layout_->select(holdings()) : std::vector<Visible>();
+        std::vector<Visible> now =
+            has_plan_ && layout_->selects() ? layout_->select(holdings()) : std::vector<Visible>();
         update.redraw = !update.added.empty() || now != visible;
         visible = std::move(now);
     }

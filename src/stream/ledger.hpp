@@ -44,7 +44,8 @@ class Ledger {
     struct Entry {
         Rank rank;                          ///< Holds the key.
         std::shared_ptr<const void> piece;  ///< Until it is delivered.
-        std::size_t bytes = 0;              ///< Remembered when the budget drops it.
+        std::shared_ptr<const void> notes;
+        std::size_t bytes = 0;  ///< Remembered when the budget drops it.
         bool wanted = false;
         bool was_wanted = false;  ///< By the plan before.
         bool made = false;
