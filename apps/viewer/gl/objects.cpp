@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "gl/context.hpp"
+
 namespace drumlin::viewer::gl {
 namespace {
 
@@ -20,6 +22,10 @@ GLint integer(GLenum what) {
     return value;
 }
 
+Name texture_name() {
+    return generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); });
+}
+
 }  // namespace
 
 Buffer::Buffer() : name_(generate(glGenBuffers, [](GLuint name) { glDeleteBuffers(1, &name); })) {}
@@ -30,6 +36,23 @@ void Buffer::upload_bytes(std::span<const std::byte> bytes, GLenum usage) {
     bytes_ = bytes.size();
 }
 
+void Buffer::resize(std::size_t bytes) {
+    Buffer resized;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, resized.id());
+    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_DRAW);
+    resized.bytes_ = bytes;
+    if (const std::size_t kept = std::min(bytes, bytes_); kept > 0) {
+        glBindBuffer(GL_COPY_READ_BUFFER, id());
+        glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, static_cast<GLsizeiptr>(kept));
+    }
+    *this = std::move(resized);
+}
+
+void Buffer::write(std::size_t offset, std::span<const std::byte> bytes) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, id());
+    glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(offset), std::ssize(bytes), bytes.data());
+}
+
 VertexArray::VertexArray() : name_(generate(glGenVertexArrays, [](GLuint name) { glDeleteVertexArrays(1, &name); })) {}
 
 void VertexArray::bind() const { glBindVertexArray(name_.get()); }
@@ -37,8 +60,7 @@ void VertexArray::bind() const { glBindVertexArray(name_.get()); }
 void VertexArray::set_attribute(const Buffer& buffer, const Attribute& attribute) {
     bind();
     glBindBuffer(GL_ARRAY_BUFFER, buffer.id());
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-    const auto* offset = reinterpret_cast<const void*>(attribute.offset);
+    const void* offset = at_offset(attribute.offset);
     if (attribute.as == Attribute::As::integer) {
         glVertexAttribIPointer(attribute.location, attribute.components, attribute.type, attribute.stride, offset);
     } else {
@@ -55,7 +77,7 @@ void VertexArray::set_indices(const Buffer& buffer) {
 }
 
 Texture::Texture(glm::ivec2 size, const TextureFormat& format, const void* texels, const Sampling& sampling)
-    : name_(generate(glGenTextures, [](GLuint name) { glDeleteTextures(1, &name); })),
+    : name_(texture_name()),
       size_(size),
       format_(format),
       mipmaps_(sampling.minify != GL_LINEAR && sampling.minify != GL_NEAREST) {
@@ -90,6 +112,42 @@ void Texture::bind(int unit) const {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(GL_TEXTURE_2D, id());
 }
+
+TextureArray::TextureArray(int side, int layers, std::span<const std::vector<glm::u8vec4>> levels)
+    : name_(texture_name()) {
+    glBindTexture(GL_TEXTURE_2D_ARRAY, name_.get());
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_LEVEL, static_cast<GLint>(levels.size()) - 1);
+    for (int level = 0; level < std::ssize(levels); ++level) {
+        glTexImage3D(GL_TEXTURE_2D_ARRAY, level, GL_RGBA8, side >> level, side >> level, layers, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, levels[level].data());
+    }
+}
+
+void TextureArray::bind(int unit, bool is_smooth) const {
+    static const bool can_stretch = epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic");
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_2D_ARRAY, name_.get());
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAG_FILTER, is_smooth ? GL_LINEAR : GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER,
+                    is_smooth ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_NEAREST);
+    if (can_stretch) {
+        // A software renderer takes many times as long over it.
+        const bool stretches = is_smooth && !is_software_renderer();
+        glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MAX_ANISOTROPY_EXT, stretches ? 8 : 1);
+    }
+}
+
+int TextureArray::most_layers() { return integer(GL_MAX_ARRAY_TEXTURE_LAYERS); }
+
+BufferTexture::BufferTexture() : name_(texture_name()) {}
+
+void BufferTexture::bind(int unit, const Buffer& buffer) const {
+    glActiveTexture(GL_TEXTURE0 + unit);
+    glBindTexture(GL_TEXTURE_BUFFER, name_.get());
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32UI, buffer.id());
+}
+
+std::size_t BufferTexture::most_texels() { return static_cast<std::size_t>(integer(GL_MAX_TEXTURE_BUFFER_SIZE)); }
 
 Framebuffer::Framebuffer(glm::ivec2 size)
     : name_(generate(glGenFramebuffers, [](GLuint name) { glDeleteFramebuffers(1, &name); })), size_(size) {}

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <drumlin/color.hpp>
 #include <drumlin/result.hpp>
+#include <glm/ext/vector_uint4_sized.hpp>
 #include <glm/vec2.hpp>
 #include <optional>
 #include <span>
@@ -48,6 +49,9 @@ class Buffer {
     void upload(const Items& items, GLenum usage = GL_STATIC_DRAW) {
         upload_bytes(std::as_bytes(std::span(items)), usage);
     }
+    /// Keeps the contents that fit.
+    void resize(std::size_t bytes);
+    void write(std::size_t offset, std::span<const std::byte> bytes);
     [[nodiscard]] GLuint id() const { return name_.get(); }
     [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
@@ -57,6 +61,10 @@ class Buffer {
     Name name_;
     std::size_t bytes_ = 0;
 };
+
+/// For a draw call, which takes an offset into a buffer as a pointer.
+// NOLINTNEXTLINE(performance-no-int-to-ptr)
+[[nodiscard]] inline const void* at_offset(std::size_t bytes) { return reinterpret_cast<const void*>(bytes); }
 
 /// Where a vertex shader's input lies in a buffer.
 struct Attribute {
@@ -92,6 +100,7 @@ struct TextureFormat {
 };
 inline constexpr TextureFormat kRgb8{GL_RGB8, GL_RGB, GL_UNSIGNED_BYTE};
 inline constexpr TextureFormat kRgba8{GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE};
+inline constexpr TextureFormat kByte{GL_R8, GL_RED, GL_UNSIGNED_BYTE};
 inline constexpr TextureFormat kFloat{GL_R32F, GL_RED, GL_FLOAT};
 inline constexpr TextureFormat kDepth{GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT};
 
@@ -120,6 +129,32 @@ class Texture {
     glm::ivec2 size_;
     TextureFormat format_;
     bool mipmaps_;
+};
+
+/// Square pictures of one size that repeat, in RGBA8. Each method leaves it bound to the active unit.
+class TextureArray {
+  public:
+    /// `levels` is every mipmap from the largest, each with all the layers.
+    TextureArray(int side, int layers, std::span<const std::vector<glm::u8vec4>> levels);
+
+    /// A smooth one blends texels and mipmaps, and stays sharp at a glance where the driver can.
+    void bind(int unit, bool is_smooth) const;
+    [[nodiscard]] static int most_layers();
+
+  private:
+    Name name_;
+};
+
+/// Lets a shader read a buffer as texels of four 32-bit words.
+class BufferTexture {
+  public:
+    BufferTexture();
+
+    void bind(int unit, const Buffer& buffer) const;
+    [[nodiscard]] static std::size_t most_texels();
+
+  private:
+    Name name_;
 };
 
 /// Something to draw on besides the window.

@@ -13,6 +13,8 @@ namespace drumlin::viewer::gl {
 
 class Program {
   public:
+    /// Draws nothing.
+    Program() : name_(0, nullptr) {}
     /// From two files in any view's `shaders` folder, by bare name. They have no `#version` line, and may
     /// `#include "others"` from those folders. `prelude` comes before both, for `#define`s.
     [[nodiscard]] static Result<Program> load(std::string_view vertex_file, std::string_view fragment_file,

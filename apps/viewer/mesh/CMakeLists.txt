@@ -1,16 +1,13 @@
 viewer_part(mesh
   camera.cpp
-  canvas.cpp
+  clearing.cpp
   design.cpp
-  frame_block.cpp
   ground_maps.cpp
   land.cpp
   loader.cpp
   mesh_scene.cpp
   painter.cpp
   patch.cpp
-  patterns.cpp
-  programs.cpp
-  shadows.cpp
+  shot.cpp
   viewpoint.cpp)
-target_link_libraries(viewer_mesh PUBLIC viewer_gl)
+target_link_libraries(viewer_mesh PUBLIC viewer_outdoors)

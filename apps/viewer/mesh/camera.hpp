@@ -3,7 +3,7 @@
 #include <functional>
 #include <optional>
 
-#include "mesh/geometry.hpp"
+#include "outdoors/geometry.hpp"
 
 namespace drumlin::viewer::mesh {
 

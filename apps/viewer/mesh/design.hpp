@@ -3,8 +3,8 @@
 #include <drumlin/sources.hpp>
 #include <vector>
 
-#include "mesh/geometry.hpp"
-#include "mesh/profile.hpp"
+#include "outdoors/geometry.hpp"
+#include "outdoors/profile.hpp"
 
 namespace drumlin::viewer::mesh {
 

@@ -10,9 +10,6 @@
 
 namespace drumlin::viewer::mesh {
 
-/// Texels beyond each side of the patch, so that filtering joins it to its neighbours. The parent's map has half.
-inline constexpr int kMapBorder = 2;
-
 /// A square of texels, north row first.
 struct GroundMap {
     int side = 0;

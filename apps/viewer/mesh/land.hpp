@@ -5,8 +5,8 @@
 #include <unordered_map>
 
 #include "gl/objects.hpp"
-#include "mesh/geometry.hpp"
 #include "mesh/patch.hpp"
+#include "outdoors/geometry.hpp"
 
 namespace drumlin::viewer::mesh {
 

@@ -7,16 +7,14 @@
 
 #include "gl/context.hpp"
 #include "mesh/camera.hpp"
-#include "mesh/canvas.hpp"
 #include "mesh/loader.hpp"
 #include "mesh/painter.hpp"
 #include "mesh/viewpoint.hpp"
+#include "outdoors/canvas.hpp"
 
 namespace drumlin::viewer {
 namespace mesh {
 namespace {
-
-constexpr double kUsualDistance = 40000;
 
 /// Finds viewpoints on a thread of its own. Only the last one asked for is given.
 class Scout {
@@ -60,7 +58,7 @@ class Scout {
 
 class MeshScene final : public Scene {
   public:
-    explicit MeshScene(const Host& host) : loader_(host), scout_(host.wake) { scout_.ask({}); }
+    explicit MeshScene(const Host& host) : loader_(host), scout_(host.wake), models_(host) { scout_.ask({}); }
 
     void set_world(const World& world) override {
         if (!world_ || world_->view().speed.has_value() != world.view().speed.has_value())
@@ -115,12 +113,10 @@ class MeshScene final : public Scene {
     }
 
     void draw() override {
-        const Profile profile = shot_.land != nullptr ? shot_.land->design().profile : profile_of(quality());
-        const Painter::Style style{wireframe(), settings_.show_bounds};
+        const Profile profile = this->profile();
         const bool may_repeat = profile.yields && loader_.has_just_begun();
-        const auto drawn = canvas_.draw({size_, style.wireframe, is_changing_, may_repeat}, profile, [&](int rows) {
-            return painter_.paint(shot_, profile, style, rows, shadows_);
-        });
+        const auto drawn = canvas_.draw({size_, wireframe(), is_changing_, may_repeat}, profile,
+                                        std::bind_front(&MeshScene::paint, this));
         draw_error_ = drawn ? std::nullopt : std::optional(drawn.error());
     }
 
@@ -129,10 +125,12 @@ class MeshScene final : public Scene {
             focus_altitude_ != camera_.altitude() || (only_view_ && only_view_ != frustum() && !loader_.is_loading());
         const bool catching_up =
             !scout_.is_busy() && (needs_design_ || loader_.has_backlog() || shadows_.is_behind() || is_displaced);
-        return {.loading = scout_.is_busy() || loader_.is_loading() || catching_up,
+        return {.loading = scout_.is_busy() || loader_.is_loading() || models_.is_loading() || catching_up,
                 .moving = scout_.needs_poll() || camera_.is_moving() || catching_up,
                 .current = !needs_design_ && loader_.is_current(),
-                .error = draw_error_ ? draw_error_ : loader_.error(),
+                .error = draw_error_       ? draw_error_
+                         : loader_.error() ? loader_.error()
+                                           : models_.error(),
                 .settings = {.distance = distance(),
                              .quality = quality(),
                              .wireframe = wireframe(),
@@ -147,8 +145,8 @@ class MeshScene final : public Scene {
                 {"Above ground", fmt::format("{:.0f} m", camera_.altitude())},
                 {"Tiles",
                  fmt::format("{} in view, {} loaded, {} waiting", shot_.in_view.size(), stats.pieces, stats.waiting)},
-                {"Triangles", fmt::format("{}", painter_.counts().triangles)},
-                {"Plants", fmt::format("{}", painter_.counts().plants)},
+                {"Triangles", fmt::format("{}", painter_.counts().triangles + models_.counts().triangles)},
+                {"Plants", fmt::format("{}", painter_.counts().plants + models_.counts().models)},
                 {"Tile memory", fmt::format("{:.0f} MB", static_cast<double>(stats.bytes) / 1e6)}};
     }
 
@@ -156,6 +154,10 @@ class MeshScene final : public Scene {
 
   private:
     [[nodiscard]] Quality quality() const { return settings_.quality.value_or(usual_quality_); }
+
+    [[nodiscard]] Profile profile() const {
+        return shot_.land != nullptr ? shot_.land->design().profile : profile_of(quality());
+    }
 
     [[nodiscard]] bool wireframe() const { return settings_.wireframe.value_or(world_ && world_->view().wireframe); }
 
@@ -166,10 +168,9 @@ class MeshScene final : public Scene {
         return settings_.distance.value_or(asked.value_or(view.fog.value_or(kUsualDistance)));
     }
 
-    /// From high up, the usual distance would show only a disc.
     [[nodiscard]] double reach() const {
         const bool is_usual = !settings_.distance && distance() == kUsualDistance;
-        return is_usual ? std::clamp(16 * camera_.altitude(), kUsualDistance, 1e7) : distance();
+        return is_usual ? usual_reach(camera_.altitude()) : distance();
     }
 
     [[nodiscard]] Surroundings surroundings() const {
@@ -195,27 +196,45 @@ class MeshScene final : public Scene {
     }
 
     void frame_shot() {
-        shot_.pose = camera_.pose();
-        shot_.altitude = camera_.altitude();
-        shot_.reach = reach();
-        shot_.land = loader_.land();
-        shot_.in_view.clear();
-        const Frustum frustum = this->frustum();
-        std::vector<std::pair<double, const Shown*>> seen;
-        for (const Shown& patch : shot_.land != nullptr ? shot_.land->shown() : std::span<const Shown>()) {
-            if (frustum.may_see(patch.bounds, kOverhang))
-                seen.emplace_back(patch.bounds.distance_to(shot_.pose.eye), &patch);
-        }
-        std::ranges::sort(seen);
-        for (const auto& [range, patch] : seen) shot_.in_view.push_back(patch);
+        const Land* land = shot_.land = loader_.land();
+        Outlook& outlook = shot_.outlook;
+        outlook = {.pose = camera_.pose(),
+                   .altitude = camera_.altitude(),
+                   .reach = reach(),
+                   .world = land != nullptr ? &land->design().world : nullptr,
+                   .cell = land != nullptr ? land->design().quadtree().cell(0) : 1};
+        const bool is_shaded = land != nullptr && !wireframe();
+        is_shaded ? models_.set_world(*outlook.world, quality(), distance()) : models_.clear();
+        models_.update({outlook.pose.eye, glm::radians(kFieldOfView) / size_.y, outlook.altitude});
+
         // The farther the near plane, the finer the depth. Walls hang below their patches.
-        const double nearest = seen.empty() ? 0 : std::min(seen.front().first / 2, shot_.altitude / 2) - kOverhang;
-        shot_.projection = frustum.projection(std::max(nearest, 0.7));
-        if (shot_.land != nullptr && !wireframe()) {
-            shadows_.plan(*shot_.land, loader_.revision(), shot_.in_view);
+        const Frustum frustum = this->frustum();
+        const double nearest = std::min(shot_.cull(frustum), outlook.altitude) / 2 - kOverhang;
+        outlook.projection = frustum.projection(std::max(std::min(nearest, models_.clearance()), 0.7));
+        if (!is_shaded) return shadows_.clear();
+        shadows_.plan(shot_.shadow_needs(models_.prop_bounds()), loader_.revision() + models_.revision(),
+                      {profile().shadow_pixels, profile().shadow_rest});
+    }
+
+    Result<void> paint(int rows) {
+        const Outlook& outlook = shot_.outlook;
+        outdoors_.begin(outlook, profile(), rows);
+        auto cast = shadows_.refresh(outlook.pose.eye, [&](const Shadows::Casting& casting) {
+            painter_.cast(shot_, casting);
+            models_.cast(casting.projection);
+        });
+        if (!cast) return cast;
+        if (wireframe()) {
+            painter_.draw_wireframe(shot_);
         } else {
-            shadows_.clear();
+            std::vector<models::ShadowMap> maps;
+            shadows_.list(outlook.pose.eye, maps);
+            models_.draw(outlook.projection, maps);
+            painter_.draw(shot_, shadows_);
+            outdoors_.draw_backdrop(outlook, shot_.has_open_sea());
         }
+        if (settings_.show_bounds) painter_.draw_outlines(shot_);
+        return outdoors_.finish();
     }
 
     Quality usual_quality_ = gl::is_software_renderer() ? Quality::low : Quality::medium;
@@ -232,7 +251,9 @@ class MeshScene final : public Scene {
     bool is_changing_ = true;
     Shot shot_;
     Shadows shadows_;
-    Painter painter_;
+    Outdoors outdoors_;
+    Painter painter_{outdoors_};
+    models::Models models_;
     Canvas canvas_;
     std::optional<Error> draw_error_;
 };

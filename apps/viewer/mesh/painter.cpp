@@ -1,70 +1,89 @@
 #include "mesh/painter.hpp"
 
+#include <glm/gtc/matrix_transform.hpp>
+
 namespace drumlin::viewer::mesh {
 namespace {
 
-using Patches = std::span<const Shown* const>;
+// A software renderer runs both sides of every branch, so land, water and shores each have a program.
+constexpr Shaders kLand{"ground.vert", "ground.frag", "#define LAND 1\n#define WATER 0"};
+constexpr Shaders kOpenWater{"ground.vert", "ground.frag", "#define LAND 0\n#define WATER 1"};
+constexpr Shaders kShore{"ground.vert", "ground.frag", "#define LAND 1\n#define WATER 1"};
+constexpr Shaders kGroundCaster{"ground.vert", "ground_caster.frag", "#define CASTER"};
+constexpr Shaders kWall{"ground.vert", "wall.frag", "#define WALL"};
+constexpr Shaders kWire{"ground.vert", "line.frag"};
+constexpr Shaders kPlant{"plant.vert", "plant.frag"};
+constexpr Shaders kPlantCaster{"plant.vert", "depth.frag"};
 
-// NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-const void* at_offset(std::size_t bytes) { return reinterpret_cast<const void*>(bytes); }
-
-Pass pass_for(const Patch& patch) { return !patch.has_water ? Pass::land : patch.has_land ? Pass::shore : Pass::water; }
-
-void reset_state() {
-    for (const GLenum feature : {GL_BLEND, GL_SCISSOR_TEST, GL_STENCIL_TEST, GL_FRAMEBUFFER_SRGB}) glDisable(feature);
-    for (const GLenum feature : {GL_DEPTH_TEST, GL_CULL_FACE}) glEnable(feature);
-    glDepthFunc(GL_LEQUAL);
-    glDepthMask(GL_TRUE);
-    glClearColor(0, 0, 0, 1);
+const Shaders& shaders_for(const Patch& patch) {
+    return !patch.has_water ? kLand : patch.has_land ? kShore : kOpenWater;
 }
 
 }  // namespace
 
-/// The parts of one frame.
+/// The parts of one picture or shadow map.
 class Painter::Passes {
   public:
-    Passes(Painter& painter, const Programs& programs, const Shot& shot, const Shadows& shadows)
-        : painter_(painter), programs_(programs), shot_(shot), shadows_(shadows) {}
+    Passes(Painter& painter, const Shot& shot, const glm::mat4& projection, const Clearing* clearing)
+        : painter_(painter), shot_(shot), eye_(shot.outlook.pose.eye), projection_(projection), clearing_(clearing) {}
 
-    void cast(Patches casters, const glm::mat4& projection) {
+    void cast(const Shadows::Casting& casting, int finest_map) {
+        if (shot_.land == nullptr) return;
+        std::vector<const Shown*> casters;
+        for (const Shown& patch : shot_.land->shown()) {
+            if (shadow_map_for(patch) >= finest_map && casting.is_shaded_by(patch.bounds)) casters.push_back(&patch);
+        }
         // The sun may be below the edge of a world, or a slope's back.
         glDisable(GL_CULL_FACE);
-        const gl::Program& ground = programs_.use(Pass::ground_caster, projection);
         for (const Shown* patch : casters) {
-            if (patch->loaded->patch->has_land) draw_grid(ground, *patch, design().profile.tolerance);
+            if (patch->loaded->patch->has_land && use(kGroundCaster, *patch))
+                draw_grid(*patch, design().profile.tolerance);
         }
         glEnable(GL_CULL_FACE);
-        const gl::Program& plants = programs_.use(Pass::plant_caster, projection);
-        for (const Shown* patch : casters) draw_plants(plants, *patch, 1);
+        for (const Shown* patch : casters) {
+            if (patch->loaded->plants && use(kPlantCaster, *patch)) draw_plants(*patch, 1);
+        }
     }
 
-    void shaded() {
-        const gl::Program& plants = use(Pass::plant);
+    void plants(const Shadows& shadows) {
         for (const Shown* patch : shot_.in_view) {
-            if (!patch->loaded->plants) continue;
-            bind_shadow(plants, *patch);
-            draw_plants(plants, *patch, 2);
+            if (!patch->loaded->plants || !use(kPlant, *patch)) continue;
+            bind_shadow(shadows, *patch);
+            draw_plants(*patch, 2);
         }
-        std::optional<Pass> pass;
-        const gl::Program* program = nullptr;
+    }
+
+    void ground(const Shadows& shadows, Clearing::Ground kept) {
         for (const Shown* patch : shot_.in_view) {
-            const Pass needed = pass_for(*patch->loaded->patch);
-            if (std::exchange(pass, needed) != needed) program = &use(needed);
-            bind_shadow(*program, *patch);
+            if (!use(shaders_for(*patch->loaded->patch), *patch, kept)) continue;
+            bind_shadow(shadows, *patch);
             patch->loaded->cover.bind(kCoverUnit);
             patch->loaded->shape.bind(kShapeUnit);
-            draw_grid(*program, *patch, design().profile.tolerance);
+            draw_grid(*patch, design().profile.tolerance);
         }
-        walls();
-        backdrop();
+    }
+
+    /// A world with bounds stands in its sea, or is a block of ground in the sky.
+    void walls() {
+        const std::optional<Area> bounds = shot_.land != nullptr ? design().world.bounds() : std::nullopt;
+        if (!bounds) return;
+        const double thickness = 0.04 * std::max(bounds->width, bounds->depth);
+        const double foot = design().world.sea_level().value_or(shot_.land->lowest() - thickness);
+        for (const Shown& shown : shot_.land->shown()) {
+            const Patch& patch = *shown.loaded->patch;
+            const int count = static_cast<int>(patch.vertices.size()) - patch.grid_vertices();
+            if (count == 0 || patch.bounds.y.high <= foot || !use(kWall, shown)) continue;
+            bind_ground(shown, foot);
+            glDrawArrays(GL_TRIANGLES, patch.grid_vertices(), count);
+        }
     }
 
     /// The classic flyover shows every line. Rings of detail would be a thicket, so there hills hide what is behind.
     void wireframe() {
-        const gl::Program& program = use(Pass::wire);
+        program_ = &painter_.outdoors_.programs().use(kWire, projection_);
         const auto draw_all = [&](float brightness) {
-            program.set("ink", glm::vec3(brightness));
-            for (const Shown* patch : shot_.in_view) draw_grid(program, *patch, 0);
+            program_->set("ink", glm::vec3(brightness));
+            for (const Shown* patch : shot_.in_view) draw_grid(*patch, 0);
         };
         glDisable(GL_CULL_FACE);
         if (shot_.land != nullptr && !design().is_even()) {
@@ -78,69 +97,64 @@ class Painter::Passes {
         glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
     }
 
-    void outlines() {
-        constexpr std::array<glm::vec3, 3> kInks{{{1, 0.85F, 0.1F}, {1, 0.25F, 0.6F}, {0.1F, 0.9F, 1}}};
-        const gl::Program& program = use(Pass::outline);
-        painter_.no_vertices_.bind();
-        for (const Shown* patch : shot_.in_view) {
-            program.set("ink", kInks[patch->visible.key.level % kInks.size()]);
-            program.set("centre", glm::vec3(patch->bounds.centre - shot_.pose.eye));
-            program.set("half_size", glm::vec3(patch->bounds.half));
-            glDrawArrays(GL_LINES, 0, 24);
-        }
-    }
+    [[nodiscard]] const Counts& counts() const { return counts_; }
 
   private:
     [[nodiscard]] const Design& design() const { return shot_.land->design(); }
 
-    const gl::Program& use(Pass pass) {
+    /// False if the patch has none of the ground that is kept. Only one that also has other ground pays for the test.
+    bool use(const Shaders& shaders, const Shown& patch, Clearing::Ground kept = Clearing::kOpen) {
+        const unsigned under = clearing_ != nullptr ? shot_.ground_under(patch) : unsigned{Clearing::kOpen};
+        if ((under & kept) == 0) return false;
+        const std::pair wanted(&shaders, under != kept);
+        if (std::exchange(in_use_, wanted) == wanted) return true;
         shadow_map_.reset();
-        return programs_.use(pass, shot_.projection);
+        program_ = &painter_.outdoors_.programs().use(shaders, projection_, wanted.second ? "#define CLEARED" : "");
+        if (wanted.second) clearing_->bind(*program_, eye_, kept);
+        return true;
     }
 
-    void bind_shadow(const gl::Program& program, const Shown& patch) {
-        const int map = Shadows::map_for(patch);
-        if (std::exchange(shadow_map_, map) != map)
-            program.set("to_shadow", shadows_.bind(map, kShadowUnit, shot_.pose.eye));
+    void bind_shadow(const Shadows& shadows, const Shown& patch) {
+        const int map = shadow_map_for(patch);
+        if (std::exchange(shadow_map_, map) != map) program_->set("to_shadow", shadows.bind(map, eye_));
     }
 
     [[nodiscard]] double side_in_cells(const Shown& patch) const {
         return std::ldexp(design().quadtree().cells(), patch.visible.key.level);
     }
 
-    void place(const gl::Program& program, const Shown& patch) const {
+    void place(const Shown& patch) const {
         const auto& [key, borders, morph] = patch.visible;
         const glm::dvec2 corner =
-            glm::dvec2(key.x, key.z) * side_in_cells(patch) - eye_cell(shot_.pose.eye, design().quadtree().cell(0));
-        program.set("placing", glm::vec4(corner, morph.low, 1 / (morph.high - morph.low)));
+            glm::dvec2(key.x, key.z) * side_in_cells(patch) - eye_cell(eye_, design().quadtree().cell(0));
+        program_->set("placing", glm::vec4(corner, morph.low, 1 / (morph.high - morph.low)));
     }
 
-    void bind_ground(const gl::Program& program, const Shown& patch, double foot = 0) const {
+    void bind_ground(const Shown& patch, double foot = 0) const {
         const int level = patch.visible.key.level;
-        place(program, patch);
-        program.set("borders", patch.visible.borders.coarser | patch.visible.borders.finer << 8);
-        program.set("sizes",
-                    glm::vec4(side_in_cells(patch), design().quadtree().cell(level), design().depth_unit(level), foot));
+        place(patch);
+        program_->set("borders", patch.visible.borders.coarser | patch.visible.borders.finer << 8);
+        program_->set("sizes", glm::vec4(side_in_cells(patch), design().quadtree().cell(level),
+                                         design().depth_unit(level), foot));
         patch.loaded->array.bind();
     }
 
     /// `tolerance` is in radians.
-    void draw_grid(const gl::Program& program, const Shown& patch, double tolerance) {
-        bind_ground(program, patch);
-        const bool thinned = patch.loaded->patch->roughness < tolerance * patch.bounds.distance_to(shot_.pose.eye);
+    void draw_grid(const Shown& patch, double tolerance) {
+        bind_ground(patch);
+        const bool thinned = patch.loaded->patch->roughness < tolerance * patch.bounds.distance_to(eye_);
         const Land::Triangles triangles = shot_.land->triangles(patch.visible.borders, thinned);
-        glDrawElements(GL_TRIANGLES, triangles.indices, GL_UNSIGNED_SHORT, at_offset(triangles.offset));
-        painter_.counts_.triangles += triangles.indices / 3;
+        glDrawElements(GL_TRIANGLES, triangles.indices, GL_UNSIGNED_SHORT, gl::at_offset(triangles.offset));
+        counts_.triangles += triangles.indices / 3;
     }
 
     /// `best` is the finest version of a model to use.
-    void draw_plants(const gl::Program& program, const Shown& patch, int best) {
+    void draw_plants(const Shown& patch, int best) {
         if (!patch.loaded->plants) return;
-        place(program, patch);
-        const glm::dvec3& eye = shot_.pose.eye;
-        const double distance = patch.bounds.distance_to(eye);
+        place(patch);
+        const double distance = patch.bounds.distance_to(eye_);
         const double morph_distance =
-            std::hypot(patch.bounds.distance_to({eye.x, patch.bounds.centre.y, eye.z}), shot_.altitude);
+            std::hypot(patch.bounds.distance_to({eye_.x, patch.bounds.centre.y, eye_.z}), shot_.outlook.altitude);
         for (const Stand& stand : patch.loaded->patch->stands) {
             const double reach = design().plant_reach(stand.rule);
             if (morph_distance >= reach) continue;
@@ -151,9 +165,9 @@ class Painter::Passes {
                                                                   : distance < 3 * near ? 1
                                                                                         : 0,
                                                                   best)];
-            program.set("build", glm::vec3(rule.radius, rule.height, reach));
-            program.set("foliage", fractions_of(rule.color));
-            program.set("wood", fractions_of(model.wood));
+            program_->set("build", glm::vec3(rule.radius, rule.height, reach));
+            program_->set("foliage", fractions_of(rule.color));
+            program_->set("wood", fractions_of(model.wood));
             for (const GLuint half : {0U, 1U}) {
                 painter_.model_array_.set_attribute(*patch.loaded->plants,
                                                     {.location = 2 + half,
@@ -163,50 +177,24 @@ class Painter::Passes {
                                                      .per_instance = true});
             }
             glDrawElementsInstanced(GL_TRIANGLES, part.count, GL_UNSIGNED_SHORT,
-                                    at_offset(part.first * sizeof(std::uint16_t)), stand.count);
-            painter_.counts_.triangles += std::int64_t{stand.count} * (part.count / 3);
-            painter_.counts_.plants += stand.count;
+                                    gl::at_offset(part.first * sizeof(std::uint16_t)), stand.count);
+            counts_.triangles += std::int64_t{stand.count} * (part.count / 3);
+            counts_.plants += stand.count;
         }
-    }
-
-    /// A world with bounds stands in its sea, or is a block of ground in the sky.
-    void walls() {
-        const std::optional<Area> bounds = shot_.land != nullptr ? design().world.bounds() : std::nullopt;
-        if (!bounds) return;
-        const double thickness = 0.04 * std::max(bounds->width, bounds->depth);
-        const double foot = design().world.sea_level().value_or(shot_.land->lowest() - thickness);
-        const gl::Program& program = use(Pass::wall);
-        for (const Shown& shown : shot_.land->shown()) {
-            const Patch& patch = *shown.loaded->patch;
-            const int count = static_cast<int>(patch.vertices.size()) - patch.grid_vertices();
-            if (count == 0 || patch.bounds.y.high <= foot) continue;
-            bind_ground(program, shown, foot);
-            glDrawArrays(GL_TRIANGLES, patch.grid_vertices(), count);
-        }
-    }
-
-    void backdrop() {
-        const bool has_sea = shot_.land != nullptr && design().world.bounds() && design().world.sea_level();
-        painter_.no_vertices_.bind();
-        glDisable(GL_CULL_FACE);
-        glDepthMask(GL_FALSE);
-        glEnable(GL_DEPTH_CLAMP);
-        for (const float side : {1.0F, -1.0F}) {
-            use(side < 0 && has_sea ? Pass::sea : Pass::sky).set("side", side);
-            glDrawArrays(GL_TRIANGLES, 0, 6 * kDomeColumns * kDomeRows);
-        }
-        glDisable(GL_DEPTH_CLAMP);
-        glDepthMask(GL_TRUE);
     }
 
     Painter& painter_;
-    const Programs& programs_;
     const Shot& shot_;
-    const Shadows& shadows_;
+    glm::dvec3 eye_;
+    glm::mat4 projection_;
+    const Clearing* clearing_;
+    std::pair<const Shaders*, bool> in_use_;
+    const gl::Program* program_ = nullptr;
     std::optional<int> shadow_map_;  ///< The one that the program in use reads.
+    Counts counts_;
 };
 
-Painter::Painter() {
+Painter::Painter(Outdoors& outdoors) : outdoors_(outdoors) {
     model_vertices_.upload(models_.vertices);
     model_indices_.upload(models_.indices);
     for (const GLuint half : {0U, 1U}) {
@@ -217,34 +205,40 @@ Painter::Painter() {
     model_array_.set_indices(model_indices_);
 }
 
-Result<void> Painter::paint(const Shot& shot, const Profile& profile, const Style& style, int rows, Shadows& shadows) {
-    reset_state();
-    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    if (!programs_ || !programs_->suits(profile)) {
-        auto loaded = Programs::load(profile);
-        if (!loaded) return tl::unexpected(loaded.error());
-        programs_ = std::move(*loaded);
-    }
-    frame_block_.upload(std::array<FrameBlock, 1>{frame_block_of(shot, rows)}, GL_STREAM_DRAW);
-    glBindBufferBase(GL_UNIFORM_BUFFER, 0, frame_block_.id());
-    grain_.bind(kGrainUnit);
-    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
-        glTexParameteri(GL_TEXTURE_2D, filter, profile.rich_shading ? GL_LINEAR : GL_NEAREST);
-    billows_.bind(kBillowsUnit);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, profile.rich_shading ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR);
+void Painter::cast(const Shot& shot, const Shadows::Casting& casting) {
+    // Much finer patches are a few of this map's texels, at the cost of many triangles.
+    Passes(*this, shot, casting.projection, nullptr).cast(casting, casting.map - 1);
+}
 
-    Passes passes(*this, *programs_, shot, shadows);
-    if (shot.land != nullptr) {
-        // New shadow maps are bound to the active unit.
-        glActiveTexture(GL_TEXTURE0);
-        auto cast = shadows.refresh(*shot.land, shot.pose.eye, std::bind_front(&Passes::cast, &passes));
-        if (!cast) return cast;
-    }
-    counts_ = {};
-    style.wireframe ? passes.wireframe() : passes.shaded();
-    if (style.show_bounds) passes.outlines();
-    glActiveTexture(GL_TEXTURE0);
-    return {};
+void Painter::cast_around_clearing(const Shot& shot, const Shadows::Casting& casting) {
+    Passes(*this, shot, casting.projection, shot.clearing).cast(casting, 0);
+}
+
+void Painter::draw(const Shot& shot, const Shadows& shadows) {
+    Passes passes(*this, shot, shot.outlook.projection, shot.clearing);
+    passes.plants(shadows);
+    passes.ground(shadows, Clearing::kOpen);
+    passes.walls();
+    counts_ = passes.counts();
+    if (shot.clearing == nullptr) return;
+    // The mesh and what stands in the clearing differ in height, so a ray could slip under the edge of either. In the
+    // rim the mesh is drawn as if farther off: it keeps its place on the screen, and shows only in such gaps.
+    constexpr float kFarther = 1.4F;
+    Passes rim(*this, shot, glm::scale(shot.outlook.projection, glm::vec3(kFarther)), shot.clearing);
+    rim.ground(shadows, Clearing::kRim);
+    counts_.triangles += rim.counts().triangles;
+}
+
+void Painter::draw_wireframe(const Shot& shot) {
+    Passes passes(*this, shot, shot.outlook.projection, nullptr);
+    passes.wireframe();
+    counts_ = passes.counts();
+}
+
+void Painter::draw_outlines(const Shot& shot) {
+    constexpr std::array<glm::vec3, 3> kInks{{{1, 0.85F, 0.1F}, {1, 0.25F, 0.6F}, {0.1F, 0.9F, 1}}};
+    for (const Shown* patch : shot.in_view)
+        outdoors_.draw_outline(shot.outlook, patch->bounds, kInks[patch->visible.key.level % kInks.size()]);
 }
 
 }  // namespace drumlin::viewer::mesh

@@ -2,41 +2,36 @@
 
 #include <drumlin/plant_models.hpp>
 
-#include "mesh/frame_block.hpp"
-#include "mesh/patterns.hpp"
-#include "mesh/programs.hpp"
-#include "mesh/shadows.hpp"
+#include "mesh/shot.hpp"
+#include "outdoors/outdoors.hpp"
 
 namespace drumlin::viewer::mesh {
 
-/// Makes the draw calls.
+/// Makes the land's draw calls, in a frame that the outdoors has begun.
 class Painter {
   public:
-    struct Style {
-        bool wireframe = false;
-        bool show_bounds = false;
-    };
     /// Of the last picture, without its shadows.
     struct Counts {
         std::int64_t triangles = 0;
         std::int64_t plants = 0;
     };
 
-    Painter();
+    explicit Painter(Outdoors& outdoors);
 
-    /// Fills the viewport, which has this many rows, and first brings the shadows up to date.
-    [[nodiscard]] Result<void> paint(const Shot& shot, const Profile& profile, const Style& style, int rows,
-                                     Shadows& shadows);
+    /// Into one of the land's own shadow maps, which ignore the clearing.
+    void cast(const Shot& shot, const Shadows::Casting& casting);
+    /// Into a shadow map of what stands in the clearing.
+    void cast_around_clearing(const Shot& shot, const Shadows::Casting& casting);
+    void draw(const Shot& shot, const Shadows& shadows);
+    void draw_wireframe(const Shot& shot);
+    void draw_outlines(const Shot& shot);
+
     [[nodiscard]] const Counts& counts() const { return counts_; }
 
   private:
     class Passes;
 
-    std::optional<Programs> programs_;
-    gl::Texture grain_ = make_grain();
-    gl::Texture billows_ = make_billows();
-    gl::Buffer frame_block_;
-    gl::VertexArray no_vertices_;
+    Outdoors& outdoors_;
     PlantModels models_;
     gl::Buffer model_vertices_;
     gl::Buffer model_indices_;

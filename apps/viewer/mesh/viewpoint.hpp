@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/geometry.hpp"
+#include "outdoors/geometry.hpp"
 
 namespace drumlin::viewer::mesh {
 

@@ -1,8 +1,8 @@
-#include "mesh/canvas.hpp"
+#include "outdoors/canvas.hpp"
 
 #include <glm/glm.hpp>
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
 namespace {
 
 constexpr double kMostSupersampled = 2560 * 1440;
@@ -48,4 +48,4 @@ Result<void> Canvas::draw(const Picture& picture, const Profile& profile, const 
     return done;
 }
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

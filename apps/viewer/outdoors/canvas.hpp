@@ -3,9 +3,9 @@
 #include <functional>
 
 #include "gl/objects.hpp"
-#include "mesh/profile.hpp"
+#include "outdoors/profile.hpp"
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
 
 /// Draws at another size or with more samples than the bound framebuffer has, as a profile asks.
 class Canvas {
@@ -28,4 +28,4 @@ class Canvas {
     glm::ivec2 last_size_{0};
 };
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

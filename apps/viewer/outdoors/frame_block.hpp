@@ -1,17 +1,26 @@
 #pragma once
 
-#include "mesh/land.hpp"
+#include "outdoors/geometry.hpp"
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
 
-/// What one frame shows, and from where.
-struct Shot {
+/// A liquid, as seen from within.
+struct Murk {
+    glm::vec3 light;       ///< What it shows where nothing else can be seen.
+    glm::vec3 extinction;  ///< For each metre.
+    glm::vec3 tint;        ///< Of the daylight in it.
+};
+
+/// Where one frame is seen from, and through what.
+struct Outlook {
     Pose pose;
     glm::mat4 projection{1};
     double altitude = 0;
-    double reach = 1;  ///< Along the ground.
-    const Land* land = nullptr;
-    std::vector<const Shown*> in_view;  ///< Nearest first.
+    double reach = 1;              ///< Along the ground.
+    const World* world = nullptr;  ///< The one that is shown, if any.
+    double cell = 1;               ///< The finest of its height mesh.
+    double seconds = 0;            ///< Moves the waves.
+    std::optional<Murk> murk = {};
 };
 
 /// The uniform block of shaders/frame.glsl.
@@ -29,10 +38,14 @@ struct FrameBlock {
     glm::vec2 eye_in_cell;
     float cell;
     float sea_level;
+    glm::vec3 extinction;
+    float sun_glow;
+    glm::vec3 light_tint;
+    float phase;
 };
 
 /// For a picture of this many rows.
-[[nodiscard]] FrameBlock frame_block_of(const Shot& shot, int rows);
+[[nodiscard]] FrameBlock frame_block_of(const Outlook& outlook, int rows);
 
 /// Patches are placed in whole cells from the one that holds the eye.
 [[nodiscard]] inline glm::dvec2 eye_cell(const glm::dvec3& eye, double cell) {
@@ -43,4 +56,4 @@ struct FrameBlock {
     return glm::vec3(color.red, color.green, color.blue) / 255.0F;
 }
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

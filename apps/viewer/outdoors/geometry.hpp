@@ -8,7 +8,7 @@
 
 #include "scene/scene.hpp"
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
 
 /// Vertical, in degrees.
 inline constexpr double kFieldOfView = 50;
@@ -35,6 +35,7 @@ inline constexpr double kOverhang = 8;
 struct Pose {
     glm::dvec3 eye{0};
     Look look = {};
+    double field_of_view = kFieldOfView;
 };
 
 struct Bounds {
@@ -72,7 +73,7 @@ class Frustum {
     Frustum(const Pose& pose, double aspect)
         : eye_(pose.eye),
           axes_(axes_of(pose.look)),
-          spread_(glm::dvec2(aspect, 1) * std::tan(glm::radians(kFieldOfView / 2))) {
+          spread_(glm::dvec2(aspect, 1) * std::tan(glm::radians(pose.field_of_view / 2))) {
         for (int side = 0; side < 4; ++side)
             outward_[side] = glm::normalize((side < 2 ? 1.0 : -1.0) * axes_[side % 2] + spread_[side % 2] * axes_[2]);
     }
@@ -105,4 +106,4 @@ class Frustum {
     std::array<glm::dvec3, 4> outward_{};
 };
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

@@ -1,10 +1,10 @@
-#include "mesh/patterns.hpp"
+#include "outdoors/patterns.hpp"
 
 #include <glm/glm.hpp>
 #include <glm/gtc/type_precision.hpp>
 #include <random>
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
 namespace {
 
 /// Random numbers from -1 to 1 on a lattice that repeats across the unit square. Drumlin's own noises never repeat.
@@ -122,4 +122,4 @@ gl::Texture make_billows() {
     });
 }
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

@@ -4,7 +4,7 @@
 
 #include "gl/objects.hpp"
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
 
 /// Fine relief. Red and green are the tilt of broken rock, blue is its shade, and alpha is lumps of foliage.
 [[nodiscard]] gl::Texture make_grain();
@@ -12,4 +12,4 @@ namespace drumlin::viewer::mesh {
 /// With mipmaps. Red and green are the tilt of waves, blue is cloud, and alpha is broad patches.
 [[nodiscard]] gl::Texture make_billows();
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

@@ -2,7 +2,10 @@
 
 #include "scene/scene.hpp"
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
+
+/// Texels beyond each side of a patch, so that filtering joins it to its neighbours. The parent's map has half.
+inline constexpr int kMapBorder = 2;
 
 /// What a quality spends, and on what.
 struct Profile {
@@ -40,4 +43,4 @@ struct Profile {
     return kProfiles[static_cast<int>(quality)];
 }
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

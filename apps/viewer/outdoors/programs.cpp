@@ -1,65 +1,44 @@
-#include "mesh/programs.hpp"
+#include "outdoors/programs.hpp"
 
 #include <fmt/core.h>
 
-#include "mesh/ground_maps.hpp"
+#include <array>
 
-namespace drumlin::viewer::mesh {
-namespace {
+namespace drumlin::viewer {
 
-struct Sources {
-    std::string_view vertex;
-    std::string_view fragment;
-    std::string_view defines = {};
-};
-
-/// In the order of `Pass`.
-constexpr std::array<Sources, static_cast<std::size_t>(Pass::count)> kSources{{
-    {"ground.vert", "ground.frag", "#define LAND 1\n#define WATER 0"},
-    {"ground.vert", "ground.frag", "#define LAND 0\n#define WATER 1"},
-    {"ground.vert", "ground.frag", "#define LAND 1\n#define WATER 1"},
-    {"ground.vert", "depth.frag", "#define CASTER"},
-    {"ground.vert", "wall.frag", "#define WALL"},
-    {"ground.vert", "line.frag"},
-    {"plant.vert", "plant.frag"},
-    {"plant.vert", "depth.frag"},
-    {"backdrop.vert", "sky.frag"},
-    {"backdrop.vert", "sea.frag", "#define SEA"},
-    {"outline.vert", "line.frag"},
-}};
-
-}  // namespace
-
-Result<Programs> Programs::load(const Profile& profile) {
-    Programs all;
-    all.texels_ = profile.texels;
-    all.rich_ = profile.rich_shading;
-    const std::string shared = fmt::format(
+void Programs::set_profile(const Profile& profile) {
+    std::string prelude = fmt::format(
         "#define RICH {:d}\n#define TEXELS {}.0\n#define BORDER {}.0\n#define DOME_COLUMNS {}\n#define DOME_ROWS {}\n",
         profile.rich_shading, profile.texels, kMapBorder, kDomeColumns, kDomeRows);
-    for (const Sources& sources : kSources) {
-        auto program = gl::Program::load(sources.vertex, sources.fragment, shared + std::string(sources.defines));
-        if (!program) return tl::unexpected(program.error());
-        program->use();
-        program->set("cover_map", kCoverUnit);
-        program->set("shape_map", kShapeUnit);
-        program->set("shadow_map", kShadowUnit);
-        program->set("grain", kGrainUnit);
-        program->set("billows", kBillowsUnit);
-        all.programs_.push_back(std::move(*program));
+    if (prelude == prelude_) return;
+    prelude_ = std::move(prelude);
+    programs_.clear();
+    error_.reset();
+}
+
+const gl::Program& Programs::use(const Shaders& shaders, const glm::mat4& projection, std::string_view more_defines) {
+    const std::pair key(&shaders, std::string(more_defines));
+    auto found = programs_.find(key);
+    if (found == programs_.end()) found = programs_.emplace(key, load(shaders, more_defines)).first;
+    found->second.use();
+    found->second.set("projection", projection);
+    return found->second;
+}
+
+gl::Program Programs::load(const Shaders& shaders, std::string_view more_defines) {
+    // In the order of `Unit`.
+    constexpr std::array<std::string_view, kSpareUnit> kSamplers{"cover_map", "shape_map",    "shadow_map", "grain",
+                                                                 "billows",   "clearing_map", "tiles",      "quads",
+                                                                 "tint_map",  "daylight_map"};
+    auto program = gl::Program::load(shaders.vertex, shaders.fragment,
+                                     fmt::format("{}{}\n{}", prelude_, shaders.defines, more_defines));
+    if (!program) {
+        error_ = program.error();
+        return {};
     }
-    return all;
+    program->use();
+    for (int unit = 0; unit < kSpareUnit; ++unit) program->set(kSamplers[unit], unit);
+    return std::move(*program);
 }
 
-bool Programs::suits(const Profile& profile) const {
-    return profile.texels == texels_ && profile.rich_shading == rich_;
-}
-
-const gl::Program& Programs::use(Pass pass, const glm::mat4& projection) const {
-    const gl::Program& program = programs_[static_cast<std::size_t>(pass)];
-    program.use();
-    program.set("projection", projection);
-    return program;
-}
-
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

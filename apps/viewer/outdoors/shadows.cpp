@@ -1,8 +1,10 @@
-#include "mesh/shadows.hpp"
+#include "outdoors/shadows.hpp"
 
 #include <glm/gtc/matrix_transform.hpp>
 
-namespace drumlin::viewer::mesh {
+#include "outdoors/programs.hpp"
+
+namespace drumlin::viewer {
 namespace {
 
 /// The third points at the sun.
@@ -18,12 +20,28 @@ Bounds fit_around(const Bounds& needed, int pixels) {
     return {glm::round(needed.centre / texel) * texel, half};
 }
 
-bool may_shade(const Bounds& caster, const Bounds& box) {
-    const glm::dvec3 gap = glm::abs(caster.centre - box.centre) - caster.half - box.half;
-    return gap.x < 0 && gap.y < 0 && caster.high().z > box.low().z;
+glm::dmat4 projection_of(const Bounds& box, const glm::dvec3& eye) {
+    const glm::dmat4 fit = glm::scale(glm::dmat4(1), glm::dvec3(1, 1, -1) / box.half);
+    return glm::translate(fit, eye * sun_axes() - box.centre) * glm::dmat4(glm::transpose(sun_axes()));
+}
+
+glm::mat4 to_texture(const Bounds& box, const glm::dvec3& eye) {
+    return glm::scale(glm::translate(glm::dmat4(1), glm::dvec3(0.5)), glm::dvec3(0.5)) * projection_of(box, eye);
 }
 
 }  // namespace
+
+void Shadows::Needs::add(int map, const Bounds& bounds) {
+    std::optional<Bounds>& box = boxes_[map];
+    const Bounds turned = bounds.along(sun_axes());
+    box = box ? box->joined(turned) : turned;
+}
+
+bool Shadows::Casting::is_shaded_by(const Bounds& caster) const {
+    const Bounds turned = caster.along(sun_axes());
+    const glm::dvec3 gap = glm::abs(turned.centre - box.centre) - turned.half - box.half;
+    return gap.x < 0 && gap.y < 0 && turned.high().z > box.low().z;
+}
 
 void Shadows::clear() {
     for (Map& map : maps_) {
@@ -33,25 +51,21 @@ void Shadows::clear() {
     behind_ = false;
 }
 
-void Shadows::plan(const Land& land, std::uint64_t revision, std::span<const Shown* const> in_view) {
-    const Profile& profile = land.design().profile;
-    std::array<std::optional<Bounds>, std::tuple_size_v<decltype(maps_)>> needs;
-    for (const Shown* patch : in_view) {
-        std::optional<Bounds>& need = needs[map_for(*patch)];
-        const Bounds bounds = patch->bounds.along(sun_axes());
-        need = need ? need->joined(bounds) : bounds;
-    }
+void Shadows::plan(const Needs& all, std::uint64_t revision, const Effort& effort) {
+    if (std::exchange(pixels_, effort.pixels) != effort.pixels) clear();
+    const auto& needs = all.boxes_;
     ++frame_;
     const auto refit = [&](std::size_t index) {
         Map& map = maps_[index];
-        map.box = fit_around(*needs[index], profile.shadow_pixels);
+        map.box = fit_around(*needs[index], pixels_);
         map.revision = revision;
         map.planned_at = last_refresh_ = frame_;
         map.needs_drawing = true;
     };
     std::vector<std::size_t> stale;
     for (std::size_t index = 0; index < maps_.size(); ++index) {
-        const Map& map = maps_[index];
+        Map& map = maps_[index];
+        map.is_needed = needs[index].has_value();
         if (!needs[index]) continue;
         if (!map.box || !map.box->holds(*needs[index])) {
             refit(index);
@@ -60,28 +74,22 @@ void Shadows::plan(const Land& land, std::uint64_t revision, std::span<const Sho
         }
     }
     behind_ = !stale.empty();
-    if (behind_ && frame_ > last_refresh_ + static_cast<std::uint64_t>(profile.shadow_rest))
+    if (behind_ && frame_ > last_refresh_ + static_cast<std::uint64_t>(effort.rest))
         refit(std::ranges::min(stale, {}, [&](std::size_t index) { return maps_[index].planned_at; }));
 }
 
-Result<void> Shadows::refresh(const Land& land, const glm::dvec3& eye, const Caster& cast) {
-    const glm::ivec2 size(land.design().profile.shadow_pixels);
-    std::vector<const Shown*> casters;
+Result<void> Shadows::refresh(const glm::dvec3& eye, const std::function<void(const Casting&)>& cast) {
+    const glm::ivec2 size(pixels_);
     for (int index = 0; index < static_cast<int>(maps_.size()); ++index) {
         Map& map = maps_[index];
         if (!std::exchange(map.needs_drawing, false) || !map.box) continue;
         if (!map.target || map.target->size() != size) {
+            glActiveTexture(GL_TEXTURE0 + kSpareUnit);
             auto made = gl::Framebuffer::create(size, {.color = false});
             if (!made) return tl::unexpected(made.error());
             map.target = std::move(*made);
-            map.target->depth()->bind(0);
+            map.target->depth()->bind(kSpareUnit);
             glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
-        }
-        casters.clear();
-        for (const Shown& patch : land.shown()) {
-            // Much finer patches are a few of this map's texels, at the cost of many triangles.
-            if (map_for(patch) >= index - 1 && may_shade(patch.bounds.along(sun_axes()), *map.box))
-                casters.push_back(&patch);
         }
         const gl::TargetGuard guard;
         map.target->bind();
@@ -90,24 +98,29 @@ Result<void> Shadows::refresh(const Land& land, const glm::dvec3& eye, const Cas
         glEnable(GL_DEPTH_CLAMP);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(2, 4);
-        cast(casters, projection(*map.box, eye));
+        cast({index, projection_of(*map.box, eye), *map.box});
         glDisable(GL_POLYGON_OFFSET_FILL);
         glDisable(GL_DEPTH_CLAMP);
     }
     return {};
 }
 
-glm::mat4 Shadows::bind(int index, int unit, const glm::dvec3& eye) const {
+glm::mat4 Shadows::bind(int index, const glm::dvec3& eye) const {
     const Map& map = maps_[index];
     if (!map.target || !map.box) return glm::mat4(1);
-    map.target->depth()->bind(unit);
-    const glm::dmat4 to_texture = glm::scale(glm::translate(glm::dmat4(1), glm::dvec3(0.5)), glm::dvec3(0.5));
-    return to_texture * projection(*map.box, eye);
+    map.target->depth()->bind(kShadowUnit);
+    return to_texture(*map.box, eye);
 }
 
-glm::dmat4 Shadows::projection(const Bounds& box, const glm::dvec3& eye) {
-    const glm::dmat4 fit = glm::scale(glm::dmat4(1), glm::dvec3(1, 1, -1) / box.half);
-    return glm::translate(fit, eye * sun_axes() - box.centre) * glm::dmat4(glm::transpose(sun_axes()));
+double Shadows::texel(int index) const {
+    const std::optional<Bounds>& box = maps_[index].box;
+    return box ? 2 * std::max(box->half.x, box->half.y) / pixels_ : 0;
 }
 
-}  // namespace drumlin::viewer::mesh
+void Shadows::list(const glm::dvec3& eye, std::vector<models::ShadowMap>& out) const {
+    for (const Map& map : maps_) {
+        if (map.is_needed && map.target && map.box) out.push_back({&*map.target->depth(), to_texture(*map.box, eye)});
+    }
+}
+
+}  // namespace drumlin::viewer

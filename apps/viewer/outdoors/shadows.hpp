@@ -1,32 +1,62 @@
 #pragma once
 
-// Shadow maps, one for every two levels of patches. Each is fitted to those of its patches that are in view, holds
-// only what can shade them, and is kept from frame to frame for as long as it covers them.
+// Shadow maps, finest first. Each is fitted to the things in view that read it, holds only what can shade them, and is
+// kept from frame to frame for as long as it covers them.
 
+#include <drumlin/quadtree.hpp>
 #include <functional>
 
-#include "mesh/land.hpp"
+#include "gl/objects.hpp"
+#include "models/models.hpp"
+#include "outdoors/geometry.hpp"
 
-namespace drumlin::viewer::mesh {
+namespace drumlin::viewer {
 
 class Shadows {
   public:
-    /// Draws `casters` into the bound depth buffer. `projection` starts from the eye.
-    using Caster = std::function<void(std::span<const Shown* const> casters, const glm::mat4& projection)>;
+    static constexpr int kMaps = Quadtree::kLevels / 2;
 
-    /// Forgets every map.
+    /// What each map must cover.
+    class Needs {
+      public:
+        void add(int map, const Bounds& bounds);
+
+      private:
+        friend class Shadows;
+        std::array<std::optional<Bounds>, kMaps> boxes_;  ///< Along the sun's axes.
+    };
+
+    /// A map that is being drawn, into the bound depth buffer.
+    struct Casting {
+        int map;
+        glm::mat4 projection;  ///< Starts from the eye.
+        Bounds box;            ///< Along the sun's axes.
+
+        [[nodiscard]] bool is_shaded_by(const Bounds& caster) const;
+    };
+
+    struct Effort {
+        int pixels;  ///< The side of each map.
+        int rest;    ///< Frames between refreshes of maps that still cover the view.
+    };
+
+    /// Forgets every map, or one.
     void clear();
-    /// Decides which maps to draw again. `revision` changes whenever the land does.
-    void plan(const Land& land, std::uint64_t revision, std::span<const Shown* const> in_view);
+    void forget(int index) { maps_[index].box.reset(); }
+    /// Decides which maps to draw again. `revision` changes whenever the casters do.
+    void plan(const Needs& needs, std::uint64_t revision, const Effort& effort);
     /// Whether later frames will improve some map.
     [[nodiscard]] bool is_behind() const { return behind_; }
 
     /// Draws the maps that were planned. Leaves the bound framebuffer as it was.
-    [[nodiscard]] Result<void> refresh(const Land& land, const glm::dvec3& eye, const Caster& cast);
+    [[nodiscard]] Result<void> refresh(const glm::dvec3& eye, const std::function<void(const Casting&)>& cast);
 
-    [[nodiscard]] static int map_for(const Shown& patch) { return patch.visible.key.level / 2; }
     /// Binds a map that is in use, and gives the way from the eye to its coordinates.
-    [[nodiscard]] glm::mat4 bind(int index, int unit, const glm::dvec3& eye) const;
+    [[nodiscard]] glm::mat4 bind(int index, const glm::dvec3& eye) const;
+    /// The longer side of one of its texels, in metres.
+    [[nodiscard]] double texel(int index) const;
+    /// Adds those in use.
+    void list(const glm::dvec3& eye, std::vector<models::ShadowMap>& out) const;
 
   private:
     struct Map {
@@ -35,14 +65,14 @@ class Shadows {
         std::uint64_t revision = 0;
         std::uint64_t planned_at = 0;
         bool needs_drawing = false;
+        bool is_needed = false;
     };
 
-    [[nodiscard]] static glm::dmat4 projection(const Bounds& box, const glm::dvec3& eye);
-
-    std::array<Map, Quadtree::kLevels / 2> maps_;
+    std::array<Map, kMaps> maps_;
+    int pixels_ = 1;
     std::uint64_t frame_ = 0;
     std::uint64_t last_refresh_ = 0;
     bool behind_ = false;
 };
 
-}  // namespace drumlin::viewer::mesh
+}  // namespace drumlin::viewer

@@ -1,4 +1,5 @@
 // Land, water or both. Water is a colour on the same surface, through which the bed shows.
+#include "clearing.glsl"
 #include "water.glsl"
 
 uniform sampler2D cover_map;
@@ -48,7 +49,8 @@ void roughen(float range, float canopy, float dry, inout vec3 albedo, inout vec3
 }
 
 void main() {
-    #if RICH
+    LEAVE_OUT_CLEARING(position);
+#if RICH
     vec4 cover = textureLod(cover_map, in_maps.xy, in_maps.z);
     vec4 shape = textureLod(shape_map, in_maps.xy, in_maps.z);
 #else
@@ -75,10 +77,8 @@ void main() {
     vec3 light = albedo * (sunlight + ambient_light(normal) * (0.35 + 0.65 * open));
 
 #if WATER
-    vec3 through = exp(-(max(depth, 0.0) + 0.9) * vec3(0.7, 0.15, 0.115));
-    // Shallows glow with the light that their bed sends back into the water.
-    vec3 body = kDeepWater + vec3(0.0, 0.1, 0.22) * through.g;
-    vec3 below = mix(body * (0.7 + 0.3 * sun), 0.85 * light, through);
+    vec3 through = exp(-(max(depth, 0.0) + 0.9) * kAbsorption);
+    vec3 below = mix(water_body(through, sun), 0.85 * light, through);
     vec3 water = water_surface(position, position / range, below, sun);
 #if LAND
     float surf = 1.0 - smoothstep(0.05, 0.35, depth);

@@ -1,4 +1,5 @@
 #include "air.glsl"
+#include "clearing.glsl"
 #include "light.glsl"
 #include "morph.glsl"
 
@@ -25,6 +26,9 @@ void main() {
     // They shrink away one by one, as the ground takes on their colour.
     float last = build.z * (0.72 + 0.28 * traits.z);
     float size = traits.x * clamp((last - length(vec3(offset, altitude))) / (0.1 * build.z), 0.0, 1.0);
+#ifdef CLEARED
+    if (is_left_out(offset)) size = 0.0;
+#endif
     mat2 turn = mat2(cos(traits.y), sin(traits.y), -sin(traits.y), cos(traits.y));
     vec3 body = point.xyz * build.xyx * size * (1.0 + (traits.w - 0.5) * vec3(-0.15, 0.3, 0.15));
     body.xz = turn * (body.xz + 0.1 * body.y * (traits.zw - 0.5));

@@ -13,6 +13,10 @@ layout(std140) uniform Frame {
     vec2 eye_in_cell;
     float cell;
     float sea_level;
+    vec3 extinction;
+    float sun_glow;
+    vec3 light_tint;
+    float phase;  // Runs from 0 to 1 in 512 seconds, and starts again.
 };
 
 const vec3 kSunlight = vec3(2.3, 1.95, 1.45);
