@@ -39,7 +39,7 @@ class SharedCache {
     explicit SharedCache(std::size_t budget_bytes) : budget_(budget_bytes), allowed_(budget_bytes / 4) {}
 
     /// When several threads ask at once, one calls `make` and the others wait. It may use this cache for other
-    /// keys, but must stay on its own thread. If it throws, nothing is kept.
+    /// keys, and other threads only through `share_out_within`. If it throws, nothing is kept.
     template <class Make>
     [[nodiscard]] std::shared_ptr<const Value> get(const TileKey& key, const Make& make) const {
         return finish(touch(key), make);

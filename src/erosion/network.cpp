@@ -1,5 +1,6 @@
 #include "erosion/network.hpp"
 
+#include "base/parallel.hpp"
 #include "erosion/solve.hpp"
 
 namespace drumlin::erosion {
@@ -31,37 +32,39 @@ Tiles Network::around(int level, const Zone& zone) const {
     return under(level, zone.grown(level == 0 ? std::max(valleys, Lake::kReach * model_.top) : valleys));
 }
 
-// No work is handed to other threads. Those that need the same tiles share them out: each works down from the top,
-// takes the tiles that nobody has begun, and only then waits for the rest.
+// Each request works down from the top. On its own threads it solves the tiles that nobody has begun, and only then
+// waits for the rest. Solving a tile waits for no other, so whoever is waited for is at work.
 Tiles Network::under(int level, const Zone& zone) const {
     const Tiling tiling(model_, level);
-    std::vector<TileKey> keys;
+    std::vector<std::pair<std::size_t, TileKey>> missing;
     Tiles tiles;
-    std::optional<Zone> missing;
     for (std::int64_t z = tiling.index(zone.north); z <= tiling.index(zone.south); ++z) {
         for (std::int64_t x = tiling.index(zone.west); x <= tiling.index(zone.east); ++x) {
-            const TileKey& key = keys.emplace_back(TileKey{x, z, level});
-            if (!tiles.emplace_back(cache_.find(key)))
-                missing = tiling.zone(key).with(missing.value_or(tiling.zone(key)));
+            const TileKey key{x, z, level};
+            if (!tiles.emplace_back(cache_.find(key))) missing.emplace_back(tiles.size() - 1, key);
         }
     }
-    if (!missing) return tiles;
+    if (missing.empty()) return tiles;
 
-    const Tiles parents = level == 0 ? Tiles{} : under(level - 1, parent_zone(model_, level, *missing));
-    for (const bool wait : {false, true}) {
-        for (std::size_t i = 0; i < keys.size(); ++i) {
-            if (tiles[i]) continue;
-            const auto make = [&] {
-                const Zone own = tiling.zone(keys[i]);
-                Tiles read;
-                for (const auto& parent : parents) {
-                    if (parent->zone.touches(parent_zone(model_, level, own))) read.push_back(parent);
-                }
-                ++solved_;
-                return solve(model_, level, own, read);
-            };
-            tiles[i] = wait ? cache_.get(keys[i], make) : cache_.get_unless_begun(keys[i], make);
-        }
+    Zone unsolved = tiling.zone(missing[0].second);
+    for (const auto& [place, key] : missing) unsolved = unsolved.with(tiling.zone(key));
+    const Tiles parents = level == 0 ? Tiles{} : under(level - 1, parent_zone(model_, level, unsolved));
+    const auto solver_of = [&](const TileKey& key) {
+        return [&, own = tiling.zone(key)] {
+            Tiles read;
+            for (const auto& parent : parents) {
+                if (parent->zone.touches(parent_zone(model_, level, own))) read.push_back(parent);
+            }
+            ++solved_;
+            return solve(model_, level, own, read);
+        };
+    };
+    share_out_within(missing.size(), [&](std::size_t begin, std::size_t end) {
+        for (const auto& [place, key] : std::span(missing).subspan(begin, end - begin))
+            tiles[place] = cache_.get_unless_begun(key, solver_of(key));
+    });
+    for (const auto& [place, key] : missing) {
+        if (!tiles[place]) tiles[place] = cache_.get(key, solver_of(key));
     }
     return tiles;
 }

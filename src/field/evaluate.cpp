@@ -44,9 +44,11 @@ struct Workspace {
 template <class Work>
 bool all_jobs(std::size_t jobs, std::size_t cost, unsigned threads, const Work& work) {
     std::atomic<bool> good = true;
-    share_out(jobs, cost < kLeastSharedWork ? 1 : threads, [&](std::size_t begin, std::size_t end) {
+    // Cheap jobs go as one, which leaves the threads to a sampler with work of its own to share.
+    const bool as_one = cost < kLeastSharedWork;
+    share_out(as_one ? 1 : jobs, threads, [&](std::size_t begin, std::size_t end) {
         const Lease<Workspace> lease;
-        for (std::size_t i = begin; i != end; ++i) {
+        for (std::size_t i = begin; i != (as_one ? jobs : end); ++i) {
             if (!work(lease.get(), i)) good.store(false, std::memory_order_relaxed);
         }
     });

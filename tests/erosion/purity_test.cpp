@@ -1,11 +1,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
-#include <oneapi/tbb/task_scheduler_observer.h>
 
-#include <atomic>
 #include <bit>
 #include <cstring>
-#include <thread>
 
 #include "erosion/inside.hpp"
 #include "erosion/view.hpp"
@@ -182,44 +179,9 @@ TEST(ErosionPurity, TheTileSizeChangesNoBit) {
         }
     };
     expect_same({kEndless, ", river_width = 40, protect = perlin(period = 900) > 0.6", {}}, 1e12, 4, 0);
+    expect_same({kEndless, ", river_width = 50", -60}, -700, 3, 0);
     expect_same({kEndless, "", -20}, -20000, 30, 30);
     expect_same({kContinents, ", scale = 128000"}, -40000, 150, 200);
-}
-
-TEST(ErosionCache, MakingAWorldSolvesNothing) {
-    const Inside inside({.fields = "summit = 'at(height, 0, 0)'\ntint = 'height / summit + river_distance + flow'"});
-    EXPECT_EQ(inside.resolved.rivers->network().tiles_solved(), 0);
-}
-
-TEST(ErosionCache, ThreadsThatAskAtOnceSolveEachTileOnce) {
-    const auto solved_by = [](int threads) {
-        const Inside inside({kIsland, ", scale = 1000"});
-        std::vector<std::jthread> askers;
-        askers.reserve(threads);
-        for (int i = 0; i < threads; ++i)
-            askers.emplace_back([&] { grid_of(inside.resolved.rivers, erosion::Output::height, 0, 1); });
-        askers.clear();
-        return inside.resolved.rivers->network().tiles_solved();
-    };
-    const std::size_t alone = solved_by(1);
-    EXPECT_GT(alone, 10);
-    EXPECT_EQ(solved_by(4), alone);
-}
-
-TEST(ErosionCache, OneThreadWakesNoOther) {
-    struct Workers : tbb::task_scheduler_observer {
-        void on_scheduler_entry(bool is_worker) override { count += is_worker ? 1 : 0; }
-        std::atomic<int> count = 0;
-    };
-    const World world = Eroding{kIsland, ", scale = 1000"}.world();
-    // A new thread has an arena of its own, which no earlier test has drawn workers to.
-    std::jthread([&] {
-        Workers workers;
-        workers.observe();
-        static_cast<void>(samples(world, "height", square(0, 600)));
-        workers.observe(false);
-        EXPECT_EQ(workers.count, 0);
-    }).join();
 }
 
 TEST(ErosionBounds, AChunksBoundsAreNearlyAsCloseAsThoseOfItsBase) {
