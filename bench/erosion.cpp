@@ -59,7 +59,7 @@ void cold(benchmark::State& state, PeerView* peer) {
     race(state, kSide * kSide, ours, peer == nullptr ? Work{} : theirs);
 }
 
-// Heights at whole metres are kept; those between them are worked out each time, base and all.
+// Reads the same square again and again. Large requests at whole metres find their heights kept.
 void warm(benchmark::State& state, const char* name, double offset, std::int64_t request) {
     Grid grid = inland_view();
     grid.x.origin += offset;
@@ -74,6 +74,41 @@ void warm(benchmark::State& state, const char* name, double offset, std::int64_t
     };
     ours();
     race(state, static_cast<double>(count * count * request * request), ours);
+}
+
+// What a world has been asked for before the chunks that are timed.
+enum class Before : std::uint8_t { same_ground, tiles_alone };
+
+// Chunks at whole metres that were never asked for, `pitch` apart: side by side, or each far from any other.
+void new_chunks(benchmark::State& state, std::int64_t pitch, Before before) {
+    constexpr std::int64_t kChunk = 34;
+    const Grid grid = inland_view();
+    const std::int64_t count = (kSide - kChunk) / pitch + 1;
+    std::vector<float> values(kSide * kSide);
+    std::optional<Field> height;
+    const Work start_afresh = [&] {
+        const World world = new_world();
+        height = world.field("height").value();
+        // Neither of these leaves a height to be read again.
+        const Field first = before == Before::same_ground ? *height : world.field("flow").value();
+        require(first.grid({{grid.x.origin + 0.5, kSide}, grid.z}, values, kOne));
+    };
+    const Work ours = [&] {
+        for (std::int64_t i = 0; i < count * count; ++i) {
+            const Grid part{grid.x.slice(i % count * pitch, kChunk), grid.z.slice(i / count * pitch, kChunk)};
+            require(height->grid(part, std::span(values).first(kChunk * kChunk), kOne));
+        }
+    };
+    start_afresh();
+    race(state, static_cast<double>(count * count * kChunk * kChunk), ours, {}, start_afresh);
+}
+
+void first_chunk(benchmark::State& state, Threads threads) {
+    const Recipe recipe = Recipe::built_in("overworld").value();
+    const BlockBox box{{0, 0, 0}, {32, 32, 32}};
+    std::vector<BlockId> blocks(box.volume());
+    race(state, static_cast<double>(blocks.size()),
+         [&] { require(World::create(recipe, {.seed = Seed(seed())}).value().blocks(box, blocks, threads)); });
 }
 
 void lone_points(benchmark::State& state) {
@@ -111,6 +146,13 @@ void add_erosion_benchmarks(const std::string& peer_path) {
         add(name + "/base_alone", [=](benchmark::State& state) { warm(state, "base", 0.5, request); });
         add(name + "/water_level", [=](benchmark::State& state) { warm(state, "water_level", 0, request); });
     }
+    add("erosion/warm_34/never_asked", [](benchmark::State& state) { new_chunks(state, 32, Before::same_ground); });
+    add("erosion/warm_34/never_asked_apart",
+        [](benchmark::State& state) { new_chunks(state, 99, Before::same_ground); });
+    add("erosion/warm_34/never_asked_tiles_alone",
+        [](benchmark::State& state) { new_chunks(state, 32, Before::tiles_alone); });
+    add("erosion/first_chunk/one_thread", [](benchmark::State& state) { first_chunk(state, kOne); });
+    add("erosion/first_chunk/all_cores", [](benchmark::State& state) { first_chunk(state, {}); });
     add("erosion/warm_point", lone_points);
     add("erosion/island_4097_cold_all_cores", island);
 }

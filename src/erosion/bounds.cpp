@@ -32,10 +32,9 @@ Interval padded(double low, double high, double magnitude, bool maybe_nan = fals
 }
 
 Interval bound_height(const Model& model, const Interval& base, const Interval& protect, const Spread& lowering,
-                      double grain, const Spread& shaping) {
+                      const Spread& shaping) {
     const Range from{base.low - model.datum, base.high - model.datum};
-    Range land{from.low - lowering.high - grain - 2 * model.terraces,
-               from.high - lowering.low + grain + 2 * model.terraces};
+    Range land{from.low - lowering.high - 2 * model.terraces, from.high - lowering.low + 2 * model.terraces};
     if (model.has_sea) {
         const auto ceiling = [](double height) { return height < 0 ? height : 3 * height; };
         land = {std::min(std::max(land.low, 0.0), ceiling(from.low)),
@@ -90,9 +89,10 @@ Interval bound_everywhere(const Model& model, const Source& base, Output output)
 
     // A bank stands above its river by half as much again as the river falls in a metre, and no link is that short.
     const Spread shaping{network.low - kDeepestChannel - lake_depth(model), 2.5 * network.high - 1.5 * network.low + 1};
-    const Spread lowering{-model.most_rise - span - slack - 1, from.high - network.low};
+    const double grain = model.roughness * model.top;
+    const Spread lowering{-model.most_rise - span - slack - 1 - grain, from.high - network.low + grain};
     return bound_height(model, base.bound(kAnywhere, kAnywhere), bound_protect(model, kAnywhere, kAnywhere), lowering,
-                        model.roughness * model.top, shaping);
+                        shaping);
 }
 
 void Bounds::add(const TileKey& patch) {
@@ -100,7 +100,7 @@ void Bounds::add(const TileKey& patch) {
     const Rect box = Zone{std::max(zone.west, zone_.west), std::max(zone.north, zone_.north),
                           std::min(zone.east, zone_.east), std::min(zone.south, zone_.south)}
                          .within(zone);
-    if (output_ == Output::height || output_ == Output::water_level) return add(*terrain_.patch(patch), box);
+    if (output_ == Output::height || output_ == Output::water_level) return add(*terrain_.patch(patch, detail_), box);
 
     const std::shared_ptr<const Riverside> side = terrain_.riverside(patch);
     if (output_ != Output::river_distance)
@@ -111,10 +111,7 @@ void Bounds::add(const TileKey& patch) {
 }
 
 void Bounds::add(const Patch& patch, const Rect& box) {
-    if (output_ == Output::height) {
-        add_points_under(patch.lowering, box, raster_);
-        add_points_under(patch.grain, box, grain_);
-    }
+    if (output_ == Output::height) add_points_under(patch.lowering, box, raster_);
     for (const Channel& channel : patch.channels) {
         if (!channel.reach.touches(box.grown(kWidening * detail_))) continue;
         if (channel.reach.touches(box.grown(kWidening * detail_ - kBankWidth + kUnderBank)))
@@ -139,7 +136,7 @@ Interval Bounds::result(const Source& base) const {
     const Range z{zone_.north, zone_.south};
     switch (output_) {
         case Output::height:
-            return bound_height(model_, base.bound(x, z), bound_protect(model_, x, z), raster_, grain_.high,
+            return bound_height(model_, base.bound(x, z), bound_protect(model_, x, z), raster_,
                                 {shaping_.low - deepest_, shaping_.high});
         case Output::water_level: return bound_water(model_, water_);
         case Output::river_distance: {

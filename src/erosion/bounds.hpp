@@ -42,8 +42,7 @@ class Bounds {
     Output output_;
     Zone zone_;
     float detail_;
-    Spread raster_;  ///< The lowering, or the raster of a riverside output.
-    Spread grain_;
+    Spread raster_;   ///< The lowering, or the raster of a riverside output.
     Spread water_;    ///< Surfaces.
     Spread shaping_;  ///< The lowest that the ground is cut to, and the highest that it is raised to.
     double deepest_ = 0;

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <compare>
 #include <cstdint>
+#include <limits>
 
 namespace drumlin::erosion {
 
@@ -22,6 +23,7 @@ struct Point {
 };
 
 [[nodiscard]] inline float cross(Point a, Point b) { return a.x * b.z - a.z * b.x; }
+[[nodiscard]] inline float dot(Point a, Point b) { return a.x * b.x + a.z * b.z; }
 [[nodiscard]] inline float length(Point a) { return std::sqrt(a.x * a.x + a.z * a.z); }
 [[nodiscard]] inline Point direction(Point a) { return a * (1 / (length(a) + 1e-6F)); }
 
@@ -51,6 +53,54 @@ struct Line {
     [[nodiscard]] bool crosses(const Line& other) const {
         return side_of(other.from) * side_of(other.to) < 0 && other.side_of(from) * other.side_of(to) < 0;
     }
+    /// To `p` from the nearest point on the line.
+    [[nodiscard]] Point offset_of(Point p) const {
+        return p - from - span() * std::clamp(dot(p - from, span()) / (dot(span(), span()) + 1e-9F), 0.0F, 1.0F);
+    }
+    /// Whether they cross, or an end that they do not share is within `gap` of the other line.
+    [[nodiscard]] bool meets(const Line& other, float gap) const {
+        const auto grazes = [&](const Line& line, Point end) {
+            return end != line.from && end != line.to && length(line.offset_of(end)) < gap;
+        };
+        return crosses(other) || grazes(*this, other.from) || grazes(*this, other.to) || grazes(other, from) ||
+               grazes(other, to);
+    }
+};
+
+/// A straight border between two lines that do not cross. It is the same one, whichever of them asks.
+class Border {
+  public:
+    Border(const Line& own, const Line& other) {
+        // Between lines with an end in common, it halves the angle.
+        for (const Line& a : {own, Line{own.to, own.from}}) {
+            for (const Line& b : {other, Line{other.to, other.from}}) {
+                if (a.from != b.from) continue;
+                end_ = a.from;
+                inwards_ = direction(direction(a.span()) - direction(b.span()));
+                return;
+            }
+        }
+        // Otherwise it halves the shortest way from one to the other.
+        float least = std::numeric_limits<float>::infinity();
+        const auto offer = [&](const Line& line, Point end, float sign) {
+            const Point way = line.offset_of(end) * sign;
+            if (length(way) >= least) return;
+            least = length(way);
+            end_ = end;
+            inwards_ = direction(way);
+            depth_of_end_ = sign * least / 2;
+        };
+        for (const Point end : {own.from, own.to}) offer(other, end, 1);
+        for (const Point end : {other.from, other.to}) offer(own, end, -1);
+    }
+
+    /// How far `p` lies on the first line's side of it.
+    [[nodiscard]] float depth_of(Point p) const { return dot(p - end_, inwards_) + depth_of_end_; }
+
+  private:
+    Point end_;
+    Point inwards_;
+    float depth_of_end_ = 0;
 };
 
 /// A rectangle of the world, edges included.

@@ -56,7 +56,10 @@ Model::Model(const Settings& settings, Source base_source, std::optional<Source>
       shores(noise_of(*this, "shores", {.octaves = halvings(top, 8), .period = 1.5 * top, .persistence = 0.6})),
       rocks(noise_of(*this, "rocks",
                      {.kind = noise::Kind::simplex, .octaves = 3, .period = 8 * spacing(finest), .persistence = 0.6})),
-      grain(noise_of(*this, "grain", {.octaves = halvings(spacing(finest), 2), .period = 1.1 * spacing(finest)})) {}
+      grain(noise_of(
+          *this, "grain",
+          {.octaves = halvings(spacing(finest), kGrainSpacing), .period = 1.1 * spacing(finest), .persistence = 0.7})) {
+}
 
 std::optional<int> Model::level_for(double detail) const {
     if (detail > 2 * top) return {};

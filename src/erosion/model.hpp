@@ -16,6 +16,8 @@ inline constexpr float kHeightLimit = 1e6F;
 inline constexpr float kFar = 1e9F;
 /// Half the width of a stream at its source, m.
 inline constexpr float kSpringRadius = 0.5F;
+/// Close up, the land has a lattice this fine, m.
+inline constexpr float kGrainSpacing = 2;
 
 /// The most that a steep base adds to the talus slope, which is itself at most 2.
 inline constexpr float kMostSteepening = 6;
@@ -42,6 +44,7 @@ struct Model : Settings {
     [[nodiscard]] float spacing(int level) const { return top / static_cast<float>(1U << level); }
     /// The coarsest with cells at most twice the detail; none if even the top is too fine to show.
     [[nodiscard]] std::optional<int> level_for(double detail) const;
+    [[nodiscard]] bool shows_grain(double detail) const { return roughness > 0 && detail < spacing(finest) / 2; }
     /// Whether streams with water can start at this level.
     [[nodiscard]] bool has_springs(int level) const { return level == 0 || 8 * spacing(level) >= least_wet_root; }
     /// Half the width of a stream, from the square root of its catchment; 0 if it is dry.

@@ -11,11 +11,24 @@ namespace {
 
 // Gentle ground is blurred this far each way, m.
 constexpr float kRounding = 28;
+// Water is drawn a little wider than its river, so that even a spring is an unbroken line of blocks.
+constexpr float kSpare = 0.25F;
 
 // A spline reads one point before a patch and two after, and a position may round up to its far edge.
 Raster lattice_of(const Zone& zone, float cell, std::size_t margin = 0) {
     const double inset = cell / 2 * static_cast<double>(margin + 1);
     return {zone.west - inset, zone.north - inset, cell / 2, 2 * (kPatchCells + margin) + 4};
+}
+
+// On a lattice, the finest noise costs a sample nothing.
+void add_grain(const Model& model, Raster heights, Raster& lowering) {
+    while (lowering.spacing > kGrainSpacing) {
+        lowering = lowering.subdivided();
+        heights = heights.subdivided();
+    }
+    Raster grain = lowering.filled(0);
+    sample_noise(model.grain, grain);
+    for (std::size_t i = 0; i < grain.values.size(); ++i) lowering[i] -= heights[i] * grain[i];
 }
 
 std::vector<Reach> rivers_near(const Tiles& tiles, const Zone& zone, float margin) {
@@ -25,9 +38,38 @@ std::vector<Reach> rivers_near(const Tiles& tiles, const Zone& zone, float margi
     return rivers;
 }
 
-std::vector<Patch::Pool> pools_of(const Model& model, const Lakes& lakes, const Raster& lattice) {
+// For each point of a patch's lattice, the nearest of the rivers' waters.
+Nearest nearest_waters(const Model& model, const Zone& zone, const Raster& lattice, std::span<const Reach> rivers,
+                       float sight) {
+    Raster x = lattice;
+    Raster z = lattice;
+    for (std::size_t i = 0; i < x.side * x.side; ++i) {
+        x[i] = static_cast<float>(static_cast<int>(i % x.side)) * x.spacing;
+        z[i] = static_cast<float>(static_cast<int>(i / x.side)) * x.spacing;
+    }
+    const Point shift = zone.within(lattice.zone()).low;
+    std::vector<Capsule> waters;
+    for (const Reach& river : rivers)
+        waters.push_back({{river.from + shift, river.to + shift}, river.to_radius + kSpare, river.rank()});
+    return find_nearest(x, z, waters, sight, model.simd);
+}
+
+// A lake can spread over a divide. It stays a cell away from any river below its level, which would seem to climb
+// into it, and its rim runs between them.
+void hold_back(const Model& model, const Tiles& tiles, const Zone& zone, Patch::Pool& pool) {
+    const float cell = 2 * pool.shore.spacing;
+    std::vector<Reach> lower = rivers_near(tiles, zone, 3 * cell + 1);
+    std::erase_if(lower, [&](const Reach& river) { return river.to_height >= pool.level; });
+    if (lower.empty()) return;
+    const Nearest nearest = nearest_waters(model, zone, pool.shore, lower, 2 * cell);
+    for (std::size_t i = 0; i < pool.shore.side * pool.shore.side; ++i) {
+        if (nearest.gap[i] < 2 * cell) pool.shore[i] = std::max(pool.shore[i], 2 * (cell - nearest.gap[i]));
+    }
+}
+
+std::vector<Patch::Pool> pools_of(const Model& model, const Tiles& tiles, const Zone& zone, const Raster& lattice) {
     std::vector<Patch::Pool> pools;
-    for (const auto& lake : lakes) {
+    for (const auto& lake : lakes_in(tiles, zone)) {
         Patch::Pool pool{lake->level(), lattice.filled(0)};
         lake->shore(model, pool.shore);
         // Lakes at one level are one sheet of water, with no rim between them.
@@ -43,6 +85,7 @@ std::vector<Patch::Pool> pools_of(const Model& model, const Lakes& lakes, const 
         return *std::min_element(&pool.shore[0], &pool.shore[lattice.side * lattice.side]) >= model.top;
     });
     for (Patch::Pool& pool : pools) {
+        hold_back(model, tiles, zone, pool);
         std::array<float, kMaxLanes> level{pool.level};
         terrace(model, level.data(), 1);
         pool.level = level[0];
@@ -69,8 +112,6 @@ std::vector<float> bearings_of(const Model& model, std::span<const Reach> rivers
 }  // namespace
 
 std::vector<Channel> channels_of(const Model& model, std::span<const Reach> rivers) {
-    // A little wider than the river, so that even a spring is an unbroken line of blocks.
-    constexpr float kSpare = 0.25F;
     std::vector<float> levels;
     for (const Reach& river : rivers) levels.insert(levels.end(), {river.from_height, river.to_height});
     if (model.has_sea) {
@@ -83,12 +124,16 @@ std::vector<Channel> channels_of(const Model& model, std::span<const Reach> rive
     channels.reserve(rivers.size());
     for (std::size_t i = 0; i < rivers.size(); ++i) {
         const Reach& river = rivers[i];
+        const float span = length(river.span()) + 1e-3F;
+        // Each ends in a pool, so a steep stream is a stair of them.
+        const float pool = std::max(std::min(river.to_radius + kSpare, span / 2), river.mouth + kSpare);
         channels.push_back({{river.from, river.to},
                             levels[2 * i],
                             levels[2 * i + 1],
                             river.from_radius + kSpare,
                             river.to_radius + kSpare,
-                            (levels[2 * i] - levels[2 * i + 1]) / (length(river.span()) + 1e-3F),
+                            (levels[2 * i] - levels[2 * i + 1]) / span,
+                            1 - pool / span,
                             river.root,
                             river.box().grown(std::max(river.from_radius, river.to_radius) + kBankWidth + 1)});
     }
@@ -99,14 +144,15 @@ float patch_margin(const Model& model, int level) { return kRounding + (1.5F + k
 
 float riverside_margin(const Model& model, int level) { return kRiverSight + 4 * model.spacing(level); }
 
-Patch make_patch(const Model& model, const Tiles& tiles, int level, const Zone& zone) {
+Patch make_patch(const Model& model, const Tiles& tiles, int level, const Zone& zone, bool grained) {
     const float cell = model.spacing(level);
     const auto rounding = static_cast<std::size_t>(2 * kRounding / cell);
     const Relief relief = shape_relief(model, level, tiles, lattice_of(zone, cell, rounding + 1), rounding);
-    Patch patch{relief.lowering.trimmed(rounding + 1), relief.grain.trimmed(rounding + 1), {}, {}};
+    Patch patch{relief.lowering.trimmed(rounding + 1), {}, {}};
+    if (grained) add_grain(model, relief.grain.trimmed(rounding + 1), patch.lowering);
     if (!model.rivers) return patch;
     patch.channels = channels_of(model, rivers_near(tiles, zone, kBankWidth + 1 + 2 * kWidening * cell));
-    patch.lakes = pools_of(model, lakes_in(tiles, zone), patch.lowering);
+    patch.lakes = pools_of(model, tiles, zone, lattice_of(zone, cell));
     return patch;
 }
 
@@ -117,22 +163,11 @@ Riverside make_riverside(const Model& model, const Tiles& tiles, int level, cons
     std::vector<Reach> rivers = rivers_near(tiles, zone, riverside_margin(model, level));
     std::erase_if(rivers, [](const Reach& river) { return river.drowned; });
 
-    Raster x = lattice_of(zone, cell);
-    Raster z = x;
-    for (std::size_t i = 0; i < x.side * x.side; ++i) {
-        x[i] = static_cast<float>(static_cast<int>(i % x.side)) * x.spacing;
-        z[i] = static_cast<float>(static_cast<int>(i / x.side)) * x.spacing;
-    }
-    Riverside side{x, x.filled(0), x.filled(0), channels_of(model, rivers)};
-    const Point shift = zone.within(x.zone()).low;
-    std::vector<Capsule> waters;
-    for (std::size_t i = 0; i < rivers.size(); ++i) {
-        const Channel& channel = side.channels[i];
-        waters.push_back({{channel.from + shift, channel.to + shift}, channel.to_radius, rivers[i].rank()});
-    }
-    Nearest nearest = find_nearest(x, z, waters, sight, model.simd);
+    const Raster lattice = lattice_of(zone, cell);
+    Riverside side{lattice, lattice, lattice, channels_of(model, rivers)};
+    Nearest nearest = nearest_waters(model, zone, lattice, rivers, sight);
     const std::vector<float> bearings = bearings_of(model, rivers);
-    for (std::size_t i = 0; i < x.side * x.side; ++i) {
+    for (std::size_t i = 0; i < lattice.side * lattice.side; ++i) {
         if (nearest.gap[i] >= kRiverSight) continue;
         side.catchment[i] = square_kilometres(rivers[nearest.index[i]].root);
         side.flow[i] = bearings[nearest.index[i]];

@@ -6,7 +6,8 @@
 
 namespace drumlin::erosion {
 
-/// Cells of its level along a patch. Its rasters have two points to a cell, and start one point before its corner.
+/// Cells of its level along a patch. Its rasters start one point before its corner. They have two points to a cell,
+/// except a `lowering` with grain, which has one every `kGrainSpacing`.
 inline constexpr int kPatchCells = 32;
 
 /// Banks are shaped this far from the water, m.
@@ -30,6 +31,7 @@ struct Channel : Line {
     float from_radius = 0;
     float to_radius = 0;
     float gradient = 0;
+    float brink = 1;  ///< The share of the way along it at which its surface drops to `to_level`.
     float root = 0;
     Rect reach;  ///< Holds its water and its banks.
 
@@ -46,11 +48,11 @@ struct Patch {
     };
 
     [[nodiscard]] std::size_t bytes() const {
-        return lowering.bytes() * (2 + lakes.size()) + channels.capacity() * sizeof(Channel);
+        return lowering.bytes() + (lakes.empty() ? 0 : lakes.size() * lakes[0].shore.bytes()) +
+               channels.capacity() * sizeof(Channel);
     }
 
     Raster lowering;  ///< The smoothed base less the land. Finer detail of the base therefore passes through.
-    Raster grain;     ///< The height of the finest noise.
     std::vector<Channel> channels;
     std::vector<Pool> lakes;
 };
@@ -68,7 +70,7 @@ struct Riverside {
 // Each reads the valleys whose floors come within its margin of `zone`.
 [[nodiscard]] float patch_margin(const Model& model, int level);
 [[nodiscard]] float riverside_margin(const Model& model, int level);
-[[nodiscard]] Patch make_patch(const Model& model, const Tiles& tiles, int level, const Zone& zone);
+[[nodiscard]] Patch make_patch(const Model& model, const Tiles& tiles, int level, const Zone& zone, bool grained);
 [[nodiscard]] Riverside make_riverside(const Model& model, const Tiles& tiles, int level, const Zone& zone);
 
 /// The water of each reach, as it is drawn.

@@ -26,19 +26,19 @@ void blur_along(const Raster& from, std::size_t radius, std::size_t stride, Rast
 }
 
 void resample_rows(const Raster& from, Raster& to) {
-    constexpr std::size_t kBand = 64;
+    constexpr std::size_t kBand = RowTaps::kMostRows;
     const auto places = [&](double offset, std::size_t first) DRUMLIN_LAMBDA {
         const Floats index = hn::Min(hn::Iota(kFloat, first), splat(static_cast<float>(to.side - 1)));
         return index * splat(to.spacing / from.spacing) + splat(static_cast<float>(offset / from.spacing - 1));
     };
-    RowTaps<kBand> taps;
     for (std::size_t band = 0; band < to.side; band += kBand) {
         const std::size_t rows = std::min(kBand, to.side - band);
-        for (std::size_t row = 0; row < rows; row += kLanes) taps.set(row, places(to.north - from.north, band + row));
+        const RowTaps down(rows,
+                           [&](std::size_t row) DRUMLIN_LAMBDA { return places(to.north - from.north, band + row); });
         for (std::size_t column = 0; column < to.side; column += kLanes) {
-            SplineStrip strip(from, places(to.west - from.west, column));
+            const SplineStrip strip(from, Taps(places(to.west - from.west, column)), down);
             for (std::size_t row = 0; row < rows; ++row)
-                store(taps.read(strip, row), &to[(band + row) * to.side + column], to.side - column);
+                store(strip.at(row), &to[(band + row) * to.side + column], to.side - column);
         }
     }
 }
@@ -85,6 +85,30 @@ Raster Raster::trimmed(std::size_t margin) const {
     for (std::size_t row = 0; row < inner.side; ++row)
         std::copy_n(&values[(row + margin) * side + margin], inner.side, &inner[row * inner.side]);
     return inner;
+}
+
+// Inserts a knot between each two of a cubic B-spline's.
+Raster Raster::subdivided() const {
+    const auto between = [](float a, float b) { return (a + b) * 0.5F; };
+    const auto at = [](float a, float b, float c) { return (a + c) * 0.125F + b * 0.75F; };
+    Raster fine(west + spacing / 2, north + spacing / 2, spacing / 2, 2 * (side - 2));
+    std::vector<float> rows(2 * side);
+    for (std::size_t row = 0; row + 2 < side; ++row) {
+        const float* from = &values[row * side];
+        for (std::size_t i = 0; i < side; ++i) {
+            rows[i] = between(from[i], from[i + side]);
+            rows[side + i] = at(from[i], from[i + side], from[i + 2 * side]);
+        }
+        for (std::size_t half = 0; half < 2; ++half) {
+            const float* in = &rows[half * side];
+            float* out = &fine[(2 * row + half) * fine.side];
+            for (std::size_t i = 0; i + 2 < side; ++i) {
+                out[2 * i] = between(in[i], in[i + 1]);
+                out[2 * i + 1] = at(in[i], in[i + 1], in[i + 2]);
+            }
+        }
+    }
+    return fine;
 }
 
 Raster::Axes Raster::axes() const {

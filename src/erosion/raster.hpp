@@ -29,6 +29,8 @@ struct Raster {
     [[nodiscard]] Raster filled(float fill) const { return {west, north, spacing, side, fill}; }
     /// Without this many points on each side.
     [[nodiscard]] Raster trimmed(std::size_t margin) const;
+    /// The same spline on a lattice of half the spacing. Both start one point before the square that they describe.
+    [[nodiscard]] Raster subdivided() const;
 
     [[nodiscard]] Zone zone() const { return Zone::square(west, north, spacing * static_cast<double>(side - 1)); }
     [[nodiscard]] Axes axes() const;
@@ -46,7 +48,7 @@ struct Raster {
 /// A triangular blur. Points within `radius` of the edge become meaningless.
 void blur(Raster& raster, std::size_t radius, Simd simd);
 
-/// Fills `to` from the cubic B-spline of `from`, which must reach two points past it on every side.
+/// Fills `to` from the cubic B-spline of `from`, which is coarser, and reaches two points past it on every side.
 void resample(const Raster& from, Raster& to, Simd simd);
 
 /// A line, thickened. `rank` settles ties, so that the order of a list does not matter.

@@ -12,6 +12,8 @@ namespace {
 constexpr float kLongestPiece = 1.3F;
 constexpr float kLongestBent = 5;  // Longer ones only cross valley floors.
 constexpr float kWidestGuard = 3;
+constexpr float kWidestBend = 2;  // Of a river, from its course.
+constexpr float kNeighbourhood = std::max(kWidestGuard, 2 * kWidestBend + kLeastGap);
 constexpr float kBentReach = 8;  // A piece that may still bend, and all that it becomes, stay within this.
 
 // How many links downstream a river is cut down, where the ground turns out lower than the level above thought.
@@ -34,7 +36,11 @@ float bend_of(const Reach& reach, float span, std::uint64_t bits) {
 class Splitter {
   public:
     Splitter(float spacing, const Rect& wanted, std::span<const Reach> parents)
-        : spacing_(spacing), all_(wanted, 4 * spacing), wet_(wanted, 4 * spacing), quantum_(spacing / 1024) {
+        : parents_(parents),
+          spacing_(spacing),
+          all_(wanted, 4 * spacing),
+          wet_(wanted, 4 * spacing),
+          quantum_(spacing / 1024) {
         for (std::size_t i = 0; i < parents.size(); ++i) {
             all_.add(parents[i], i);
             if (parents[i].wet()) wet_.add(parents[i], i);
@@ -82,9 +88,27 @@ class Splitter {
         Point shift = (reach.from_heading - reach.to_heading) * (span / 8) + across * bend_of(reach, span, bits);
         shift = shift * std::min(1.0F, 0.42F * span / (length(shift) + 1e-6F));
         for (int tries = 0; tries < 3; ++tries, shift = shift * 0.5F) {
-            if (has_room(reach, course, middle(reach, shift), owner)) return middle(reach, shift);
+            const Point vertex = middle(reach, shift);
+            if (has_room(reach, course, vertex, owner) && (!reach.wet() || cannot_cross(reach, course, vertex, owner)))
+                return vertex;
         }
         return middle(reach, {});
+    }
+
+    // A river that keeps advancing along its course cannot cross itself. Nor can two that each keep to their own
+    // side of the border between them, however they bend, or two that are too far apart to meet.
+    [[nodiscard]] bool cannot_cross(const Reach& river, const Line& course, Point vertex, std::size_t owner) const {
+        const Point ahead = direction(course.span());
+        const float gap = kLeastGap * spacing_;
+        if (std::min(dot(vertex - river.from, ahead), dot(river.to - vertex, ahead)) < gap) return false;
+        const float aside = std::abs(cross(ahead, vertex - course.from));
+        if (aside > kWidestBend * spacing_) return false;
+        // The border with a river that is over twice as far off lies beyond the vertex.
+        const Line& own = parents_[owner];
+        const Rect near = own.box().grown(2 * (aside + 2 * gap));
+        return !wet_.any(course.box().grown(kNeighbourhood * spacing_), owner, [&](const Line& other) {
+            return other.box().touches(near) && Border(own, other).depth_of(vertex) < gap;
+        });
     }
 
     // A neighbour may move as far the other way, so over twice the way from the course must be clear.
@@ -104,35 +128,42 @@ class Splitter {
         });
     }
 
+    std::span<const Reach> parents_;
     float spacing_;
     Bins all_;
     Bins wet_;
     float quantum_;
 };
 
-// The highest that each river may be at its start: the ground beside it, about the base, or a nearby sea or lake.
-std::vector<float> ceilings_of(const Model& model, const Zone& zone, const Lakes& lakes, std::span<Reach> rivers) {
+// What lies at the start of each river.
+struct Sites {
+    std::vector<float> ceilings;  // The highest that it may be: the ground beside it, about the base, or still water.
+    std::vector<float> still;     // The level of the sea or lake that it is in, or `-kFar`.
+};
+
+Sites sites_of(const Model& model, const Zone& zone, const Lakes& lakes, std::span<const Reach> rivers) {
     Places starts;
     for (std::size_t i = 0; i < rivers.size(); ++i) starts.add(i, zone, rivers[i].from);
-    std::vector<float> ceilings = starts.base(model);
+    Sites sites{starts.base(model), std::vector(rivers.size(), -kFar)};
+    auto& [ceilings, still] = sites;
     for (std::size_t i = 0; i < rivers.size(); ++i) {
         const float base = ceilings[i];
-        rivers[i].drowned = model.has_sea && base <= 0;
+        if (model.has_sea && base <= 0) still[i] = 0;
         ceilings[i] = base + 2 * model.least_relief;
         if (model.has_sea) ceilings[i] = std::clamp(1.5F * (base - 1), 0.0F, std::max(ceilings[i], 0.0F));
-    }
-    for (std::size_t i = 0; i < rivers.size(); ++i)
         ceilings[i] = std::min(ceilings[i], rivers[i].from_height - rivers[i].perch);
+    }
     for (const auto& lake : lakes) {
         const std::vector<float> shore = starts.shore(model, *lake);
         for (std::size_t i = 0; i < rivers.size(); ++i) {
             if (shore[i] >= model.top) continue;
             const float inland = std::max(0.0F, shore[i] - 2 * rivers[i].from_radius - 8);
             ceilings[i] = std::min(ceilings[i], lake->level() + 0.1F * inland / (1 - shore[i] / model.top));
-            rivers[i].drowned = rivers[i].drowned || shore[i] < -1;
+            // A lake keeps away from a river that is below it.
+            if (shore[i] < -1 && rivers[i].to_height >= lake->level()) still[i] = std::max(still[i], lake->level());
         }
     }
-    return ceilings;
+    return sites;
 }
 
 // A cut goes no deeper than the river itself lies `kCutLinks` on. So it ends there, and the river still only falls.
@@ -155,8 +186,7 @@ void cut_down(std::span<Reach> rivers, std::span<const std::size_t> next, std::s
 }
 
 // Each vertex takes the heading of the main stream through it, so that the next halving rounds the bends off.
-void smooth_headings(std::span<Reach> rivers, std::span<const std::size_t> next) {
-    const std::vector<std::size_t> main = main_donors(rivers, next);
+void smooth_headings(std::span<Reach> rivers, std::span<const std::size_t> main) {
     for (Reach& river : rivers) river.from_heading = river.to_heading = direction(river.span());
     for (std::size_t i = 0; i < rivers.size(); ++i) {
         if (main[i] == kNoReach) continue;
@@ -165,10 +195,25 @@ void smooth_headings(std::span<Reach> rivers, std::span<const std::size_t> next)
     }
 }
 
+// A tributary falls in at the edge of the river that it joins, which is farther from its end the sharper the angle.
+void measure_mouths(std::span<Reach> rivers, std::span<const std::size_t> next, std::span<const std::size_t> main) {
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        rivers[i].mouth = 0;
+        if (next[i] == kNoReach || main[next[i]] == i) continue;
+        const Reach& below = rivers[next[i]];
+        const Point back = direction(rivers[i].from - rivers[i].to);
+        float sine = 1;
+        for (const Point along : {direction(below.span()), direction(rivers[main[next[i]]].from - below.from)}) {
+            if (dot(back, along) > 0) sine = std::min(sine, std::abs(cross(back, along)));
+        }
+        rivers[i].mouth = below.from_radius / std::max(sine, 0.1F);
+    }
+}
+
 }  // namespace
 
 float parent_margin(const Model& model, int level) {
-    return (kJoinCells + kCutCells + kBentReach + kWidestGuard) * model.spacing(level) + model.widest_floor +
+    return (kJoinCells + kCutCells + kBentReach + kNeighbourhood) * model.spacing(level) + model.widest_floor +
            model.longest(level - 1);
 }
 
@@ -199,7 +244,7 @@ std::vector<Reach> inherit(const Model& model, int level, const Zone& zone, cons
 
     // The widest floor among the rivers decides how far off one can matter, and so how much must be gathered.
     float widest = 0;
-    const float guarded = (kCutCells + kBentReach + kWidestGuard) * spacing;
+    const float guarded = (kCutCells + kBentReach + kNeighbourhood) * spacing;
     for_each_in(parents, &Tile::rivers, zone, near.grown(kBentReach * spacing),
                 [&](const Reach& reach) { widest = std::max(widest, reach.floor); });
     const Rect gathered = near.grown(widest + guarded);
@@ -217,8 +262,16 @@ std::vector<Reach> inherit(const Model& model, int level, const Zone& zone, cons
     }
 
     const std::vector<std::size_t> next = link_up(rivers);
-    cut_down(rivers, next, ceilings_of(model, zone, lakes, rivers));
-    smooth_headings(rivers, next);
+    const std::vector<std::size_t> main = main_donors(rivers, next);
+    const Sites sites = sites_of(model, zone, lakes, rivers);
+    cut_down(rivers, next, sites.ceilings);
+    const float sea = model.has_sea ? 0 : -kFar;
+    for (std::size_t i = 0; i < rivers.size(); ++i) {
+        const float still = sites.still[i];
+        rivers[i].drowned = rivers[i].from_height <= still && std::max(rivers[i].to_height, sea) >= still;
+    }
+    smooth_headings(rivers, main);
+    measure_mouths(rivers, next, main);
     all.insert(all.end(), rivers.begin(), rivers.end());
     return all;
 }

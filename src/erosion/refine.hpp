@@ -15,6 +15,9 @@ namespace drumlin::erosion {
 /// A node can drain straight to an inherited stream whose floor is this many cells away.
 inline constexpr float kJoinCells = 2;
 
+/// Rivers stay this many cells apart, which is more than all the rounding of later levels can close.
+inline constexpr float kLeastGap = 1.0F / 32;
+
 inline constexpr std::size_t kNoReach = ~std::size_t{0};
 
 /// Sorts rivers by their starts, and gives for each the index of the one that it flows into, or `kNoReach`.

@@ -68,7 +68,7 @@ void finish_relief(const Model& model, const Raster& land, const Raster& round, 
         const Floats shape = blend(load(&land[i]), load(&round[i]), upland * ease(0.65F, 0.2F, steep));
         const Floats height = shape + splat(kFloodPlain) + rocks * load(&relief.grain[i]);
         store(load(&relief.lowering[i]) - height, &relief.lowering[i]);
-        store(cell * (splat(0.012F) + splat(0.015F) * hilly + splat(0.11F) * craggy), &relief.grain[i]);
+        store(cell * (splat(0.016F) + splat(0.02F) * hilly + splat(0.14F) * craggy), &relief.grain[i]);
     }
 }
 

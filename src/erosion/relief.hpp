@@ -10,10 +10,9 @@ inline constexpr float kValleyCells = 1.8F;
 /// This near a river the land is not rounded, m.
 inline constexpr float kRiversideWidth = 28;
 
-/// As in `Patch`.
 struct Relief {
-    Raster lowering;
-    Raster grain;
+    Raster lowering;  ///< As in `Patch`.
+    Raster grain;     ///< The height of the finest noise.
 };
 
 /// The land on the points of `lattice`: the lowest of the valleys' sides, rounded over `rounding` points where it is

@@ -22,11 +22,10 @@ struct Scratch {
     using Plane = std::array<float, Block::kMostColumns * Block::kMostRows + kMaxLanes>;
 
     alignas(64) Plane height;
-    alignas(64) Plane spare;
     alignas(64) Plane raised;  // The least height, which holds the water in.
     alignas(64) Plane still;   // The level of the sea or a lake.
-    alignas(64) Plane river;   // The lowest surface among the channels that cover a position, or `kFar`.
-    alignas(64) Plane hidden;  // The same, under their banks.
+    alignas(64) Plane across;  // From the middle of the nearest channel, in its radii: under 1 in its water.
+    alignas(64) Plane river;   // That channel's surface.
     alignas(64) Plane depth;
 };
 
@@ -64,24 +63,24 @@ HWY_INLINE FloatMask within_limit(Floats height) { return hn::Abs(height) <= spl
 // Below the sea the ground is the base. Above it, it lies between a low beach and three times the base.
 HWY_INLINE Floats keep_coast(Floats land, Floats base) {
     const Floats dry = hn::Max(base, splat(0.0F));
-    const Floats beach = splat(1.5F) * dry / (dry + splat(1.5F));
-    const Floats overlap = hn::Max(splat(1.0F) - hn::Abs(land - beach) * splat(0.5F), splat(0.0F));
-    return hn::Min(hn::Max(land, beach) + overlap * overlap * splat(0.5F),
-                   hn::Min(base, splat(0.0F)) + splat(3.0F) * dry);
+    // Higher land is past the reach of the beach.
+    if (!hn::AllTrue(kFloat, land > splat(4.0F))) {
+        const Floats beach = splat(1.5F) * dry / (dry + splat(1.5F));
+        const Floats overlap = hn::Max(splat(1.0F) - hn::Abs(land - beach) * splat(0.5F), splat(0.0F));
+        land = hn::Max(land, beach) + overlap * overlap * splat(0.5F);
+    }
+    return hn::Min(land, hn::Min(base, splat(0.0F)) + splat(3.0F) * dry);
 }
 
 template <class Layout>
 void shape_land(const Model& model, const Patch& patch, const Block block, const Layout& layout, Scratch& s) {
-    layout.interpolate(patch.lowering, s.height.data());
-    if (block.grain != nullptr) layout.interpolate(patch.grain, s.spare.data());
     const Floats datum = splat(model.datum);
     const float terraces = model.terraces;
     const bool has_sea = model.has_sea;
-    for_each_vector(block, [&](std::size_t i) DRUMLIN_LAMBDA {
+    const auto shape = [&](std::size_t i, Floats lowering) DRUMLIN_LAMBDA {
         Floats base = load(block.base + i) - datum;
         base = hn::IfThenElseZero(within_limit(base), base);
-        Floats land = base - load(&s.height[i]);
-        if (block.grain != nullptr) land += load(block.grain + i) * load(&s.spare[i]);
+        Floats land = base - lowering;
         if (terraces > 0) land = terraced(land, terraces);
         if (has_sea) land = keep_coast(land, base);
         if (block.protect != nullptr) {
@@ -89,7 +88,8 @@ void shape_land(const Model& model, const Patch& patch, const Block block, const
             land = hn::IfThenElse(protect > splat(0.0F), blend(land, base, saturate(protect)), land);
         }
         store(land, &s.height[i]);
-    });
+    };
+    layout.interpolate(patch.lowering, shape);
 }
 
 // Wide enough to be an unbroken line of samples, and a great river twice that.
@@ -99,6 +99,10 @@ Channel widened(Channel channel, float detail) {
     channel.to_radius = std::max(channel.to_radius, least);
     channel.reach = channel.reach.grown(least);
     return channel;
+}
+
+HWY_INLINE Floats radius_of(const Channel& channel, const Beside& beside) {
+    return blend(splat(channel.from_radius), splat(channel.to_radius), beside.along);
 }
 
 // Works out the water of a block, and with `kGround` also cuts its height down to beds and banks.
@@ -126,20 +130,19 @@ class Waters {
         for_each_vector(block_, [&](std::size_t i) DRUMLIN_LAMBDA {
             store(splat(-kFar), &s_.raised[i]);
             store(still, &s_.still[i]);
-            store(splat(kFar), &s_.river[i]);
-            store(splat(kGround ? 0 : kFar), kGround ? &s_.depth[i] : &s_.hidden[i]);
+            store(splat(kFar), &s_.across[i]);
+            store(splat(-kFar), &s_.river[i]);
+            if constexpr (kGround) store(splat(0.0F), &s_.depth[i]);
         });
     }
 
     // A bowl inside the shore. Outside it a rim is forced above the water, and fades out within a top cell.
     void add_lake(const Patch::Pool& lake) {
         begin();
-        layout_.interpolate(lake.shore, s_.spare.data());
         const Floats level = splat(lake.level);
         const Floats depth = splat(lake_depth(model_));
         const Floats per_reach = splat(1 / model_.top);
-        for_each_vector(block_, [&](std::size_t i) DRUMLIN_LAMBDA {
-            const Floats shore = load(&s_.spare[i]);
+        const auto flood = [&](std::size_t i, Floats shore) DRUMLIN_LAMBDA {
             const FloatMask wet = shore < splat(0.0F);
             const Floats room = splat(1.0F) - shore * per_reach;
             const FloatMask near = room > splat(0.001F);
@@ -152,44 +155,64 @@ class Waters {
             if constexpr (!kGround) return;
             const Floats slope = level + (splat(0.15F) + splat(0.02F) * inland) * inland;
             lower(&s_.height[i], hn::IfThenElse(near, hn::IfThenElse(wet, bowl, slope), splat(kFar)));
-        });
+        };
+        layout_.interpolate(lake.shore, flood);
     }
 
-    // The lowest surface wins, so a steep stream is a stair of pools, and a tributary falls in at the main river's
-    // edge. Each channel raises banks for its own surface, and so for any lower one. Neither depends on their order.
-    void add_channel(const Channel channel) {
+    void add_channel(const Channel& channel) {
         begin();
+        add_banks(channel);
+        add_water(channel);
+    }
+
+    // Each channel raises banks for its own surface, whichever of them covers the water beside it.
+    HWY_NOINLINE void add_banks(const Channel channel) {
         const Ruler ruler(channel);
         const Floats from_level = splat(channel.from_level);
         const Floats fall = splat(channel.to_level - channel.from_level);
-        const Floats freeboard = splat(channel.freeboard());
-        const Floats per_shelf = splat(1 / std::min(channel.to_radius, 6.0F));
+        const Floats crest = splat(channel.from_level + channel.freeboard() - 0.2F);
+        const Floats steepness = splat((0.3F + channel.gradient) * kBankWidth * kBankWidth);
         Scratch& s = s_;
         layout_.for_each_in(channel.reach, [&](std::size_t i, Floats x, Floats z) DRUMLIN_LAMBDA {
             const Beside beside = ruler.measure(x, z);
-            const Floats outside =
-                beside.distance - blend(splat(channel.from_radius), splat(channel.to_radius), beside.along);
-            const FloatMask near = outside < splat(0.999F * kBankWidth);
-            if (hn::AllFalse(kFloat, near)) return;
-            const Floats level = hn::Max(from_level + beside.along * fall, splat(channel.to_level));
-            const Floats ashore = hn::Max(outside, splat(0.0F));
-            const Floats steepening =
-                splat(kBankWidth * kBankWidth) / (splat(kBankWidth * kBankWidth) - ashore * ashore);
-            const Floats slope = (splat(0.3F) + splat(channel.gradient)) * steepening;
-            const Floats bank = from_level + hn::Max(beside.beyond, splat(0.0F)) * fall + freeboard -
-                                splat(0.2F) * saturate(splat(1.0F) - ashore) -
-                                slope * hn::Max(outside - splat(kBankTop), splat(0.0F));
+            const Floats ashore = hn::Max(beside.distance - radius_of(channel, beside), splat(0.0F));
+            const FloatMask near = ashore < splat(0.999F * kBankWidth);
+            const Floats slope = steepness / (splat(kBankWidth * kBankWidth) - ashore * ashore);
+            const Floats bank = crest + hn::Max(beside.beyond, splat(0.0F)) * fall +
+                                splat(0.2F) * hn::Min(ashore, splat(1.0F)) -
+                                slope * hn::Max(ashore - splat(kBankTop), splat(0.0F));
             raise(&s.raised[i], hn::IfThenElse(hn::And(near, from_level > load(&s.still[i])), bank, splat(-kFar)));
-            lower(&s.river[i], hn::IfThenElse(outside < splat(0.0F), level, splat(kFar)));
-            if constexpr (kGround) {
-                const Floats shelf = saturate(splat(1.0F) + outside * per_shelf);
-                raise(&s.depth[i], splat(channel.depth()) * (splat(1.0F) - shelf * shelf));
-                const Floats upstream = hn::Min(beside.beyond, splat(0.0F)) * fall;
-                lower(&s.height[i],
-                      hn::IfThenElse(near, level + upstream + splat(0.05F) + slope * ashore, splat(kFar)));
-            } else {
-                lower(&s.hidden[i], hn::IfThenElse(outside < splat(kUnderBank), level, splat(kFar)));
-            }
+            if constexpr (!kGround) return;
+            const Floats side = from_level + splat(0.05F) + hn::Min(beside.beyond, splat(1.0F)) * fall + slope * ashore;
+            lower(&s.height[i], hn::IfThenElse(near, side, splat(kFar)));
+        });
+    }
+
+    // Where channels overlap, the surface is that of the one whose middle is nearest, in its own radii. So along its
+    // middle each river has its own, whatever runs beside it. The lower wins a tie, so their order cannot matter.
+    HWY_NOINLINE void add_water(const Channel channel) {
+        const Ruler ruler(channel);
+        const Floats fall = splat(channel.to_level - channel.from_level);
+        const Floats per_shelf = splat(1 / std::min(channel.to_radius, 6.0F));
+        const Rect box = channel.box().grown(std::max(channel.from_radius, channel.to_radius) + kUnderBank + 0.1F);
+        Scratch& s = s_;
+        layout_.for_each_in(box, [&](std::size_t i, Floats x, Floats z) DRUMLIN_LAMBDA {
+            const Beside beside = ruler.measure(x, z);
+            const Floats radius = radius_of(channel, beside);
+            const Floats outside = beside.distance - radius;
+            const Floats ramp = hn::Max(splat(channel.from_level) + beside.along * fall, splat(channel.to_level));
+            const Floats level = hn::IfThenElse(beside.along < splat(channel.brink), ramp, splat(channel.to_level));
+            const Floats across = beside.distance / radius;
+            const Floats least = load(&s.across[i]);
+            const Floats held = load(&s.river[i]);
+            const FloatMask wins =
+                hn::And(outside < splat(kUnderBank), hn::Or(across < least, hn::And(across == least, level < held)));
+            store(hn::IfThenElse(wins, across, least), &s.across[i]);
+            store(hn::IfThenElse(wins, level, held), &s.river[i]);
+            if constexpr (!kGround) return;
+            const Floats shelf = saturate(splat(1.0F) + outside * per_shelf);
+            const Floats depth = splat(channel.depth()) * (splat(1.0F) - shelf * shelf);
+            raise(&s.depth[i], hn::IfThenElseZero(outside < splat(0.0F), depth));
         });
     }
 
@@ -204,13 +227,13 @@ template <class Layout>
 void height_of(const Model& model, const Patch& patch, const Block& block) {
     const Lease<Scratch> lease;
     Scratch& s = lease.get();
-    const Layout layout(block, patch.lowering);
+    const Layout layout(block);
     shape_land(model, patch, block, layout, s);
     if (Waters<Layout, true>(model, block, layout, s).run(patch)) {
         const Floats sea = splat(model.has_sea ? 0 : -kFar);
         for_each_vector(block, [&](std::size_t i) DRUMLIN_LAMBDA {
             // At sea level nothing adds a block of water to a shallow column, so there a channel is a metre deep.
-            const Floats surface = load(&s.river[i]);
+            const Floats surface = hn::IfThenElse(load(&s.across[i]) < splat(1.0F), load(&s.river[i]), splat(kFar));
             const Floats shallowest = hn::IfThenElse(surface <= sea, splat(1.02F), splat(0.02F));
             const Floats bed = surface - hn::Max(load(&s.depth[i]), shallowest);
             store(hn::Min(hn::Max(load(&s.height[i]), load(&s.raised[i])), bed), &s.height[i]);
@@ -234,15 +257,15 @@ template <class Layout>
 void water_of(const Model& model, const Patch& patch, const Block& block) {
     const Lease<Scratch> lease;
     Scratch& s = lease.get();
-    const Layout layout(block, patch.lowering);
+    const Layout layout(block);
     const Floats open = splat(open_water_level(model));
     if (!Waters<Layout, false>(model, block, layout, s).run(patch))
         return emit(block, [&](std::size_t) DRUMLIN_LAMBDA { return open; });
     emit(block, [&](std::size_t i) DRUMLIN_LAMBDA {
-        const Floats covering = load(&s.river[i]);
-        const Floats hidden = load(&s.hidden[i]);
-        const Floats banked = hn::IfThenElse(hidden < splat(kFar), hn::Min(hidden, load(&s.raised[i])), splat(-kFar));
-        const Floats level = hn::Max(hn::IfThenElse(covering < splat(kFar), covering, banked), load(&s.still[i]));
+        const Floats river = load(&s.river[i]);
+        const Floats banked = hn::Min(river, load(&s.raised[i]));
+        const Floats level =
+            hn::Max(hn::IfThenElse(load(&s.across[i]) < splat(1.0F), river, banked), load(&s.still[i]));
         FloatMask wet = level > splat(-kFar);
         if (block.protect != nullptr) wet = hn::AndNot(load(block.protect + i) >= splat(1.0F), wet);
         return hn::IfThenElse(wet, level + splat(model.datum), open);
@@ -252,8 +275,8 @@ void water_of(const Model& model, const Patch& patch, const Block& block) {
 template <class Layout>
 void riverside_of(const Riverside& side, Output output, const Block& block) {
     const Lease<Scratch> lease;
-    float* const values = lease.get().spare.data();
-    const Layout layout(block, side.distance);
+    float* const values = lease.get().height.data();
+    const Layout layout(block);
     if (output != Output::river_distance) {
         const Raster& raster = output == Output::catchment ? side.catchment : side.flow;
         const auto nearest = [&](Floats at)
@@ -264,14 +287,14 @@ void riverside_of(const Riverside& side, Output output, const Block& block) {
         });
         return emit(block, [&](std::size_t i) DRUMLIN_LAMBDA { return load(values + i); });
     }
-    layout.interpolate(side.distance, values);
+    layout.interpolate(side.distance,
+                       [&](std::size_t i, Floats distance) DRUMLIN_LAMBDA { store(distance, values + i); });
     for (const Channel channel : side.channels) {
         if (!channel.reach.touches(block.box)) continue;
         const Ruler ruler(channel);
         layout.for_each_in(channel.reach, [&](std::size_t i, Floats x, Floats z) DRUMLIN_LAMBDA {
             const Beside beside = ruler.measure(x, z);
-            const Floats outside =
-                beside.distance - blend(splat(channel.from_radius), splat(channel.to_radius), beside.along);
+            const Floats outside = beside.distance - radius_of(channel, beside);
             lower(values + i, hn::IfThenElse(outside < splat(kBankWidth), outside, splat(kFar)));
         });
     }

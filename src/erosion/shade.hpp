@@ -8,7 +8,7 @@ namespace drumlin::erosion {
 
 enum class Output : std::uint8_t { height, water_level, river_distance, catchment, flow };
 
-/// Rows of a block's arrays start at multiples of this.
+/// Rows of a block's arrays are a multiple of this apart.
 inline constexpr std::size_t kRowAlignment = 8;
 
 /// Some positions in one patch: every combination of `x` and `z`, or their pairs. Every array has room for a vector
@@ -17,11 +17,10 @@ struct Block {
     static constexpr std::size_t kMostColumns = 128;
     static constexpr std::size_t kMostRows = 64;
 
-    [[nodiscard]] std::size_t stride() const { return round_up(columns, kRowAlignment); }
-
     bool scattered = false;  ///< Then there is one row.
     std::size_t columns = 0;
     std::size_t rows = 1;
+    std::size_t stride = 0;  ///< From one row of values to the next: at least `columns`, and aligned.
     const float* x = nullptr;
     const float* z = nullptr;
     Rect box = {};
@@ -30,7 +29,6 @@ struct Block {
     // Values at the positions, for those outputs that read them.
     const float* base = nullptr;
     const float* protect = nullptr;  ///< Null if nothing is protected.
-    const float* grain = nullptr;    ///< Null in a distant view.
 
     float* out = nullptr;  ///< Written exactly.
     std::size_t out_stride = 0;

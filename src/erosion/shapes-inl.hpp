@@ -86,62 +86,66 @@ HWY_INLINE Floats spline_at(const Raster& raster, const Taps& across, const Taps
     });
 }
 
-/// The same bits for a strip of a grid, one vector wide. Rows of the raster are blended across only once.
-class SplineStrip {
+/// The taps of the rows of a grid. They span no more of a raster than the largest patch has: 512 m with grain.
+class RowTaps {
   public:
-    HWY_INLINE SplineStrip(const Raster& raster, Floats places)
-        : across_(places), raster_(raster), least_(hn::GetLane(hn::MinOfLanes(kInt, across_.first))) {
-        compact_ = hn::GetLane(hn::MaxOfLanes(kInt, across_.first)) - least_ < static_cast<std::int32_t>(kLanes);
-    }
+    static constexpr std::size_t kMostRows = 64;
+    static constexpr std::size_t kMostRead = 260;
 
-    /// `weights` are those of `Taps`, `stride` floats apart.
-    HWY_INLINE Floats at(std::int32_t first_row, const float* weights, std::size_t stride) {
-        if (first_row == first_row_ + 1) {
-            unroll<3>([&](auto k) DRUMLIN_LAMBDA { rows_[k] = rows_[k + 1]; });
-            rows_[3] = blend_row(first_row + 3);
-        } else if (first_row != first_row_) {
-            unroll<4>([&](auto k) DRUMLIN_LAMBDA { rows_[k] = blend_row(first_row + k); });
+    /// `places(row)` gives a vector of them, as `Taps` takes them.
+    template <class Places>
+    HWY_INLINE RowTaps(std::size_t rows, const Places& places) {
+        for (std::size_t row = 0; row < rows; row += kLanes) {
+            const Taps taps(places(row));
+            store(taps.first, first_ + row);
+            unroll<4>([&](auto k) DRUMLIN_LAMBDA { store(taps.weights[k], weights_[k] + row); });
         }
-        first_row_ = first_row;
-        Taps down;
-        unroll<4>([&](auto k) DRUMLIN_LAMBDA { down.weights[k] = splat(weights[k * stride]); });
-        return down.sum([&](std::size_t k) DRUMLIN_LAMBDA { return rows_[k]; });
+        for (std::size_t row = 0; row < rows; ++row) {
+            begin_ = std::min(begin_, first_[row]);
+            end_ = std::max(end_, first_[row] + 4);
+        }
     }
 
   private:
-    [[nodiscard]] HWY_INLINE Floats blend_row(std::size_t row) const {
-        const float* values = &raster_[row * raster_.side];
-        if (!compact_) {
-            return across_.sum([&](std::size_t k)
-                                   DRUMLIN_LAMBDA { return hn::GatherIndex(kFloat, values + k, across_.first); });
-        }
-        const auto lanes = hn::IndicesFromVec(kFloat, across_.first - hn::Set(kInt, least_));
-        return across_.sum([&](std::size_t k)
-                               DRUMLIN_LAMBDA { return hn::TableLookupLanes(load(values + least_ + k), lanes); });
-    }
+    friend class SplineStrip;
 
-    Taps across_;
-    Floats rows_[4] = {};
-    const Raster& raster_;
-    std::int32_t least_;
-    std::int32_t first_row_ = -2;
-    bool compact_;
+    std::int32_t first_[kMostRows];
+    float weights_[4][kMostRows];
+    std::int32_t begin_ = std::numeric_limits<std::int32_t>::max();
+    std::int32_t end_ = 0;
 };
 
-/// The taps of up to `kRows` rows of a grid.
-template <std::size_t kRows>
-struct RowTaps {
-    HWY_INLINE void set(std::size_t row, Floats places) {
-        const Taps taps(places);
-        store(taps.first, first + row);
-        unroll<4>([&](auto k) DRUMLIN_LAMBDA { store(taps.weights[k], weights[k] + row); });
-    }
-    HWY_INLINE Floats read(SplineStrip& strip, std::size_t row) const {
-        return strip.at(first[row], &weights[0][0] + row, kRows);
+/// The same bits for a strip of a grid, one vector wide. Rows of the raster are blended across only once.
+class SplineStrip {
+  public:
+    HWY_INLINE SplineStrip(const Raster& raster, const Taps& across, const RowTaps& down) : down_(down) {
+        const auto blend_rows = [&](const auto& read) DRUMLIN_LAMBDA {
+            const float* values = &raster[down.begin_ * raster.side];
+            const std::size_t side = raster.side;
+            for (std::int32_t row = 0, rows = down.end_ - down.begin_; row < rows; ++row, values += side)
+                rows_[row] = across.sum([&](std::size_t k) DRUMLIN_LAMBDA { return read(values + k); });
+        };
+        const Ints least = hn::MinOfLanes(kInt, across.first);
+        if (hn::AllTrue(kInt, across.first - least < hn::Set(kInt, kLanes))) {
+            const auto lanes = hn::IndicesFromVec(kFloat, across.first - least);
+            const std::int32_t first = hn::GetLane(least);
+            blend_rows([&](const float* from)
+                           DRUMLIN_LAMBDA { return hn::TableLookupLanes(load(from + first), lanes); });
+        } else {
+            blend_rows([&](const float* from) DRUMLIN_LAMBDA { return hn::GatherIndex(kFloat, from, across.first); });
+        }
     }
 
-    std::int32_t first[kRows];
-    float weights[4][kRows];
+    [[nodiscard]] HWY_INLINE Floats at(std::size_t row) const {
+        Taps down;
+        unroll<4>([&](auto k) DRUMLIN_LAMBDA { down.weights[k] = splat(down_.weights_[k][row]); });
+        const Floats* rows = rows_ + (down_.first_[row] - down_.begin_);
+        return down.sum([&](std::size_t k) DRUMLIN_LAMBDA { return rows[k]; });
+    }
+
+  private:
+    const RowTaps& down_;
+    Floats rows_[RowTaps::kMostRead];
 };
 
 /// Calls `body(index, column, row)` for vectors of a square lattice that together hold every cell under `box`.

@@ -14,6 +14,8 @@ using Kind = Nodes::Kind;
 constexpr float kLeastKeptArea = 4;
 // Below the top, a new stream has water only within this many links of its end, so that the end is in sight.
 constexpr std::size_t kLongestNewStream = 8;
+// Within this many cells of that end, it is known where each node drains.
+constexpr std::size_t kSweptSight = 3;
 // A lake fills its pit and this many links of the main streams into it.
 constexpr int kLakeLinks = 3;
 // This near a river, the ground should be no lower than its water, m.
@@ -25,10 +27,18 @@ struct Sweeps {
     std::size_t halo;
 };
 
+// How many cells from its node a join can meet a link or a shorter join, by its length in cells.
+std::size_t sight_of_join(float cells) {
+    return static_cast<std::size_t>(std::max(2 * cells + 1, cells + 3) + kLeastGap);
+}
+
 Sweeps sweeps_of(const Model& model, int level) {
     if (level == 0) return {48, 72, 128};
-    // Past the sweeps, a reach's heading reads two cells. So does the check on joins, at the end of a new stream.
-    return {10, 3, model.has_springs(level) ? 13 + kLongestNewStream : 15};
+    // Past the sweeps, a reach's heading reads two cells.
+    if (!model.has_springs(level)) return {10, 3, 15};
+    // At the end of a new stream, the check on its join reads swept nodes nearby and unswept ones farther off.
+    const std::size_t sight = sight_of_join(model.longest(level) / model.spacing(level));
+    return {10, 3, kLongestNewStream + std::max(10 + kSweptSight, sight + 1)};
 }
 
 // Turns the swept nodes of a tile into its valleys, streams and lakes.
@@ -87,10 +97,13 @@ class Survey {
         return main;
     }
 
-    [[nodiscard]] Line link_of(std::size_t i) const {
-        if (nodes_.receiver(i) != kJoin) return {nodes_.at(i), nodes_.at(nodes_.next(i))};
+    [[nodiscard]] Line join_of(std::size_t i) const {
         const Nodes::Join& join = nodes_.joins[i];
         return {nodes_.at(i), join.at_end ? curves_[join.curve].to : curves_[join.curve].from};
+    }
+
+    [[nodiscard]] Line link_of(std::size_t i) const {
+        return nodes_.receiver(i) == kJoin ? join_of(i) : Line{nodes_.at(i), nodes_.at(nodes_.next(i))};
     }
 
     // Pits in the halo are levelled too, since their inflows may be in the tile.
@@ -141,16 +154,37 @@ class Survey {
         });
     }
 
-    // Links between nodes cross nothing. A join that crosses a link, a shorter join or a river stays dry.
+    // Links between land nodes cross nothing. A stream stays dry if its last link meets a river, or if that is a
+    // join which meets a link or a shorter join.
     [[nodiscard]] bool gives_way(std::size_t i, const Bins& rivers) const {
+        const Line last = link_of(i);
+        const float gap = kLeastGap * nodes_.spacing;
+        if (rivers.any(last.box().grown(gap), kNoReach, [&](const Line& river) { return last.meets(river, gap); }))
+            return true;
         if (nodes_.receiver(i) != kJoin) return false;
-        const Line join = link_of(i);
-        bool blocked = rivers.any(join.box(), kNoReach, [&](const Line& river) { return join.crosses(river); });
-        for_block_round(i, 2, [&](std::size_t other) {
-            if (blocked || nodes_.receiver(other) == kNowhere || !join.crosses(link_of(other))) return;
-            blocked = nodes_.receiver(other) != kJoin || length(join.span()) >= length(link_of(other).span());
+        bool blocked = false;
+        for_block_round(i, sight_of_join(length(last.span()) / nodes_.spacing), [&](std::size_t other) {
+            if (!blocked && other != i && nodes_.kinds[other] == Kind::land) blocked = may_block(other, i, last);
         });
         return blocked;
+    }
+
+    // A node too far from the join's own for its receiver to be known may drain any way that is open to it.
+    [[nodiscard]] bool may_block(std::size_t other, std::size_t i, const Line& join) const {
+        const float gap = kLeastGap * nodes_.spacing;
+        const auto in_the_way = [&](const Line& link) {
+            return link.box().grown(gap).touches(join.box()) && join.meets(link, gap);
+        };
+        const Point away = nodes_.at(other) - nodes_.at(i);
+        const bool known = std::max(std::abs(away.x), std::abs(away.z)) < kSweptSight * nodes_.spacing;
+        const bool joins = known ? nodes_.receiver(other) == kJoin : nodes_.joins[other].curve >= 0;
+        if (joins && in_the_way(join_of(other)) && length(join_of(other).span()) <= length(join.span())) return true;
+        if (known) return nodes_.next(other) != other && in_the_way(link_of(other));
+        if (!join.box().grown(2 * nodes_.spacing).touches({nodes_.at(other), nodes_.at(other)})) return false;
+        return std::ranges::any_of(nodes_.steps, [&](std::size_t step) {
+            return nodes_.kinds[other + step] != Kind::covered &&
+                   in_the_way({nodes_.at(other), nodes_.at(other + step)});
+        });
     }
 
     // The most that a stream can carry if its last node is `i`: no more than the river it joins.
@@ -251,6 +285,7 @@ class Survey {
         reach.root = stream.root;
         reach.to_radius = stream.radius;
         reach.from_radius = kSpringRadius;
+        if (nodes_.receiver(i) == kJoin) reach.mouth = capacity_at(i).radius;
         for_donors(i, [&](std::size_t d) { reach.from_radius = std::max(reach.from_radius, stream_at(d).radius); });
         const float flat = 1 - smoothstep(0, 0.06F, reach.gradient());
         const float radius = std::max(reach.from_radius, reach.to_radius);

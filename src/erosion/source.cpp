@@ -16,7 +16,8 @@ constexpr std::size_t kWidest = 128;
 constexpr std::size_t kDeepest = 64;
 // A huge expression gets fewer rows at a time, not more memory.
 constexpr std::size_t kBufferSamples = std::size_t{1} << 21;
-constexpr std::size_t kFewestWorthPruning = 400;
+// On a chunk, pruning costs more than it saves.
+constexpr std::size_t kFewestWorthPruning = 2048;
 
 struct Workspace {
     field::TapeEditor editor;

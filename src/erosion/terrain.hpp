@@ -5,8 +5,7 @@
 
 namespace drumlin::erosion {
 
-/// Finished heights at whole metres. Blocks read each many times over: for its slope, for its neighbours' and in
-/// every chunk of a column.
+/// Finished heights at whole metres. A surface reads each many times over: for its own slope and for its neighbours'.
 struct Sheet {
     static constexpr std::int64_t kSide = 64;
 
@@ -25,7 +24,8 @@ class Terrain {
 
     [[nodiscard]] double patch_side(int level) const { return kPatchCells * model_.spacing(level); }
     [[nodiscard]] Zone zone_of(const TileKey& patch) const;
-    [[nodiscard]] std::shared_ptr<const Patch> patch(const TileKey& key) const;
+    /// `detail` is one that gives the key's level.
+    [[nodiscard]] std::shared_ptr<const Patch> patch(const TileKey& key, double detail) const;
     [[nodiscard]] std::shared_ptr<const Riverside> riverside(const TileKey& key) const;
     [[nodiscard]] const SharedCache<Sheet>& sheets() const { return sheets_; }
 

@@ -27,7 +27,8 @@ struct Reach : Valley {
     float to_radius = 0;
     float root = 0;        ///< The square root of its catchment, m.
     float perch = 0;       ///< How far its start lies above the ground beside it. The next level cuts it down.
-    bool drowned = false;  ///< It starts under the sea or a lake.
+    float mouth = 0;       ///< How much of its lower end lies in the water of a greater river.
+    bool drowned = false;  ///< It starts in the sea or a lake, and at its level.
     bool second = false;   ///< It is the lower half of a longer one.
     std::uint64_t id = 0;
 

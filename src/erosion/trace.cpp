@@ -77,10 +77,8 @@ class Tracer {
         if (next_[i] != kNoReach) {
             river.end = River::End::river;
         } else if (holds(reaches_[i].to)) {
-            float base = 0;
-            model_.sample_base(&river.points.back().x, &river.points.back().z, 1, &base);
-            const bool in_sea = model_.has_sea && (base < 0 || channels_[i].to_level <= 0);
-            river.end = in_sea ? River::End::sea : River::End::lake;
+            // A lake can lie over ground that is below the sea.
+            river.end = model_.has_sea && channels_[i].to_level <= 0 ? River::End::sea : River::End::lake;
         }
         return river;
     }

@@ -17,6 +17,29 @@ constexpr std::int64_t kNoPatch = std::numeric_limits<std::int64_t>::min();
 constexpr std::int64_t kMostPatchesBounded = 25;
 constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
 
+bool in_reach(double position) { return std::abs(position) <= kFarthest; }
+
+// Calls `visit(x, z, column, row)` for the parts of a grid, of at most a block's size, over which `kind_of` is the
+// same for all columns and for all rows.
+template <class Kind, class Visit>
+void for_each_part(std::span<const double> x, std::span<const double> z, const Kind& kind_of, const Visit& visit) {
+    const auto run_of = [&](std::span<const double> rest, std::size_t longest) {
+        const auto kind = kind_of(rest[0]);
+        std::size_t count = 1;
+        while (count < std::min(rest.size(), longest) && kind_of(rest[count]) == kind) ++count;
+        return rest.first(count);
+    };
+    for (std::size_t row = 0; row < z.size();) {
+        const std::span down = run_of(z.subspan(row), Block::kMostRows);
+        for (std::size_t column = 0; column < x.size();) {
+            const std::span across = run_of(x.subspan(column), Block::kMostColumns);
+            visit(across, down, column, row);
+            column += across.size();
+        }
+        row += down.size();
+    }
+}
+
 // Whether the positions are whole metres, one after another, and enough to be worth making sheets for.
 bool counts_metres(std::span<const double> positions) {
     constexpr std::size_t kFewest = 16;
@@ -34,7 +57,7 @@ std::pair<float, float> localise(std::span<const double> positions, double edge,
         low = std::min(low, *out);
         high = std::max(high, *out++);
     }
-    std::fill_n(out, kRowAlignment, low);
+    std::fill_n(out, kRowAlignment, out[-1]);
     return {low, high};
 }
 
@@ -46,7 +69,6 @@ struct View::Workspace {
 
     alignas(64) Plane base{};
     alignas(64) Plane protect{};
-    alignas(64) Plane grain{};
     alignas(64) std::array<std::array<double, kLine>, 2> world{};
     alignas(64) std::array<std::array<float, kLine>, 2> local{};
 };
@@ -67,11 +89,10 @@ class View::Reader {
         block.detail = view_.detail_;
         block.base = &space.base[first];
         block.protect = view_.reads_protect_ ? &space.protect[first] : nullptr;
-        block.grain = view_.reads_grain_ ? &space.grain[first] : nullptr;
 
         const bool moved = std::exchange(key_, key) != key;
         if (view_.output_ == Output::height || view_.output_ == Output::water_level) {
-            if (moved) patch_ = view_.terrain_->patch(key);
+            if (moved) patch_ = view_.terrain_->patch(key, view_.detail_);
             (view_.output_ == Output::height ? shade_height : shade_water)(view_.model_, *patch_, block);
         } else {
             if (moved) riverside_ = view_.terrain_->riverside(key);
@@ -92,10 +113,9 @@ View::View(std::shared_ptr<const Terrain> terrain, Output output, double detail)
       output_(output),
       detail_(static_cast<float>(detail)),
       level_(model_.level_for(detail).value_or(-1)),
-      patch_side_(terrain_->patch_side(std::max(level_, 0))),
+      patches_in_a_metre_(1 / terrain_->patch_side(std::max(level_, 0))),
       reads_base_(output == Output::height),
-      reads_protect_(model_.protect && (reads_base_ || output == Output::water_level)),
-      reads_grain_(reads_base_ && model_.roughness > 0 && detail < model_.spacing(model_.finest) / 2) {
+      reads_protect_(model_.protect && (reads_base_ || output == Output::water_level)) {
     if (detail > 0 && reads_base_) coarse_base_ = model_.base.coarser(detail);
     everywhere_ = level_ < 0 && !reads_base_ ? Interval::of(far_from_rivers(model_, output_))
                                              : bound_everywhere(model_, base(), output_);
@@ -107,14 +127,22 @@ std::unique_ptr<field::Sampler> View::coarser(double detail) const {
 }
 
 std::int64_t View::patch_at(double position) const {
-    return std::abs(position) <= kFarthest ? whole_below(position / patch_side_) : kNoPatch;
+    return in_reach(position) ? whole_below(position * patches_in_a_metre_) : kNoPatch;
 }
 
-void View::grid(const noise::GridJob& job) const {
-    const bool on_sheets = output_ == Output::height && detail_ == 0 &&
-                           counts_metres({job.coordinates[0], job.count[0]}) &&
-                           counts_metres({job.coordinates[1], job.count[1]});
-    on_sheets ? copy_sheets(job) : compute(job);
+void View::grid(const noise::GridJob& job) const { worth_sheets(job) ? copy_sheets(job) : compute(job); }
+
+// A small request lies on several times its own area of sheets. It goes without, unless it mostly repeats this
+// thread's last one, as a slope's do.
+bool View::worth_sheets(const noise::GridJob& job) const {
+    const std::span x(job.coordinates[0], job.count[0]);
+    const std::span z(job.coordinates[1], job.count[1]);
+    if (output_ != Output::height || detail_ != 0 || !counts_metres(x) || !counts_metres(z)) return false;
+    constexpr double kNear = 4;
+    thread_local std::array<double, 2> last{kNaN, kNaN};
+    const auto [last_x, last_z] = std::exchange(last, {x[0], z[0]});
+    return x.size() * z.size() >= Sheet::kSide * Sheet::kSide ||
+           (std::abs(x[0] - last_x) <= kNear && std::abs(z[0] - last_z) <= kNear);
 }
 
 void View::copy_sheets(const noise::GridJob& job) const {
@@ -142,7 +170,7 @@ std::shared_ptr<const Sheet> View::sheet(const TileKey& key) const {
     std::iota(positions[0].begin(), positions[0].end(), static_cast<double>(key.x * Sheet::kSide));
     std::iota(positions[1].begin(), positions[1].end(), static_cast<double>(key.z * Sheet::kSide));
     // The patch comes first, so that threads which want the same sheet share that work.
-    static_cast<void>(terrain_->patch({patch_at(positions[0][0]), patch_at(positions[1][0]), level_}));
+    static_cast<void>(terrain_->patch({patch_at(positions[0][0]), patch_at(positions[1][0]), level_}, 0));
     return terrain_->sheets().get(key, [&] {
         Sheet made;
         compute({.coordinates = {positions[0].data(), positions[1].data()},
@@ -156,42 +184,38 @@ std::shared_ptr<const Sheet> View::sheet(const TileKey& key) const {
 void View::compute(const noise::GridJob& job) const {
     const Lease<Workspace> lease;
     Reader reader(*this);
-    const auto run_from = [&](std::size_t axis, std::size_t first, std::size_t longest) {
-        const std::span rest(job.coordinates[axis] + first, std::min(longest, job.count[axis] - first));
-        const std::int64_t patch = patch_at(rest[0]);
-        const auto end = std::ranges::find_if(rest, [&](double position) { return patch_at(position) != patch; });
-        return rest.first(end - rest.begin());
-    };
-    for (std::size_t row = 0; row < job.count[1];) {
-        const std::span z = run_from(1, row, Block::kMostRows);
-        for (std::size_t column = 0; column < job.count[0];) {
-            const std::span x = run_from(0, column, Block::kMostColumns);
-            block(lease.get(), reader, x, z, job.out + row * job.stride[1] + column, job.stride[1]);
-            column += x.size();
-        }
-        row += z.size();
-    }
+    const std::size_t stride = job.stride[1];
+    for_each_part(
+        {job.coordinates[0], job.count[0]}, {job.coordinates[1], job.count[1]}, [](double at) { return in_reach(at); },
+        [&](auto x, auto z, std::size_t column, std::size_t row) {
+            piece(lease.get(), reader, x, z, job.out + row * stride + column, stride);
+        });
 }
 
-void View::block(Workspace& space, Reader& reader, std::span<const double> x, std::span<const double> z, float* out,
+void View::piece(Workspace& space, Reader& reader, std::span<const double> x, std::span<const double> z, float* out,
                  std::size_t stride) const {
-    const bool outside = patch_at(x[0]) == kNoPatch || patch_at(z[0]) == kNoPatch;
+    const bool outside = !in_reach(x[0]) || !in_reach(z[0]);
     if (!outside && level_ < 0 && reads_base_) return base().grid(x, z, out, stride);
     if (outside || level_ < 0) {
         for (std::size_t row = 0; row < z.size(); ++row)
             std::fill_n(out + row * stride, x.size(), outside ? kNaN : far_from_rivers(model_, output_));
         return;
     }
-    const Block shape{.columns = x.size(), .rows = z.size(), .out = out, .out_stride = stride};
-    if (reads_base_) base().grid(x, z, space.base.data(), shape.stride());
-    if (reads_protect_) model_.protect->grid(x, z, space.protect.data(), shape.stride());
-    if (reads_grain_) {
-        model_.grain.grid({.coordinates = {x.data(), z.data()},
-                           .count = {x.size(), z.size(), 1},
-                           .out = space.grain.data(),
-                           .stride = {1, shape.stride(), 0}});
-    }
-    reader.shade(space, x, z, shape, 0);
+    // Noises are faster on rows of whole vectors, and when they are set up once for all the patches.
+    const std::span wide(space.world[0].data(), round_up(x.size(), kRowAlignment));
+    std::fill(std::ranges::copy(x, wide.begin()).out, wide.end(), x.back());
+    if (reads_base_) base().grid(wide, z, space.base.data(), wide.size());
+    if (reads_protect_) model_.protect->grid(wide, z, space.protect.data(), wide.size());
+    for_each_part(
+        x, z, [&](double at) { return patch_at(at); },
+        [&](auto across, auto down, std::size_t column, std::size_t row) {
+            const Block block{.columns = across.size(),
+                              .rows = down.size(),
+                              .stride = wide.size(),
+                              .out = out + row * stride + column,
+                              .out_stride = stride};
+            reader.shade(space, across, down, block, row * wide.size() + column);
+        });
 }
 
 void View::kernel(const void* view, const Operand* in, std::size_t count, void* out) {
@@ -212,7 +236,6 @@ void View::points(Workspace& space, Reader& reader, std::size_t count, float* ou
     const double* z = space.world[1].data();
     if (reads_base_) base().points(x, z, count, space.base.data());
     if (reads_protect_) model_.protect->points(x, z, count, space.protect.data());
-    if (reads_grain_) sample_noise(model_.grain, x, z, count, space.grain.data());
     const auto patch_of = [&](std::size_t i) { return std::pair(patch_at(x[i]), patch_at(z[i])); };
     for (std::size_t first = 0, end = 0; first < count; first = end) {
         const std::pair patch = patch_of(first);

@@ -20,12 +20,13 @@ class View final : public field::Sampler {
     class Reader;
 
     void compute(const noise::GridJob& job) const;
+    void piece(Workspace& space, Reader& reader, std::span<const double> x, std::span<const double> z, float* out,
+               std::size_t stride) const;
+    [[nodiscard]] bool worth_sheets(const noise::GridJob& job) const;
     void copy_sheets(const noise::GridJob& job) const;
     [[nodiscard]] std::shared_ptr<const Sheet> sheet(const TileKey& key) const;
     static void kernel(const void* view, const Operand* in, std::size_t count, void* out);
     void points(Workspace& space, Reader& reader, std::size_t count, float* out) const;
-    void block(Workspace& space, Reader& reader, std::span<const double> x, std::span<const double> z, float* out,
-               std::size_t stride) const;
     [[nodiscard]] std::int64_t patch_at(double position) const;
     [[nodiscard]] const Source& base() const { return coarse_base_ ? *coarse_base_ : model_.base; }
 
@@ -35,10 +36,9 @@ class View final : public field::Sampler {
     float detail_;
     std::optional<Source> coarse_base_;
     int level_;  ///< -1 if the view is too distant to show any erosion.
-    double patch_side_;
+    double patches_in_a_metre_;
     bool reads_base_;
     bool reads_protect_;
-    bool reads_grain_;
     field::Interval everywhere_;
 };
 

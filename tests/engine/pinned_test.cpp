@@ -70,7 +70,7 @@ constexpr Pin kPins[] = {
     {"image('patches.r16', step = 1.7, edge = 'mirror')", 0xdf71113b62d371ae},
     {"image('patches.r16', x + a, z, size = 70, edge = 'repeat', filter = 'linear', range = [5, -9])",
      0xe347de9e01a89cee},
-    {"erode(20 * a + 9 * b, scale = 100)", 0x97109f6b4ef7c791},
+    {"erode(20 * a + 9 * b, scale = 100)", 0xf208a3a219529e0e},
 };
 
 std::uint64_t hash_of(std::string_view expression, Simd simd) {

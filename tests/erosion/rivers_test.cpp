@@ -72,39 +72,90 @@ bool ends_in_open_water(const World& world, const River& course) {
     return level * 4 > 60 * (mouth.width + 3);
 }
 
-TEST(Rivers, EachReachesTheSeaOrALakeAndItsSurfaceNeverRises) {
-    for (const auto& [recipe, far, side] : {std::tuple{Eroding{}, 0.0, 8000},
-                                            {Eroding{kEndless, ", terraces = 9", -7.5}, 1e12, 4000},
-                                            {Eroding{"60", "", {}}, 0.0, 5000}}) {
-        const World world = recipe.world();
-        const std::vector<River> rivers = checked(world.rivers(around(far, -far, side)));
-        const Courses courses(rivers);
-        int traced = 0;
-        std::size_t metres = 0;
-        std::size_t rises = 0;
-        for (const River& river : rivers) {
-            const River course = courses.to_the_end(river);
-            SCOPED_TRACE(fmt::format("from {}, {} in\n{}", river.points[0].x, river.points[0].z, recipe.text()));
-            EXPECT_TRUE(std::ranges::is_sorted(course.points, std::ranges::greater{}, &RiverPoint::surface));
-            if (course.end == End::edge) continue;
-            ++traced;
-            EXPECT_TRUE(ends_in_open_water(world, course));
-
-            // The fields agree with the network.
-            const std::vector<RiverPoint> walk = every_metre(river);
-            const std::vector<float> water = samples(world, "water_level", walk);
-            const std::vector<float> ground = samples(world, "height", walk);
-            metres += walk.size();
-            for (std::size_t i = 0; i < walk.size(); ++i) {
-                ASSERT_LT(ground[i], water[i]) << walk[i].x << ", " << walk[i].z;
-                rises += i > 0 && water[i] > water[i - 1] + 0.02F ? 1 : 0;
-            }
-        }
-        // Where two channels overlap the lower surface wins, which can leave a dip in the higher.
-        EXPECT_LT(rises * 20000, metres) << rises;
-        fmt::print("{} rivers traced; water_level rises by over 2 cm in {} of {} m\n", traced, rises, metres);
-        EXPECT_GE(traced, far == 0 && recipe.sea_level ? 200 : 20);
+// Along the middle of each river, `water_level` is that river's own surface, and there is a bed below it.
+void expect_fields_to_follow(const World& world, const River& river) {
+    const std::vector<float> at_points = samples(world, "water_level", river.points);
+    for (std::size_t i = 0; i + 1 < at_points.size(); ++i) {
+        ASSERT_LE(at_points[i], river.points[i].surface) << river.points[i].x << ", " << river.points[i].z;
+        ASSERT_GE(at_points[i], river.points[i + 1].surface) << river.points[i].x << ", " << river.points[i].z;
     }
+    const std::vector<RiverPoint> walk = every_metre(river);
+    const std::vector<float> water = samples(world, "water_level", walk);
+    const std::vector<float> ground = samples(world, "height", walk);
+    for (std::size_t i = 0; i < walk.size(); ++i) {
+        ASSERT_LT(ground[i], water[i]) << walk[i].x << ", " << walk[i].z;
+        ASSERT_LE(water[i], water[std::max<std::size_t>(i, 1) - 1]) << walk[i].x << ", " << walk[i].z;
+    }
+}
+
+std::size_t crossings(std::vector<Link> links) {
+    const auto side = [](const Link& link, const RiverPoint& p) {
+        return (link.to.x - link.from.x) * (p.z - link.from.z) - (link.to.z - link.from.z) * (p.x - link.from.x);
+    };
+    const auto west = [](const Link& link) { return std::min(link.from.x, link.to.x); };
+    std::ranges::sort(links, {}, west);
+    std::size_t count = 0;
+    for (auto a = links.begin(); a != links.end(); ++a) {
+        for (auto b = a + 1; b != links.end() && west(*b) < std::max(a->from.x, a->to.x); ++b) {
+            if (side(*a, b->from) * side(*a, b->to) < 0 && side(*b, a->from) * side(*b, a->to) < 0) ++count;
+        }
+    }
+    return count;
+}
+
+struct Tally {
+    int traced = 0;  ///< To the sea or a lake.
+    std::size_t links = 0;
+    double metres = 0;
+};
+
+void expect_sound_rivers(const World& world, const Area& area, Tally& tally) {
+    const std::vector<River> rivers = checked(world.rivers(area));
+    const std::vector<Link> links = links_of(rivers);
+    EXPECT_EQ(crossings(links), 0);
+    tally.links += links.size();
+    for (const Link& link : links) tally.metres += distance(link.from, link.to);
+    const Courses courses(rivers);
+    for (const River& river : rivers) {
+        SCOPED_TRACE(fmt::format("from {}, {}", river.points[0].x, river.points[0].z));
+        expect_fields_to_follow(world, river);
+        const River course = courses.to_the_end(river);
+        EXPECT_TRUE(std::ranges::is_sorted(course.points, std::ranges::greater{}, &RiverPoint::surface));
+        if (course.end == End::edge) continue;
+        ++tally.traced;
+        if (river.end == End::river) continue;
+        EXPECT_TRUE(ends_in_open_water(world, river)) << river.points.back().x << ", " << river.points.back().z;
+    }
+}
+
+void expect_sound_rivers(const Eroding& recipe, const Area& area, int least_traced) {
+    Tally tally;
+    for (int seed = 1; seed <= static_cast<int>(trials(2)); ++seed) {
+        SCOPED_TRACE(fmt::format("seed {} of\n{}", seed, recipe.text()));
+        expect_sound_rivers(recipe.world(seed), area, tally);
+    }
+    EXPECT_GE(tally.traced, least_traced);
+    fmt::print("{} rivers traced; {} links, {:.0f} km\n", tally.traced, tally.links, tally.metres / 1000);
+}
+
+TEST(Rivers, EachReachesTheSeaOrALakeAndNeverRisesOrCrossesAnother) {
+    expect_sound_rivers({}, around(0, 0, 8000), 200);
+    expect_sound_rivers({kEndless, ", terraces = 9", -7.5}, around(1e12, -1e12, 4000), 20);
+}
+
+TEST(Rivers, NorDoThoseAmongManyLakes) {
+    expect_sound_rivers({"60", "", {}}, around(0, 0, 5000), 20);
+    // Here a lake lies over ground that is below the sea.
+    Tally tally;
+    expect_sound_rivers(Eroding{}.world(4), around(-1500, 800, 600), tally);
+    EXPECT_GT(tally.traced, 2);
+    expect_sound_rivers({"70 * perlin(period = 900, octaves = 3)", "", {}}, around(0, 0, 4000), 20);
+}
+
+TEST(Rivers, NorDoCrowdedOnes) {
+    expect_sound_rivers({kEndless, ", river_width = 30", -40}, around(0, 0, 5000), 200);
+    expect_sound_rivers({kIsland, ", river_width = 50"}, around(900, 0, 1400), 50);
+    expect_sound_rivers({kContinents, ", scale = 128000, river_width = 8", -900}, around(0, 0, 12000), 0);
 }
 
 TEST(Rivers, TheyStartAsSpringsAndWidenDownstream) {
@@ -125,7 +176,7 @@ TEST(Rivers, TheyStartAsSpringsAndWidenDownstream) {
 
 // Hack's law: the length of a basin, along its stream from the divide, goes as its area to a power. In nature that is
 // 0.5 to 0.6. Every valley of a level's drainage tree, wet or dry, closes a basin, and stands for one cell of it.
-double hack_exponent(const Inside& inside, int level, double side) {
+double hack_exponent(const Inside& inside, int level, double side, double least_cells) {
     using erosion::Point;
     struct Basin {
         double cells = 0;
@@ -150,9 +201,8 @@ double hack_exponent(const Inside& inside, int level, double side) {
     const erosion::Rect inner = zone.grown(-side / 8).within(zone);
     double count = 0, sum_x = 0, sum_y = 0, sum_xx = 0, sum_xy = 0;
     for (const auto& [to, from] : inflows) {
-        // Smaller ones are not inherited, and can only be lines.
         const Basin basin = closed_by(from, to);
-        if (basin.cells < 4 || !inner.touches({from, from})) continue;
+        if (basin.cells < least_cells || !inner.touches({from, from})) continue;
         const double x = std::log(basin.cells);
         const double y = std::log(basin.length);
         count += 1, sum_x += x, sum_y += y, sum_xx += x * x, sum_xy += x * y;
@@ -162,42 +212,23 @@ double hack_exponent(const Inside& inside, int level, double side) {
 }
 
 TEST(Rivers, HacksExponentIsAsInNature) {
-    for (const auto& [recipe, side] :
-         {std::pair{Eroding{}, 16000}, {Eroding{kContinents, ", scale = 128000"}, 400000}}) {
-        const Inside inside(recipe);
-        for (const int level : {0, 2}) {
-            const double exponent = hack_exponent(inside, level, side);
-            EXPECT_GE(exponent, 0.5);
-            EXPECT_LE(exponent, 0.6);
-            fmt::print("Hack's exponent{}, level {}: {:.3f}\n", recipe.arguments, level, exponent);
-        }
-    }
-}
-
-std::size_t crossings(std::vector<Link> links) {
-    const auto side = [](const Link& link, const RiverPoint& p) {
-        return (link.to.x - link.from.x) * (p.z - link.from.z) - (link.to.z - link.from.z) * (p.x - link.from.x);
+    const auto expect_natural = [](const Inside& inside, int level, double side, double least_cells) {
+        const double exponent = hack_exponent(inside, level, side, least_cells);
+        EXPECT_GE(exponent, 0.5);
+        EXPECT_LE(exponent, 0.6);
+        fmt::print("Hack's exponent over {} m, level {}: {:.3f}\n", side, level, exponent);
     };
-    const auto west = [](const Link& link) { return std::min(link.from.x, link.to.x); };
-    std::ranges::sort(links, {}, west);
-    std::size_t count = 0;
-    for (auto a = links.begin(); a != links.end(); ++a) {
-        for (auto b = a + 1; b != links.end() && west(*b) < std::max(a->from.x, a->to.x); ++b) {
-            if (side(*a, b->from) * side(*a, b->to) < 0 && side(*b, a->from) * side(*b, a->to) < 0) ++count;
-        }
+    const Inside game({});
+    const Inside continents({kContinents, ", scale = 128000"});
+    // Basins of under four cells are not inherited, and can only be lines.
+    for (const int level : {0, 2}) {
+        expect_natural(game, level, 16000, 4);
+        expect_natural(continents, level, 400000, 4);
     }
-    return count;
-}
-
-TEST(Rivers, EvenCrowdedOnesAlmostNeverCross) {
-    for (const auto& [recipe, side] : {std::pair{Eroding{kEndless, ", river_width = 30", -40}, 5000},
-                                       {Eroding{kContinents, ", scale = 128000, river_width = 8", -900}, 12000}}) {
-        const std::vector<Link> links = links_of(checked(recipe.world().rivers(around(0, 0, side))));
-        ASSERT_GT(links.size(), 5000);
-        const std::size_t count = crossings(links);
-        EXPECT_LT(count * 10000, links.size()) << recipe.arguments;
-        fmt::print("{} of {} links cross{}\n", count, links.size(), recipe.arguments);
-    }
+    // Rivers as they are drawn, with every bend: the basins that are large enough for water.
+    const erosion::Model& model = game.resolved.rivers->model();
+    const double root = model.least_wet_root / model.spacing(model.finest);
+    expect_natural(game, model.finest, 7000, root * root);
 }
 
 TEST(Rivers, TheyStayOffDykesWhenTheScaleOrWidthDoesNotSuitTheBase) {
