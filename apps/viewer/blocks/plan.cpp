@@ -1,0 +1,48 @@
+#include "blocks/plan.hpp"
+
+#include "blocks/picture.hpp"
+#include "mesh/shot.hpp"
+
+namespace drumlin::viewer::blocks {
+namespace {
+
+constexpr double kLeastHorizon = 16000;
+/// A world no wider than this is drawn whole.
+constexpr double kSmallWorld = 256;
+
+// clang-format off
+constexpr std::array<Spending, 3> kSpendings{{
+    {.radius = 128, .chunks_per_frame = 96, .cave_reach = 56, .plant_reach = 56, .leaf_reach = 20,
+     .shadow_ends = {16, kWorldLimit}, .shadows = {.pixels = 896, .rest = 6}, .horizon_cell = 4},
+    {.radius = 384, .chunks_per_frame = 96, .cave_reach = 96, .plant_reach = 140, .leaf_reach = 120,
+     .shadow_ends = {20, 110}, .shadows = {.pixels = 2048, .rest = 1}, .horizon_cell = 4},
+    {.radius = 512, .chunks_per_frame = 96, .cave_reach = 96, .plant_reach = 240, .leaf_reach = 200,
+     .shadow_ends = {28, 140}, .shadows = {.pixels = 4096, .rest = 0}, .horizon_cell = 2}}};
+// clang-format on
+
+}  // namespace
+
+Plan Plan::of(const World* world, const Settings& settings) {
+    const View view = world != nullptr ? world->view() : View{};
+    const std::optional<Area> bounds = world != nullptr ? world->bounds() : std::nullopt;
+    const bool is_small = bounds && std::max(bounds->width, bounds->depth) <= kSmallWorld;
+    // A recipe's distance is that of its own form.
+    const bool is_voxel = view.form == View::Form::voxel;
+    const bool has_radius = is_voxel && view.distance;
+
+    Plan plan{.quality = settings.quality.value_or(Quality::low)};
+    plan.spending = kSpendings[static_cast<std::size_t>(plan.quality)];
+    const double usual = is_small ? 3 * kSmallWorld : plan.spending.radius;
+    plan.radius = std::clamp(settings.radius.value_or(has_radius ? *view.distance : usual), kRadii.low, kRadii.high);
+    plan.chunks_per_frame = std::max(
+        settings.chunks_per_frame.value_or(view.chunks_per_frame.value_or(plan.spending.chunks_per_frame)), 1.0);
+    plan.plain_reach = std::min(plan.radius, view.fog.value_or(plan.radius));
+
+    const bool is_plain = is_small || (has_radius && (view.fog || bounds));
+    const double far = !is_voxel && view.distance ? std::max(*view.distance, kLeastHorizon) : mesh::kUsualDistance;
+    const double distance = settings.distance.value_or(std::min(far, view.fog.value_or(far)));
+    if (!is_plain && distance > plan.radius) plan.horizon = distance;
+    return plan;
+}
+
+}  // namespace drumlin::viewer::blocks

@@ -1,0 +1,63 @@
+#include "daylight.glsl"
+#include "light.glsl"
+#include "quad.glsl"
+
+uniform mat4 projection;
+uniform mat4 to_shadow;
+uniform float shadow_texel;
+uniform float liquid_drop;
+
+out vec3 position;
+out vec2 uv;
+out vec3 in_shadow;
+out vec3 tint;
+out float openness;
+out vec3 vertex_kept;
+out vec3 vertex_added;
+flat out vec3 normal;
+flat out vec3 ambient;
+flat out float sunniness;
+flat out vec3 tile;  // The quad's size, and the tile's index.
+flat out vec4 paint;  // The block's colour, and the strength of its tint.
+
+// Where a long edge meets short ones, rounding leaves pinholes. So each edge moves out by a sliver of a pixel, which
+// is farther the more the quad is seen edge on.
+vec3 sealed(Vertex vertex) {
+    vec3 at = vertex.position;
+    float height = abs(dot(at, vertex.normal)) + 1e-4;
+    vec2 aside = vec2(dot(at, vertex.along), dot(at, vertex.across));
+    vec2 growth = min(0.02 * pixel_angle * length(at) / height * (height + abs(aside)), 0.06);
+    return at + growth.x * vertex.along + growth.y * vertex.across;
+}
+
+void main() {
+    Vertex vertex = read_vertex();
+#ifdef LIQUID
+    // Water is blended, so an overlap would show as much as a gap.
+    position = vertex.position - vec3(0.0, liquid_drop, 0.0);
+#else
+    position = sealed(vertex);
+#endif
+    uv = vertex.uv;
+    tile = vec3(vertex.size, vertex.tile);
+    paint = vec4(vertex.color, vertex.tint);
+    normal = vertex.normal;
+    openness = 1.0 - vertex.occlusion * (0.27 - 0.02 * vertex.occlusion);
+    // Faces that the sun misses are told apart by their light.
+    ambient = ambient_light(normal) * (1.2 + 0.1 * abs(normal.z));
+    sunniness = max(dot(normal, to_sun), 0.0);
+    vec3 lift = 1.3 * shadow_texel * normal;
+#ifdef PLANT
+    sunniness = 0.5;
+    openness = 0.8 + 0.25 * (1.0 - uv.y);
+    lift = (0.5 + shadow_texel) * to_sun + shadow_texel * normal;
+#endif
+    in_shadow = (to_shadow * vec4(position + lift, 1.0)).xyz;
+#if !RICH
+    tint = tint_at(position, vertex.color, vertex.tint);
+#endif
+#ifndef PIXEL_HAZE
+    haze(position, vertex_kept, vertex_added);
+#endif
+    gl_Position = projection * vec4(position, 1.0);
+}
