@@ -22,7 +22,8 @@ drumlin_layer(assets
   raster_sidecar.cpp
   raster_tiff.cpp
   tiff_file.cpp
-  tiff_geo.cpp)
+  tiff_geo.cpp
+  vox.cpp)
 # It runs once, and optimising its library's templates would only slow the build.
 set_source_files_properties(raster_sidecar.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(drumlin_assets

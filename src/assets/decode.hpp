@@ -18,6 +18,8 @@ namespace drumlin::assets {
 /// A PNG or a JPEG.
 [[nodiscard]] Result<std::shared_ptr<const Bitmap>> read_bitmap(const std::string& path, const Assets& files);
 [[nodiscard]] Result<std::shared_ptr<const Model>> read_model(const std::string& path, const Assets& files);
+/// A MagicaVoxel file.
+[[nodiscard]] Result<std::shared_ptr<const Voxels>> read_voxels(const std::string& path, const Assets& files);
 
 /// The limit on a picture, or on a model's buffer.
 inline constexpr std::size_t kMaxMediaBytes = (std::size_t{1} << 31U) - 1;

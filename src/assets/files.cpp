@@ -18,6 +18,7 @@ const Decoders& standard_decoders() {
         .raster = assets::read_raster,
         .bitmap = assets::read_bitmap,
         .model = assets::read_model,
+        .voxels = assets::read_voxels,
     };
     return decoders;
 }

@@ -4,7 +4,16 @@ find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 
 drumlin_layer(export
+  blocks/block_kernels.cpp
+  blocks/format_luanti.cpp
+  blocks/format_schem.cpp
+  blocks/format_vox.cpp
+  blocks/luanti_light.cpp
+  blocks/luanti_map.cpp
+  blocks/names.cpp
+  blocks/places.cpp
   blocks/source.cpp
+  deflater.cpp
   export.cpp
   file_set.cpp
   format_blocks.cpp
@@ -39,3 +48,11 @@ target_include_directories(drumlin_export SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(drumlin_export
   PUBLIC drumlin_world drumlin_voxel
   PRIVATE drumlin_base drumlin_picture TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})
+
+# For the formats of blocks.
+find_package(SQLite3 REQUIRED)
+find_package(ZLIB REQUIRED)
+find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
+find_library(ZSTD_LIBRARY zstd REQUIRED)
+target_include_directories(drumlin_export SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
+target_link_libraries(drumlin_export PRIVATE SQLite::SQLite3 ZLIB::ZLIB ${ZSTD_LIBRARY})

@@ -29,6 +29,9 @@ constexpr std::array kFormats{
     &kPointsFormat,
     &kRiversFormat,
     &kBlocksFormat,
+    &kVoxFormat,
+    &kSchemFormat,
+    &kLuantiFormat,
 };
 // clang-format on
 

@@ -65,12 +65,15 @@ struct Format {
 extern const Format kBlocksFormat;
 extern const Format kCsvFormat;
 extern const Format kF32Format;
+extern const Format kLuantiFormat;
 extern const Format kMapFormat;
 extern const Format kNpyFormat;
 extern const Format kPngFormat;
 extern const Format kPointsFormat;
 extern const Format kRiversFormat;
+extern const Format kSchemFormat;
 extern const Format kTilesFormat;
+extern const Format kVoxFormat;
 
 /// Writes `header`, then every sample as a little-endian float.
 [[nodiscard]] Result<Written> write_floats(const Job& job, std::string_view header);

@@ -105,16 +105,42 @@ Result<BlockBox> asked_box(const Job& job) {
     return BlockBox{{first(job.grid.x), first(y), first(job.grid.z)}, {job.grid.x.count, y.count, job.grid.z.count}};
 }
 
-Result<BlockBox> block_box(const Job& job) {
-    Result<BlockBox> box = asked_box(job);
-    if (!box || job.grid.y) return box;
-    return usual_layers(job, *box)
+Result<BlockBox> with_layers(const Job& job, BlockBox box) {
+    if (job.grid.y) return box;
+    return usual_layers(job, box)
         .and_then([&](Layers layers) {
-            box->origin.y = layers.low;
-            box->size.y = layers.high - layers.low;
-            return sample_count(grid_of(*box));
+            box.origin.y = layers.low;
+            box.size.y = layers.high - layers.low;
+            return sample_count(grid_of(box));
         })
-        .and_then([&](std::int64_t) { return box; });
+        .map([&](std::int64_t) { return box; });
+}
+
+Result<std::vector<std::uint64_t>> count_blocks(const Job& job, const BlockBox& box, Range share) {
+    constexpr BlockPos kPart{4 * kCube, 16 * kCube, kCube};
+    struct Tally {
+        std::vector<BlockId> blocks;
+        std::vector<std::uint64_t> counts;
+    };
+    std::vector<std::uint64_t> total(job.world.block_types().size());
+    const Parts parts(box, kPart);
+    const auto make = [&](std::int64_t index, Tally& tally) {
+        tally.counts.assign(total.size(), 0);
+        return read_blocks(job, parts[index], tally.blocks).map([&] {
+            for (auto run = tally.blocks.begin(); run != tally.blocks.end();) {
+                const auto end = std::find_if(run, tally.blocks.end(), [&](BlockId block) { return block != *run; });
+                tally.counts[*run] += end - run;
+                run = end;
+            }
+        });
+    };
+    const auto take = [&](const Tally& tally) {
+        std::ranges::transform(total, tally.counts, total.begin(), std::plus<>());
+        return Result<void>{};
+    };
+    return Sequence(job, parts.count(), kPart.x * kPart.y * kPart.z * sizeof(BlockId), share)
+        .run<Tally>(make, take)
+        .map([&] { return total; });
 }
 
 Grid grid_of(const BlockBox& box) {

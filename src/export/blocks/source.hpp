@@ -23,11 +23,23 @@ inline constexpr double kLayersShare = 0.3;
 /// The job's grid as a box of blocks, one layer high if it has no layers. Fails if it is asked for between blocks.
 [[nodiscard]] Result<BlockBox> asked_box(const Job& job);
 
-/// `asked_box`, with `usual_layers` if the job gives none.
-[[nodiscard]] Result<BlockBox> block_box(const Job& job);
+/// `box`, with `usual_layers` if the job gives none.
+[[nodiscard]] Result<BlockBox> with_layers(const Job& job, BlockBox box);
+
+[[nodiscard]] inline Result<BlockBox> block_box(const Job& job) {
+    return asked_box(job).and_then([&](const BlockBox& box) { return with_layers(job, box); });
+}
+
+/// How often each block occurs in `box`, by id.
+[[nodiscard]] Result<std::vector<std::uint64_t>> count_blocks(const Job& job, const BlockBox& box, Range share);
 
 /// What is left of the progress bar after `block_box`.
 [[nodiscard]] inline Range share_after_layers(const Job& job) { return {job.grid.y ? 0 : kLayersShare, 1}; }
+
+/// The part of `share` between two fractions of it.
+[[nodiscard]] inline Range part_of(Range share, double from, double to) {
+    return {share.low + (share.high - share.low) * from, share.low + (share.high - share.low) * to};
+}
 
 /// For `Written::grid`.
 [[nodiscard]] Grid grid_of(const BlockBox& box);
