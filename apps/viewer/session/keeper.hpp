@@ -1,0 +1,46 @@
+#pragma once
+
+#include "session/shelf.hpp"
+
+namespace drumlin::viewer {
+
+/// The edits of the world that is showing, and of the last one that was left with any.
+class Keeper {
+  public:
+    explicit Keeper(const Wake& wake) : shelf_(wake), lister_(wake) {}
+
+    [[nodiscard]] Shelf& shelf() { return shelf_; }
+    /// Makes `save`, which is of `world`'s identity, the present one. Nothing below may be called before this.
+    [[nodiscard]] Result<void> take(const SharedSave& save, const World& world);
+    [[nodiscard]] Save& save() const { return *save_; }
+    /// Where the player was, once after coming to another save.
+    [[nodiscard]] std::optional<Player> take_player() { return std::exchange(player_, std::nullopt); }
+
+    /// May be null.
+    [[nodiscard]] const SharedSave& left() const { return left_; }
+    void forget_left() { left_.reset(); }
+    /// Makes that one's edits here too. It keeps them as well.
+    [[nodiscard]] Result<CarryReport> carry_over();
+
+    /// Why some save cannot be written at present.
+    [[nodiscard]] std::optional<Error> trouble() const;
+    /// Writes every save, and fails if any edits are still only in memory.
+    [[nodiscard]] Result<void> flush();
+    /// Gives this file to the first save that has such edits.
+    [[nodiscard]] Result<void> rescue(const std::filesystem::path& file);
+
+    /// Looks for saves in the background.
+    void refresh_list();
+    /// Absent until the first look has ended.
+    [[nodiscard]] const std::optional<std::vector<ListedSave>>& list();
+
+  private:
+    Shelf shelf_;
+    SharedSave save_;
+    SharedSave left_;
+    std::optional<Player> player_;
+    std::optional<std::vector<ListedSave>> list_;
+    Background<std::vector<ListedSave>> lister_;
+};
+
+}  // namespace drumlin::viewer

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <drumlin/save.hpp>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "session/background.hpp"
+#include "session/watcher.hpp"
+
+namespace drumlin::viewer {
+
+using SharedSave = std::shared_ptr<Save>;
+
+[[nodiscard]] inline SharedSave shared(Save save) { return std::make_shared<Save>(std::move(save)); }
+
+/// Where saves go unless the user names a file: $XDG_DATA_HOME/drumlin.
+[[nodiscard]] std::filesystem::path save_folder();
+
+struct ListedSave {
+    std::filesystem::path file;
+    std::filesystem::file_time_type written;
+    Result<SaveSummary> summary;
+};
+
+/// Something to tell the user once.
+struct Notice {
+    std::string text;
+    bool is_warning = false;
+};
+
+/// Finds each world's save, and keeps open those that are in use or have edits only in memory. For any thread.
+class Shelf {
+  public:
+    explicit Shelf(Wake wake) : wake_(std::move(wake)) {}
+    Shelf(const Shelf&) = delete;
+    Shelf& operator=(const Shelf&) = delete;
+    ~Shelf();
+
+    // These three read the disk.
+
+    /// The one that this world last had in this run, else its newest in the save folder, else one with no edits.
+    [[nodiscard]] Result<SharedSave> fetch(const World& world);
+    [[nodiscard]] Result<SharedSave> open(const std::filesystem::path& file);
+    /// Those in the save folder and the working folder, and any that were opened, the newest first.
+    [[nodiscard]] std::vector<ListedSave> list();
+
+    /// Makes this the one that `fetch` gives for its world.
+    void prefer(const SharedSave& save);
+    [[nodiscard]] std::vector<SharedSave> open_saves() const;
+    [[nodiscard]] std::vector<Notice> take_notices();
+
+  private:
+    struct Held {
+        SharedSave save;
+        SaveStatus told = {};
+        std::size_t warnings_told = 0;
+    };
+
+    /// What is known of a file, for as long as its stamp holds.
+    struct Known {
+        Stamp stamp;
+        Result<SaveSummary> summary;
+        std::optional<WorldIdentity> identity = {};
+        bool unreadable = false;
+    };
+
+    /// With `mutex_` held.
+    void gather_notices(Held& held);
+    SharedSave hold(Save save);
+    [[nodiscard]] SharedSave held_with(const std::function<bool(const Save&)>& wanted) const;
+    void close_unused();
+    [[nodiscard]] Known& known(const std::filesystem::path& file);
+    [[nodiscard]] bool is_of(const std::filesystem::path& file, const World& world, WorldIdentity identity);
+    void tell(Notice notice);
+
+    Wake wake_;
+    std::filesystem::path folder_ = save_folder();
+
+    mutable std::mutex mutex_;  ///< Guards these two, and is never held while the disk is waited for.
+    std::vector<Held> held_;    ///< The preferred ones first.
+    std::vector<Notice> notices_;
+
+    std::mutex searching_;  ///< Guards these two.
+    std::vector<std::filesystem::path> closed_;  ///< The latest first.
+    std::map<std::filesystem::path, Known> known_;
+};
+
+}  // namespace drumlin::viewer
