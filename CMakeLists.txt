@@ -28,6 +28,7 @@ add_subdirectory(src/mesh)
 add_subdirectory(src/stream)
 add_subdirectory(src/assets)
 add_subdirectory(src/picture)
+add_subdirectory(src/save)
 add_subdirectory(src/export)
 
 add_library(drumlin_core INTERFACE)
@@ -35,7 +36,7 @@ target_link_libraries(drumlin_core INTERFACE drumlin_world drumlin_voxel drumlin
 add_library(drumlin::core ALIAS drumlin_core)
 
 add_library(drumlin_all INTERFACE)
-target_link_libraries(drumlin_all INTERFACE drumlin::core drumlin_assets drumlin_picture drumlin_export)
+target_link_libraries(drumlin_all INTERFACE drumlin::core drumlin_assets drumlin_picture drumlin_save drumlin_export)
 add_library(drumlin::drumlin ALIAS drumlin_all)
 
 if(DRUMLIN_VIEWER)

@@ -34,6 +34,7 @@ int main(int argc, char** argv) try {
     add_recipe_benchmarks();
     add_erosion_benchmarks(erosion_peer);
     add_export_benchmarks();
+    add_save_benchmarks();
     add_scatter_benchmarks();
     add_form_benchmarks();
     add_voxel_benchmarks(mesher_peer);

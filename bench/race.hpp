@@ -29,6 +29,7 @@ void add_recipe_benchmarks();
 void add_export_benchmarks();
 /// The path of the peer's library may be empty.
 void add_erosion_benchmarks(const std::string& peer_path);
+void add_save_benchmarks();
 void add_scatter_benchmarks();
 void add_form_benchmarks();
 /// `peer` is the path of a `MesherPeer`, or empty.

@@ -8,6 +8,7 @@ add_library(drumlin_commands OBJECT
   list.cpp
   main.cpp
   new.cpp
+  open.cpp
   sample.cpp
   seeds.cpp
   terminal.cpp

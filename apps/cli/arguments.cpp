@@ -18,7 +18,7 @@ namespace {
 constexpr const char* kAbout = "Drumlin makes endless terrain from a short recipe and a seed.";
 
 constexpr const char* kExamples =
-    R"(RECIPE is a file or the name of a built-in recipe. 'drumlin COMMAND --help' has more.
+    R"(RECIPE is a file, a save, or the name of a built-in recipe. 'drumlin COMMAND --help' has more.
 
 Examples:
   drumlin                                                      explore a world in a window
@@ -156,7 +156,7 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 }
 
 void add_recipe(CLI::App& app, Common& common) {
-    app.add_option("RECIPE", common.recipe, "A recipe file, or a name from 'drumlin list'")->required()->type_name("");
+    app.add_option("RECIPE", common.recipe, "A recipe file, a save, or a name from 'drumlin list'")->required()->type_name("");
 }
 
 template <class Text>
@@ -216,8 +216,12 @@ void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
 void add_viewing(CLI::App& app, ViewCommand& command, Invocation& invocation) {
     CLI::App& view = add_command(app, "view", "Open a window, to explore and tune a world", command, invocation);
     view.add_option("RECIPE", invocation.common.recipe,
-                    "A recipe file, or a name from 'drumlin list' (default: overworld)")
+                    "A recipe file, a save, or a name from 'drumlin list' (default: overworld)")
         ->type_name("");
+    view.add_option_function<std::string>(
+            "--save", [&](const std::string& file) { command.save = file; },
+            "Save edits in this new file (default: one in the user's data folder)")
+        ->type_name("FILE");
     view.preparse_callback([&](std::size_t) { invocation.common.recipe = kDefaultRecipe; });
     CLI::App& render =
         add_command(app, "render", "Draw what the window would show, with no display", command, invocation);

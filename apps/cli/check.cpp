@@ -71,6 +71,13 @@ Result<std::string> describe(const World& world, Threads threads) {
     return describe_cover(world, threads).map([&](const std::string& cover) { return text + cover; });
 }
 
+std::string describe_edits(const Save& save) {
+    std::string text = fmt::format("edited chunks: {}\n", save.voxels().edited_chunks().size());
+    if (const std::optional<Player> player = save.player())
+        text += fmt::format("player: at {:.1f},{:.1f},{:.1f}\n", player->x, player->y, player->z);
+    return text;
+}
+
 std::string describe_streams(const World& world) {
     std::string text = "streams:\n";
     std::set<std::string> places;
@@ -87,9 +94,11 @@ std::string describe_streams(const World& world) {
 }  // namespace
 
 Result<void> run(const Common& common, const CheckCommand& command) {
-    return open_world(common).and_then([&](const World& world) {
-        return describe(world, common.threads).and_then([&](const std::string& text) {
-            return print(command.streams ? text + describe_streams(world) : text);
+    return open_edited_world(common).and_then([&](const EditedWorld& opened) -> Result<void> {
+        if (opened.save && opened.save->is_damaged()) return fail(fmt::format("'{}' is damaged", common.recipe), "all the rest of it still opens");
+        return describe(opened.world, common.threads).and_then([&](std::string text) {
+            if (opened.save) text += describe_edits(*opened.save);
+            return print(command.streams ? text + describe_streams(opened.world) : text);
         });
     });
 }

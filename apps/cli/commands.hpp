@@ -1,6 +1,7 @@
 #pragma once
 
 #include <drumlin/export.hpp>
+#include <drumlin/save.hpp>
 #include <drumlin/world.hpp>
 #include <optional>
 #include <string>
@@ -72,8 +73,18 @@ struct Invocation {
 /// As a recipe writes it: "#4c8a3c".
 [[nodiscard]] std::string hex_of(Color color);
 
-/// The world of `common`'s recipe, seed and settings.
+/// The world of `common`'s recipe or save, seed and settings.
 [[nodiscard]] Result<World> open_world(const Common& common);
 [[nodiscard]] Result<World> make_world(const Common& common, const Recipe& recipe);
+/// With `common`'s seed and settings over the save's.
+[[nodiscard]] Result<World> remake_world(const Common& common, const World& saved);
+
+struct EditedWorld {
+    World world;
+    std::optional<Save> save = {};  ///< Present if one was named, and its edits belong to `world`.
+};
+
+/// Likewise, and tells of whatever is amiss in a save.
+[[nodiscard]] Result<EditedWorld> open_edited_world(const Common& common);
 
 }  // namespace drumlin::cli

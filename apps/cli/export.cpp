@@ -55,8 +55,12 @@ Result<void> run(const Common& common, const ExportCommand& command) {
     }
     ExportOptions options = command.options;
     options.threads = common.threads;
-    return open_world(common)
-        .and_then([&](const World& world) { return export_with_progress(world, command.output, options); })
+    return open_edited_world(common)
+        .and_then([&](const EditedWorld& opened) {
+            const std::optional<VoxelWorld> edits = opened.save ? std::optional(opened.save->voxels()) : std::nullopt;
+            options.edits = edits ? &*edits : nullptr;
+            return export_with_progress(opened.world, command.output, options);
+        })
         .map([&](const ExportReport& report) { tell(summary(command, report)); });
 }
 

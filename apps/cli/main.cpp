@@ -1,25 +1,9 @@
-#include <drumlin/files.hpp>
 #include <exception>
 
 #include "commands.hpp"
 #include "terminal.hpp"
 
 namespace drumlin::cli {
-
-Result<World> open_world(const Common& common) {
-    return open_recipe(common.recipe).and_then([&](const Recipe& recipe) { return make_world(common, recipe); });
-}
-
-Result<World> make_world(const Common& common, const Recipe& recipe) {
-    WorldOptions options{.settings = common.settings};
-    if (common.seed) {
-        const auto seed = Seed::parse(*common.seed);
-        if (!seed) return tl::unexpected(seed.error());
-        options.seed = *seed;
-    }
-    return World::create(recipe, options);
-}
-
 namespace {
 
 constexpr int kFailure = 1;

@@ -17,6 +17,7 @@ struct ViewCommand {
     bool bare = false;
     std::optional<std::string> output = {};  ///< Present for `render`.
     std::optional<std::pair<int, int>> pixels = {};
+    std::optional<std::string> save = {};  ///< The file to make, for `view`.
 
     std::optional<View::Form> form = {};
     std::optional<viewer::Place> place = {};

@@ -17,6 +17,7 @@ Result<Image> photograph(Scene& scene, Doorbell& doorbell, const World& world, c
     Settings settings = options.settings;
     settings.quality = settings.quality.value_or(Quality::high);
     scene.set_world(world);
+    if (options.edits) scene.set_voxels(*options.edits, false);
     scene.set_settings(settings);
     std::optional<Place> place = options.place;
     if (place && options.look) place->look = options.look;

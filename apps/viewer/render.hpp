@@ -21,6 +21,7 @@ struct RenderOptions {
     int height = 720;
     Settings settings = {};  ///< The quality is high by default.
     Threads threads = {};
+    std::optional<VoxelWorld> edits = {};  ///< Of the world that is drawn.
 };
 
 /// What the viewer would show once loading is complete. Makes an OpenGL context of its own.

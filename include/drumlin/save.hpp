@@ -93,6 +93,8 @@ class Save {
     [[nodiscard]] std::vector<std::string> warnings() const;
     /// The chunks that could not be read. They are as the world generates them, and the file keeps their bytes.
     [[nodiscard]] std::vector<ChunkPos> damaged_chunks() const;
+    /// Whether the file had any such chunk, or a damaged page.
+    [[nodiscard]] bool is_damaged() const;
 
   private:
     class State;

@@ -47,7 +47,7 @@ target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VER
 target_include_directories(drumlin_export SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(drumlin_export
   PUBLIC drumlin_world drumlin_voxel
-  PRIVATE drumlin_base drumlin_picture TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})
+  PRIVATE drumlin_base drumlin_picture drumlin_save TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})
 
 # For the formats of blocks.
 find_package(SQLite3 REQUIRED)

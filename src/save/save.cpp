@@ -192,18 +192,22 @@ class Save::State {
         return {.file = path_, .has_edits = revision > 0, .unsaved = unsaved, .error = error_};
     }
 
+    // These three never change once it is loaded.
     const WorldIdentity identity;
+    std::vector<ChunkPos> damaged;
+    bool intact = true;
+
     /// Guards all below but the file and the folder. It is never held while the disk is waited for.
     mutable std::mutex mutex;
     std::optional<Player> player;
     std::vector<std::string> warnings;
-    std::vector<ChunkPos> damaged;
     std::function<void()> tell;
 
   private:
     void take_in(const fs::path& path, const save::Contents& contents) {
         path_ = path;
         player = contents.player;
+        intact = contents.intact;
         damaged.assign(contents.damaged.begin(), contents.damaged.end());
         if (!damaged.empty()) warnings.push_back(damage_in_words(path, contents.damaged));
         if (!contents.intact)
@@ -362,9 +366,7 @@ std::vector<std::string> Save::warnings() const {
     return state_->warnings;
 }
 
-std::vector<ChunkPos> Save::damaged_chunks() const {
-    const std::lock_guard lock(state_->mutex);
-    return state_->damaged;
-}
+std::vector<ChunkPos> Save::damaged_chunks() const { return state_->damaged; }
+bool Save::is_damaged() const { return !state_->intact || !state_->damaged.empty(); }
 
 }  // namespace drumlin

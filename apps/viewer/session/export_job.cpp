@@ -4,7 +4,7 @@
 
 namespace drumlin::viewer {
 
-void ExportJob::start(const World& world, const std::string& path, ExportOptions options) {
+void ExportJob::start(const VoxelWorld& voxels, const std::string& path, ExportOptions options) {
     using Clock = std::chrono::steady_clock;
     cancelled_ = false;
     thousandths_ = 0;
@@ -20,7 +20,9 @@ void ExportJob::start(const World& world, const std::string& path, ExportOptions
         // Writing to a pipe could wait for ever, where cancelling cannot reach.
         std::error_code ignored;
         if (std::filesystem::is_other(path, ignored)) return fail("'" + path + "' is not a plain file");
-        return export_file(world, path, options);
+        ExportOptions with_edits = options;
+        with_edits.edits = &voxels;
+        return export_file(voxels.world(), path, with_edits);
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <drumlin/export.hpp>
+#include <drumlin/voxel_world.hpp>
 #include <string>
 
 #include "session/background.hpp"
@@ -17,7 +18,7 @@ class ExportJob {
     ~ExportJob() { cancel(); }
 
     /// Only while none is running.
-    void start(const World& world, const std::string& path, ExportOptions options);
+    void start(const VoxelWorld& voxels, const std::string& path, ExportOptions options);
     void cancel() { cancelled_ = true; }
 
     [[nodiscard]] bool running() const { return worker_.busy(); }

@@ -1,16 +1,25 @@
 #include "session/keeper.hpp"
 
+#include <fmt/core.h>
+
+#include <random>
+
 namespace drumlin::viewer {
 
-Result<void> Keeper::take(const SharedSave& save, const World& world) {
+Result<bool> Keeper::take(const SharedSave& save, const World& world) {
     return save->restyle(world).map([&] {
         shelf_.prefer(save);
-        if (save == save_) return;
+        if (save == save_) return true;
         if (left_ == save) left_.reset();
         if (save_ && save_->status().has_edits) left_ = save_;
         save_ = save;
-        player_ = save->status().has_edits || !save->status().file.empty() ? save->player() : std::nullopt;
+        return false;
     });
+}
+
+std::optional<Player> Keeper::player() const {
+    const SaveStatus status = save_->status();
+    return status.has_edits || !status.file.empty() ? save_->player() : std::nullopt;
 }
 
 Result<CarryReport> Keeper::carry_over() {
@@ -36,6 +45,22 @@ Result<void> Keeper::flush() {
         if (Result<void> done = save->flush(); !done && all && save->status().unsaved) all = std::move(done);
     }
     return all;
+}
+
+Result<void> Keeper::flush_anywhere() {
+    return flush().map_error([&](Error error) {
+        error.help.clear();
+        std::error_code ignored;
+        const std::filesystem::path folder = std::filesystem::temp_directory_path(ignored);
+        for (const SharedSave& save : shelf_.open_saves()) {
+            if (!save->status().unsaved) continue;
+            const auto file = folder / fmt::format("rescued-{:08x}{}", std::random_device()(), kSaveExtension);
+            error.help += error.help.empty() ? "" : "; ";
+            error.help += save->save_as(file) ? fmt::format("the edits are in '{}' instead", file.string())
+                                              : "the latest edits could not be saved anywhere";
+        }
+        return error;
+    });
 }
 
 Result<void> Keeper::rescue(const std::filesystem::path& file) {

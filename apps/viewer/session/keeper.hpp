@@ -10,11 +10,12 @@ class Keeper {
     explicit Keeper(const Wake& wake) : shelf_(wake), lister_(wake) {}
 
     [[nodiscard]] Shelf& shelf() { return shelf_; }
-    /// Makes `save`, which is of `world`'s identity, the present one. Nothing below may be called before this.
-    [[nodiscard]] Result<void> take(const SharedSave& save, const World& world);
+    /// Makes `save`, which is of `world`'s identity, the present one, and tells whether it was so already.
+    /// Nothing below may be called before this.
+    [[nodiscard]] Result<bool> take(const SharedSave& save, const World& world);
     [[nodiscard]] Save& save() const { return *save_; }
-    /// Where the player was, once after coming to another save.
-    [[nodiscard]] std::optional<Player> take_player() { return std::exchange(player_, std::nullopt); }
+    /// Where the player last was, in a world that has edits or a file.
+    [[nodiscard]] std::optional<Player> player() const;
 
     /// May be null.
     [[nodiscard]] const SharedSave& left() const { return left_; }
@@ -26,6 +27,8 @@ class Keeper {
     [[nodiscard]] std::optional<Error> trouble() const;
     /// Writes every save, and fails if any edits are still only in memory.
     [[nodiscard]] Result<void> flush();
+    /// For when nobody can be asked: such edits go to the temporary folder, and the error says where.
+    [[nodiscard]] Result<void> flush_anywhere();
     /// Gives this file to the first save that has such edits.
     [[nodiscard]] Result<void> rescue(const std::filesystem::path& file);
 
@@ -38,7 +41,6 @@ class Keeper {
     Shelf shelf_;
     SharedSave save_;
     SharedSave left_;
-    std::optional<Player> player_;
     std::optional<std::vector<ListedSave>> list_;
     Background<std::vector<ListedSave>> lister_;
 };

@@ -38,6 +38,11 @@ OpenedRecipe read_file(const std::string& path) {
     return {path, std::move(recipe), std::move(files)};
 }
 
+OpenedRecipe recipe_in(const std::string& name, const Result<SharedSave>& save) {
+    const auto recipe_of = [](const SharedSave& opened) { return opened->voxels().world().recipe(); };
+    return {name, save.map(recipe_of), {}, save.value_or(nullptr), true};
+}
+
 const Param* find_param(const Recipe& recipe, const std::string& name) {
     const auto found = std::ranges::find(recipe.params(), name, &Param::name);
     return found == recipe.params().end() ? nullptr : &*found;
@@ -53,19 +58,31 @@ bool allows(const Param& param, const ParamValue& value) {
 }  // namespace
 
 OpenedRecipe open_watched(const std::string& file_or_name) {
+    if (is_meant_as_save(file_or_name))
+        return recipe_in(file_or_name, Save::open(file_or_name, save_folder()).map(shared));
     std::error_code ignored;
     if (fs::is_regular_file(file_or_name, ignored)) return read_file(file_or_name);
     return {file_or_name, open_recipe(file_or_name), {}};
 }
 
 Session::Session(const OpenedRecipe& opened, const World& world, const Wake& wake)
-    : name_(opened.name), recipe_(world.recipe()), world_(world), watcher_(wake), reader_(wake), builder_(wake) {
-    if (world.seed().text() != recipe_.seed().text()) seed_ = world.seed();
-    for (const Param& param : world.params()) {
-        if (param.is_set) settings_.push_back({param.name, param.value});
-    }
-    remember_seed();
+    : name_(opened.name),
+      recipe_(world.recipe()),
+      world_(world),
+      keeper_(wake),
+      watcher_(wake),
+      reader_(wake),
+      builder_(wake) {
+    take_tuning(world);
     watcher_.watch(opened.files);
+    // These fail only for want of memory or threads.
+    if (opened.save) {
+        const World saved = opened.save->voxels().world();
+        keeper_.take(opened.save, saved).value();
+        if (opened.is_save) source_save_.emplace(opened.save->status().file, saved);
+    }
+    keeper_.take(keeper_.shelf().fetch(world).value(), world).value();
+    world_ = voxels().world();
 }
 
 Session::Change Session::poll() {
@@ -76,14 +93,57 @@ Session::Change Session::poll() {
         if (*opened) watcher_.watch((*opened)->files);
         const Result<Recipe> recipe = opened->and_then([](const OpenedRecipe& read) { return read.recipe; });
         read_error_ = recipe ? std::nullopt : std::optional(recipe.error());
-        if (recipe) adopt(*recipe);
+        if (recipe) (*opened)->save ? adopt((*opened)->save) : adopt(*recipe);
     }
     const auto built = builder_.take();
     if (!built) return Change::none;
-    build_error_ = *built ? std::nullopt : std::optional(built->error());
-    if (!*built) return Change::none;
-    world_ = (*built)->world;
-    return std::exchange(world_visit_, (*built)->visit) == (*built)->visit ? Change::world : Change::recipe;
+    const Result<bool> same_save = built->and_then([&](const Built& made) { return keeper_.take(made.save, made.world); });
+    build_error_ = same_save ? std::nullopt : std::optional(same_save.error());
+    if (!same_save) return Change::none;
+    world_ = voxels().world();
+    if (std::exchange(world_visit_, (*built)->visit) != (*built)->visit) return Change::recipe;
+    return *same_save ? Change::looks : Change::world;
+}
+
+std::optional<NamedSave> Session::named_save() const {
+    const fs::path file = keeper_.save().status().file;
+    return file.empty() ? source_save_ : NamedSave(file, world_);
+}
+
+void Session::take_tuning(const World& world) {
+    seed_ = world.seed().text() == recipe_.seed().text() ? std::nullopt : std::optional(world.seed());
+    settings_.clear();
+    for (const Param& param : world.params()) {
+        if (param.is_set) settings_.push_back({param.name, param.value});
+    }
+    remember_seed();
+}
+
+void Session::adopt(const SharedSave& save) {
+    const World world = save->voxels().world();
+    opening_ = false;
+    ++visit_;
+    swap_tuning(world.recipe());
+    recipe_ = world.recipe();
+    source_save_.emplace(save->status().file, world);
+    take_tuning(world);
+    build(save);
+}
+
+void Session::go_back() {
+    const SharedSave save = keeper_.left();
+    if (!save) return;
+    const World world = save->voxels().world();
+    if (&world.recipe().document() == &recipe_.document()) {
+        take_tuning(world);
+        return build(save);
+    }
+    // The recipe's file has moved on, but the save has it as it was.
+    const fs::path file = save->status().file;
+    name_ = file.empty() ? world.recipe().sources().front().name : file.string();
+    stop_reading();
+    read_error_.reset();
+    adopt(save);
 }
 
 void Session::swap_tuning(const Recipe& next) {
@@ -108,15 +168,22 @@ void Session::adopt(const Recipe& recipe) {
                after->value == setting.value || !allows(*after, setting.value);
     });
     recipe_ = recipe;
+    source_save_.reset();
     remember_seed();
     regenerate();
 }
 
-void Session::read() {
+void Session::stop_reading() {
     watcher_.watch({});
     static_cast<void>(watcher_.take_change());
     reader_.forget();
-    reader_.request([name = name_] { return open_watched(name); });
+}
+
+void Session::read() {
+    stop_reading();
+    reader_.request([this, name = name_] {
+        return is_meant_as_save(name) ? recipe_in(name, keeper_.shelf().open(name)) : open_watched(name);
+    });
 }
 
 void Session::open(const std::string& file_or_name) {
@@ -125,9 +192,13 @@ void Session::open(const std::string& file_or_name) {
     read();
 }
 
-void Session::regenerate() {
-    builder_.request([recipe = recipe_, chosen = options(), visit = visit_] {
-        return World::create(recipe, chosen).map([&](const World& world) { return Built{world, visit}; });
+void Session::build(const SharedSave& save) {
+    if (save) keeper_.shelf().prefer(save);
+    builder_.request([this, save, recipe = recipe_, chosen = options(), visit = visit_] {
+        return World::create(recipe, chosen).and_then([&](const World& world) {
+            const Result<SharedSave> found = save ? save : keeper_.shelf().fetch(world);
+            return found.map([&](const SharedSave& edits) { return Built{world, edits, visit}; });
+        });
     });
 }
 
@@ -178,7 +249,7 @@ bool Session::tuned() const { return !settings_.empty() || seed().text() != reci
 bool Session::has_file() const {
     const Source& source = recipe_.sources().front();
     std::error_code ignored;
-    return !source.built_in && fs::is_regular_file(source.name, ignored);
+    return !source.built_in && !is_of_save() && fs::is_regular_file(source.name, ignored);
 }
 
 // From the values that were asked for last, which `world_` may not have caught up with.

@@ -7,6 +7,7 @@
 
 #include "gl/context.hpp"
 #include "gl/objects.hpp"
+#include "session/player.hpp"
 #include "ui/controls.hpp"
 #include "ui/export_dialog.hpp"
 #include "ui/guides.hpp"
@@ -29,32 +30,39 @@ constexpr double kLongestStep = 0.25;
 class App {
   public:
     App(Window& window, const OpenedRecipe& opened, const World& world, const ViewOptions& options)
-        : window_(window), session_(opened, world, wake_), stage_(world, {options.threads, wake_}, options.settings) {
+        : window_(window), session_(opened, world, wake_), stage_(session_.world(), {options.threads, wake_}, options.settings) {
         probe_.set_world(world);
+        stage_.set_voxels(session_.voxels());
     }
 
-    Result<World> run(const ViewOptions& options) {
-        const Result<void> shown = choose_scene(options.form, session_.world()).and_then([&](const SceneKind& kind) {
+    Result<std::string> run(const ViewOptions& options) {
+        const std::optional<View::Form> form = options.form || !session_.is_of_save() ? options.form : View::Form::voxel;
+        const Result<void> shown = choose_scene(form, session_.world()).and_then([&](const SceneKind& kind) {
             return stage_.show(kind);
         });
         if (!shown) return tl::unexpected(shown.error());
         stage_.scene().go_to(options.place);
+        if (!options.place) go_to_player();
         if (options.look) stage_.scene().turn_to(*options.look);
-        while (!quits()) {
+        while (!options.interrupted() && !quits()) {
             if (const Pixel size = window_.size(); size.x > 0 && size.y > 0) frame(size);
             await_next_frame();
             window_.wait_while_hidden();
         }
-        return session_.world();
+        const Result<void> kept = options.interrupted() ? session_.keeper().flush_anywhere() : Result<void>();
+        return kept.map([&] { return view_command(session_.world(), session_.named_save()); });
     }
 
   private:
     bool quits() {
         warned_of_export_ = warned_of_export_ && export_dialog_.is_writing();
         if (!window_.closed()) return false;
-        if (!export_dialog_.is_writing() || std::exchange(warned_of_export_, true)) return true;
+        if (export_dialog_.is_writing() && !std::exchange(warned_of_export_, true)) {
+            messages_.tell("An export is still running. Quit again to abandon it.");
+        } else if (edits_dialog_.allows_quitting(bench_)) {
+            return true;
+        }
         window_.stay_open();
-        messages_.tell("An export is still running. Quit again to abandon it.");
         return false;
     }
 
@@ -75,7 +83,7 @@ class App {
         since_input_ = actions.any ? 0 : std::min(since_input_ + 1, kSettlingFrames);
         clicks_ += ImGui::IsMouseReleased(ImGuiMouseButton_Left) ? 1 : 0;
 
-        if (panel_open_) panel_.draw(bench_, actions.commands);
+        if (panel_open_) panel_.draw(bench_, actions.commands, edits_dialog_);
         for (const Command command : actions.commands) obey(command);
         if (actions.dropped_file) session_.open(*actions.dropped_file);
         if (session_.busy() && !changed_at_) changed_at_ = frame_start_;
@@ -87,6 +95,7 @@ class App {
         const double panel = panel_open_ ? widgets_.length(Panel::kWidth) : 0;
         const glm::ivec2 picture(std::max(size.x - panel, 1.0), size.y);
         stage_.update({picture.x, picture.y, theme_.density, seconds, input});
+        if (const auto player = player_at(stage_.scene().place())) session_.keeper().save().set_player(*player);
         const Status status = stage_.scene().status();
         moving_ = status.moving;
         draw_overlays(status, input.pointer);
@@ -118,8 +127,19 @@ class App {
         if (change == Session::Change::none) return;
         probe_.set_world(session_.world());
         ++worlds_;
-        if (change == Session::Change::world) return stage_.set_world(session_.world());
-        warn_unless(stage_.start_afresh(session_.world()));
+        const bool afresh = change == Session::Change::recipe;
+        afresh ? warn_unless(stage_.start_afresh(session_.world())) : stage_.set_world(session_.world());
+        stage_.set_voxels(session_.voxels(), change == Session::Change::looks);
+        if (afresh && session_.is_of_save()) {
+            warn_unless(choose_scene(View::Form::voxel, session_.world()).and_then([&](const SceneKind& kind) {
+                return stage_.show(kind);
+            }));
+        }
+        if (afresh || (change == Session::Change::world && stage_.kind().form == View::Form::voxel)) go_to_player();
+    }
+
+    void go_to_player() {
+        if (const std::optional<Player> player = session_.keeper().player()) stage_.scene().go_to(place_of(*player));
     }
 
     void obey(Command command) {
@@ -141,7 +161,7 @@ class App {
             }
             case Command::dismiss:
                 if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) break;  // The list closes itself.
-                if (!std::exchange(help_open_, false) && !save_dialog_.close()) export_dialog_.close();
+                if (!std::exchange(help_open_, false) && !edits_dialog_.close() && !save_dialog_.close()) export_dialog_.close();
                 break;
         }
     }
@@ -159,7 +179,8 @@ class App {
     }
 
     void draw_overlays(const Status& status, const std::optional<Pixel>& pointer) {
-        const std::optional<Error>& error = session_.error() ? session_.error() : status.error;
+        std::optional<Error> error = session_.keeper().trouble();
+        if (!error) error = session_.error() ? session_.error() : status.error;
         const std::optional<MapView> view = stage_.map_view();
         const bool on_map = view && pointer && pointer->x < view->width;
         const std::optional<Reading>& reading =
@@ -174,6 +195,8 @@ class App {
             saved ? messages_.tell(fmt::format("Saved {}.", saved->string())) : messages_.warn(saved.error());
         export_dialog_.draw(bench_);
         save_dialog_.draw(bench_);
+        if (edits_dialog_.draw(bench_)) window_.close();
+        tell_of_saves(bench_);
         if (help_open_) help_open_ = draw_help(bench_);
         messages_.draw(widgets_, report_, stage_.size(), error);
     }
@@ -225,6 +248,7 @@ class App {
     Panel panel_;
     ExportDialog export_dialog_{wake_};
     SaveDialog save_dialog_;
+    EditsDialog edits_dialog_;
     Screenshots screenshots_{wake_};
     bool panel_open_ = true;
     bool help_open_ = false;
@@ -246,8 +270,10 @@ class App {
 
 }  // namespace
 
-Result<World> run_viewer(Window& window, const OpenedRecipe& opened, const World& world, const ViewOptions& options) {
-    return App(window, opened, world, options).run(options);
+Result<std::string> run_viewer(Window& window, OpenedRecipe opened, const World& world, const ViewOptions& options) {
+    App app(window, opened, world, options);
+    opened.save.reset();  // The session closes it once it has moved on.
+    return app.run(options);
 }
 
 }  // namespace drumlin::viewer

@@ -210,7 +210,7 @@ void ExportDialog::draw_region(const Workbench& bench) {
 
 void ExportDialog::draw_command(const Workbench& bench) const {
     Widgets& widgets = bench.widgets;
-    const std::string command = export_command(bench.session.world(), typed_path(file_), options());
+    const std::string command = export_command(bench.session.world(), typed_path(file_), options(), bench.session.named_save());
     bench.report.add("export.command", command);
     ImGui::Separator();
     widgets.label("The same from a shell", 0);
@@ -252,7 +252,7 @@ void ExportDialog::start(const Workbench& bench) {
     in_the_way_.reset();
     error_.reset();
     writing_ = typed_path(file_);
-    job_.start(bench.session.world(), writing_, options());
+    job_.start(bench.session.voxels(), writing_, options());
 }
 
 void ExportDialog::take_outcome(const Workbench& bench) {

@@ -63,11 +63,13 @@ void Messages::tell(std::string news) {
     until_ = Window::now() + kNewsSeconds;
 }
 
-void Messages::warn(const Error& error) {
-    news_ = in_words(error);
-    is_warning_ = true;
+void Messages::tell_at_length(std::string news, bool is_warning) {
+    news_ = std::move(news);
+    is_warning_ = is_warning;
     until_ = Window::now() + kWarningSeconds;
 }
+
+void Messages::warn(const Error& error) { tell_at_length(in_words(error), true); }
 
 std::optional<double> Messages::expiry() const { return until_ > 0 ? std::optional(until_) : std::nullopt; }
 

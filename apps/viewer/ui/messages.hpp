@@ -17,6 +17,8 @@ namespace drumlin::viewer {
 class Messages {
   public:
     void tell(std::string news);
+    /// For news with a path in it, which takes as long to read as a warning.
+    void tell_at_length(std::string news, bool is_warning);
     void warn(const Error& error);
     /// When the news will next need a frame.
     [[nodiscard]] std::optional<double> expiry() const;

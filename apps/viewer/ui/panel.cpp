@@ -129,7 +129,7 @@ void Panel::draw_recipe_list(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
     const std::string present = bench.session.name();
     const Source& source = bench.session.world().recipe().sources().front();
-    if (!source.built_in && std::ranges::count(files_, source.name) == 0) files_.push_back(source.name);
+    if (!source.built_in && !bench.session.is_of_save() && std::ranges::count(files_, source.name) == 0) files_.push_back(source.name);
     widgets.label("Recipe");
     if (!widgets.begin_list("recipe", fs::path(present).filename().string())) return;
     if (ImGui::IsWindowAppearing()) {
@@ -181,7 +181,7 @@ void Panel::draw_view(const Workbench& bench) {
     bench.stage.set_settings(settings);
 }
 
-void Panel::draw(const Workbench& bench, std::vector<Command>& commands) {
+void Panel::draw(const Workbench& bench, std::vector<Command>& commands, EditsDialog& edits_dialog) {
     Widgets& widgets = bench.widgets;
     const ImVec2 display = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({display.x - widgets.length(kWidth), 0});
@@ -193,6 +193,7 @@ void Panel::draw(const Workbench& bench, std::vector<Command>& commands) {
     ImGui::PopStyleVar();
 
     draw_recipe_list(bench);
+    if (draw_saves(bench)) edits_dialog.open(bench);
     draw_seed(bench, commands);
     ImGui::Dummy({0, 0});
     ImGui::Separator();
@@ -201,9 +202,12 @@ void Panel::draw(const Workbench& bench, std::vector<Command>& commands) {
 
     widgets.heading("Params");
     const float footer = ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeightWithSpacing() + widgets.length(8);
-    ImGui::BeginChild("params", {0, std::max(ImGui::GetContentRegionAvail().y - footer, widgets.length(80))});
+    // The offer comes and goes while a slider is dragged, so it lies below them.
+    const float below = bench.session.keeper().left() ? 2 * footer : footer;
+    ImGui::BeginChild("params", {0, std::max(ImGui::GetContentRegionAvail().y - below, widgets.length(80))});
     draw_params(bench);
     ImGui::EndChild();
+    draw_left_edits(bench);
     draw_footer(bench, commands);
     ImGui::End();
 }

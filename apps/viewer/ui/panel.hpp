@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "ui/controls.hpp"
+#include "ui/saves_panel.hpp"
 #include "ui/workbench.hpp"
 
 namespace drumlin::viewer {
@@ -14,7 +15,7 @@ class Panel {
     static constexpr float kWidth = 320;
 
     /// Adds what its buttons ask for to `commands`.
-    void draw(const Workbench& bench, std::vector<Command>& commands);
+    void draw(const Workbench& bench, std::vector<Command>& commands, EditsDialog& edits_dialog);
 
     [[nodiscard]] bool shows_field_values() const { return field_values_; }
 

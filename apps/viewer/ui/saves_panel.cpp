@@ -42,7 +42,17 @@ std::string difference(const World& left, const World& here) {
     return identity_of(left) == identity_of(here) ? "another save" : "the recipe as it was";
 }
 
-bool draw_save_list(const Workbench& bench) {
+void carry_over(const Workbench& bench) {
+    const Result<CarryReport> report = bench.session.keeper().carry_over();
+    if (!report) return bench.messages.warn(report.error());
+    std::string news = fmt::format("Carried over {}.", counted(report->carried, "block"));
+    if (report->left > 0) news += fmt::format(" {} lay outside this world, or on its own edits.", report->left);
+    bench.messages.tell(news);
+}
+
+}  // namespace
+
+bool draw_saves(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
     Keeper& keeper = bench.session.keeper();
     const std::filesystem::path present = keeper.save().status().file;
@@ -62,20 +72,13 @@ bool draw_save_list(const Workbench& bench) {
     return renames;
 }
 
-void carry_over(const Workbench& bench) {
-    const Result<CarryReport> report = bench.session.keeper().carry_over();
-    if (!report) return bench.messages.warn(report.error());
-    std::string news = fmt::format("Carried over {}.", counted(report->carried, "block"));
-    if (report->left > 0) news += fmt::format(" {} lay outside this world, or on its own edits.", report->left);
-    bench.messages.tell(news);
-}
-
-void draw_offer(const Workbench& bench) {
+void draw_left_edits(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
     Keeper& keeper = bench.session.keeper();
     if (!keeper.left()) return;
     const World left = keeper.left()->voxels().world();
-    widgets.note(fmt::format("Your edits stayed with {}.", difference(left, bench.session.world())), kAccent);
+    ImGui::Separator();
+    widgets.text(fmt::format("Your edits stayed with {}.", difference(left, bench.session.world())), kAccent, widgets.theme().small);
     const float cross = ImGui::GetFrameHeight();
     const float width = (ImGui::GetContentRegionAvail().x - cross) / 2 - ImGui::GetStyle().ItemSpacing.x;
     const bool goes_back = widgets.button("edits.back", "Go back", width);
@@ -88,14 +91,6 @@ void draw_offer(const Workbench& bench) {
     widgets.tip("Leave them in their save");
     if (goes_back) bench.session.go_back();
     if (carries) carry_over(bench);
-}
-
-}  // namespace
-
-bool draw_saves(const Workbench& bench) {
-    const bool renames = draw_save_list(bench);
-    draw_offer(bench);
-    return renames;
 }
 
 void tell_of_saves(const Workbench& bench) {

@@ -195,7 +195,12 @@ void Window::set_title(const std::string& title) {
 }
 
 void Window::show_frame() { glfwSwapBuffers(handle_); }
-void Window::close() { glfwSetWindowShouldClose(handle_, GLFW_TRUE); }
+
+void Window::close() {
+    glfwSetWindowShouldClose(handle_, GLFW_TRUE);
+    glfwPostEmptyEvent();
+}
+
 void Window::stay_open() { glfwSetWindowShouldClose(handle_, GLFW_FALSE); }
 bool Window::closed() const { return glfwWindowShouldClose(handle_) == GLFW_TRUE; }
 

@@ -56,6 +56,7 @@ class Window {
 
     void set_title(const std::string& title);
     void show_frame();
+    /// From any thread.
     void close();
     void stay_open();
     [[nodiscard]] bool closed() const;

@@ -1,0 +1,75 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "save/support.hpp"
+
+namespace drumlin::test {
+namespace {
+
+class SaveCommands : public InFolder {
+  protected:
+    SaveCommands() { make_save("a.drumlin"); }
+
+    /// The id of one block, as `export` gives it.
+    [[nodiscard]] int exported_block(const std::string& start, const BlockPos& at) const {
+        const std::string bytes = succeed(fmt::format("{} -o - --format blocks --origin {},{} --size 1 --y {},{}", start,
+                                                      at.x, at.z, at.y, at.y + 1));
+        return bytes.size() < 2 ? -1 : bytes[bytes.size() - 2];
+    }
+
+    const int marble = must(world_from(kPlain).block_id("marble"));
+};
+
+TEST_F(SaveCommands, ExportsHaveTheEditsEvenWhileItIsOpen) {
+    Save open = must(Save::open("a.drumlin", "data"));
+    put(open.voxels(), {4, 4, 4}, "marble");
+    must(open.flush());
+    EXPECT_EQ(exported_block("drumlin export a.drumlin", {4, 4, 4}), marble);
+    EXPECT_EQ(exported_block("drumlin export a.drumlin", {-1, -1, -1}), kAir);
+    EXPECT_EQ(exported_block("drumlin export a.drumlin --set haze=20 --seed 0", {1, 2, 3}), marble);
+    EXPECT_EQ(exported_block("drumlin export a.drumlin --seed 1", {1, 2, 3}), kAir);
+    EXPECT_THAT(shell("drumlin export a.drumlin --seed 1 -o h.png --size 4").err, HasSubstr("are left out"));
+    succeed("cp a.drumlin renamed && drumlin export renamed -o h.png --size 4");
+}
+
+TEST_F(SaveCommands, ReadFromAFolderThatCannotBeWritten) {
+    // Without this power, permissions bind even the superuser.
+    const std::string plainly = ::geteuid() == 0 ? "setpriv --bounding-set -dac_override " : "";
+    succeed("mkdir locked && mv a.drumlin locked && chmod 444 locked/a.drumlin && chmod 555 locked");
+    EXPECT_NE(shell(plainly + "touch locked/b").status, 0);
+    EXPECT_EQ(exported_block(plainly + DRUMLIN_PROGRAM " export locked/a.drumlin", {1, 2, 3}), marble);
+    succeed("chmod 755 locked");
+}
+
+TEST_F(SaveCommands, CheckSampleAndNewUseItsWorld) {
+    must(must(Save::start(world_from(kPlain, {.settings = {{"level", 7.0}}}), "data")).save_as("high.drumlin"));
+    EXPECT_EQ(succeed("echo 1,2 | drumlin sample high.drumlin --seed 3"), "1,2,7\n");
+    EXPECT_EQ(succeed("echo 1,2 | drumlin sample high.drumlin --set level=8"), "1,2,8\n");
+    succeed("drumlin new copy --from high.drumlin");
+    EXPECT_THAT(read("copy.toml"), HasSubstr("value = 7"));
+    EXPECT_THAT(succeed("drumlin check a.drumlin"), HasSubstr("edited chunks: 2\nplayer: at 1.5,1.6,9.5\n"));
+
+    run_sql("a.drumlin", "UPDATE chunks SET checksum = 0 WHERE x = -1");
+    expect_refusal("drumlin check a.drumlin", 1, "warning: 'a.drumlin' has a damaged chunk at -32,-32,-32");
+    EXPECT_EQ(exported_block("drumlin export a.drumlin", {1, 2, 3}), marble);
+}
+
+TEST_F(SaveCommands, NoOutputReplacesASave) {
+    succeed("cp a.drumlin b.png.json && ln -s a.drumlin link.png");
+    expect_refusal("drumlin export a.drumlin -o a.drumlin --format blocks --size 4", 1, "it is a save");
+    expect_refusal("drumlin export a.drumlin -o link.png --size 4", 1, "it is a save");
+    expect_refusal("drumlin export starter -o b.png --size 4", 1, "it is a save");
+}
+
+TEST_F(SaveCommands, BadFilesAreRefusedWithTheirCause) {
+    write("cut.DRUMLIN", read("a.drumlin").substr(0, 5000));
+    write("text.drumlin", kPlain);
+    run_sql("other.db", "CREATE TABLE t (x)");
+    expect_refusal("drumlin export cut.DRUMLIN -o h.png", 1, "it is truncated, to 5000 of its");
+    expect_refusal("drumlin check text.drumlin", 1, "it is not a Drumlin save");
+    expect_refusal("drumlin sample other.db </dev/null", 1, "another program's SQLite database");
+    EXPECT_THAT(succeed("cat text.drumlin | drumlin check /dev/stdin"), HasSubstr(": ok"));
+}
+
+}  // namespace
+}  // namespace drumlin::test

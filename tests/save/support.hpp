@@ -1,0 +1,79 @@
+#pragma once
+
+#include <sqlite3.h>
+
+#include <chrono>
+#include <drumlin/files.hpp>
+#include <drumlin/save.hpp>
+#include <thread>
+
+#include "cli/harness.hpp"
+
+namespace drumlin::test {
+
+/// Ground up to y = `level`, with a kind of block that is only for building.
+inline const std::string kPlain = R"([params]
+level = { value = 0, min = -50, max = 50 }
+haze = { value = 300, min = 10, max = 900 }
+[fields]
+height = "level"
+[world]
+fog = "haze"
+[[blocks]]
+name = "marble"
+color = "#eeeeee"
+)";
+
+template <class T>
+T must(Result<T> result) {
+    if (!result) throw std::runtime_error(render(result.error()));
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
+inline World world_from(const std::string& text, const WorldOptions& options = {}) {
+    const FileAssets files;
+    return must(World::create(must(Recipe::parse({"plain.toml", text}, &files)), options));
+}
+
+inline void put(VoxelWorld voxels, const BlockPos& at, std::string_view block) {
+    must(voxels.set(at, must(voxels.world().block_id(block))));
+}
+
+inline std::string name_at(const VoxelWorld& voxels, const BlockPos& at) {
+    return voxels.world().block_types()[must(voxels.block(at))].name;
+}
+
+inline std::string saved_at(const std::filesystem::path& file, const BlockPos& at) {
+    return name_at(must(Save::read(file)).voxels(), at);
+}
+
+/// Marble at (1, 2, 3), and a hole at (-1, -1, -1).
+inline void make_save(const std::string& file) {
+    Save save = must(Save::start(world_from(kPlain), "data"));
+    must(save.save_as(file));
+    put(save.voxels(), {1, 2, 3}, "marble");
+    put(save.voxels(), {-1, -1, -1}, "air");
+    save.set_player({.x = 1.5, .y = 1.625, .z = 9.5});
+}
+
+/// As another program would. Gives the last value that it selects.
+inline std::string run_sql(const std::string& file, const std::string& sql) {
+    sqlite3* database = nullptr;
+    sqlite3_open(file.c_str(), &database);
+    sqlite3_busy_timeout(database, 30'000);
+    std::string value;
+    const auto keep = [](void* out, int, char** columns, char**) {
+        *static_cast<std::string*>(out) = columns[0];
+        return 0;
+    };
+    EXPECT_EQ(sqlite3_exec(database, sql.c_str(), keep, &value, nullptr), SQLITE_OK) << sqlite3_errmsg(database);
+    sqlite3_close(database);
+    return value;
+}
+
+[[nodiscard]] inline bool comes_true(const std::function<bool()>& holds) {
+    for (int look = 0; look < 6000 && !holds(); ++look) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    return holds();
+}
+
+}  // namespace drumlin::test
