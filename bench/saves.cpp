@@ -50,7 +50,8 @@ void run_save(benchmark::State& state, Part part, std::int64_t side) {
 
 void add_save_benchmarks() {
     for (const std::int64_t side : {16, 64}) {
-        for (const auto& [name, part] : {std::pair{"write", Part::write}, {"open", Part::open}, {"one_edit", Part::one_edit}}) {
+        for (const auto& [name, part] :
+             {std::pair{"write", Part::write}, {"open", Part::open}, {"one_edit", Part::one_edit}}) {
             add(fmt::format("save/{}/chunks:{}", name, 4 * side * side),
                 [side, which = part](benchmark::State& state) { run_save(state, which, side); });
         }

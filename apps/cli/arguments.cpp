@@ -156,7 +156,9 @@ CLI::App& add_command(CLI::App& app, const std::string& name, const std::string&
 }
 
 void add_recipe(CLI::App& app, Common& common) {
-    app.add_option("RECIPE", common.recipe, "A recipe file, a save, or a name from 'drumlin list'")->required()->type_name("");
+    app.add_option("RECIPE", common.recipe, "A recipe file, a save, or a name from 'drumlin list'")
+        ->required()
+        ->type_name("");
 }
 
 template <class Text>

@@ -95,7 +95,8 @@ std::string describe_streams(const World& world) {
 
 Result<void> run(const Common& common, const CheckCommand& command) {
     return open_edited_world(common).and_then([&](const EditedWorld& opened) -> Result<void> {
-        if (opened.save && opened.save->is_damaged()) return fail(fmt::format("'{}' is damaged", common.recipe), "all the rest of it still opens");
+        if (opened.save && opened.save->is_damaged())
+            return fail(fmt::format("'{}' is damaged", common.recipe), "all the rest of it still opens");
         return describe(opened.world, common.threads).and_then([&](std::string text) {
             if (opened.save) text += describe_edits(*opened.save);
             return print(command.streams ? text + describe_streams(opened.world) : text);

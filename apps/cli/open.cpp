@@ -39,7 +39,8 @@ Result<EditedWorld> open_edited_world(const Common& common) {
     if (!is_meant_as_save(common.recipe))
         return open_world(common).map([](const World& world) { return EditedWorld{world}; });
     Result<Save> save = Save::read(common.recipe);
-    const Result<World> world = save.and_then([&](const Save& read) { return remake_world(common, read.voxels().world()); });
+    const Result<World> world =
+        save.and_then([&](const Save& read) { return remake_world(common, read.voxels().world()); });
     if (!world) return tl::unexpected(world.error());
     if (identity_of(*world) != save->identity()) {
         tell(fmt::format("note: this seed or these params make another world, so the edits in '{}' are left out\n",

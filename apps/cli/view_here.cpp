@@ -14,7 +14,8 @@
 namespace drumlin::cli {
 namespace {
 
-Result<void> render(const Common& common, const ViewCommand& command, const EditedWorld& opened, const std::string& output) {
+Result<void> render(const Common& common, const ViewCommand& command, const EditedWorld& opened,
+                    const std::string& output) {
     if (output == "-" && is_terminal(stdout))
         return fail("standard output is a terminal, and a picture is not text", "redirect it, or use -o FILE");
     viewer::RenderOptions options{.form = command.form,
@@ -26,7 +27,8 @@ Result<void> render(const Common& common, const ViewCommand& command, const Edit
     if (opened.save) {
         options.edits = opened.save->voxels();
         options.form = options.form.value_or(View::Form::voxel);
-        if (const auto player = opened.save->player(); player && !options.place) options.place = viewer::place_of(*player);
+        if (const auto player = opened.save->player(); player && !options.place)
+            options.place = viewer::place_of(*player);
     }
     return viewer::render_picture(opened.world, output, options).map([&] {
         tell(fmt::format("wrote {}: {} x {}\n", output == "-" ? "standard output" : output, options.width,
@@ -105,7 +107,9 @@ Result<void> view(const Common& common, const ViewCommand& command) {
 Result<void> run(const Common& common, const ViewCommand& command) {
     if (!command.output) return view(common, command);
     return open_edited_world(common).and_then([&](const EditedWorld& opened) {
-        return check_layer(command, opened.world).and_then([&] { return render(common, command, opened, *command.output); });
+        return check_layer(command, opened.world).and_then([&] {
+            return render(common, command, opened, *command.output);
+        });
     });
 }
 

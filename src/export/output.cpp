@@ -32,7 +32,8 @@ std::string size_text(std::uint64_t bytes) {
 
 Result<void> check_not_input(const fs::path& path, std::span<const Source> inputs) {
     if (holds_save(path))
-        return fail(fmt::format("cannot write '{}': it is a save", path.string()), "choose another name for the output");
+        return fail(fmt::format("cannot write '{}': it is a save", path.string()),
+                    "choose another name for the output");
     for (const Source& input : inputs) {
         std::error_code missing;
         if (input.built_in || !fs::equivalent(path, input.name, missing)) continue;

@@ -105,8 +105,9 @@ std::vector<NamedChunk> Build::carried_from(const Build& other, CarryReport& rep
     const std::vector<NamedChunk> theirs = other.all();
     std::vector<std::optional<NamedChunk>> results(theirs.size());
     std::vector<CarryReport> reports(theirs.size());
-    share_out_in_order(theirs.size(), 0,
-                       [&](std::size_t i) { results[i] = carry(theirs[i], other.generated(theirs[i].at), reports[i]); });
+    share_out_in_order(theirs.size(), 0, [&](std::size_t i) {
+        results[i] = carry(theirs[i], other.generated(theirs[i].at), reports[i]);
+    });
     std::vector<NamedChunk> chunks;
     for (std::size_t i = 0; i < theirs.size(); ++i) {
         report.carried += reports[i].carried;

@@ -97,14 +97,16 @@ Database::Database(const std::filesystem::path& path, Open how) {
     std::error_code ignored;
     const std::u8string name = std::filesystem::absolute(path, ignored).u8string();
     sqlite3* connection = nullptr;
-    const int code = sqlite3_open_v2(reinterpret_cast<const char*>(name.c_str()), &connection,
-                                     SQLITE_OPEN_READWRITE | (how == Open::or_create ? SQLITE_OPEN_CREATE : 0), nullptr);
+    const int code =
+        sqlite3_open_v2(reinterpret_cast<const char*>(name.c_str()), &connection,
+                        SQLITE_OPEN_READWRITE | (how == Open::or_create ? SQLITE_OPEN_CREATE : 0), nullptr);
     connection_.reset(connection);
     if (connection == nullptr) throw std::bad_alloc();
     check_on(connection, code);
     sqlite3_extended_result_codes(connection, 1);
     // A save may come from anybody, and has no use for SQL of its own.
-    for (const int option : {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_TRUSTED_SCHEMA})
+    for (const int option :
+         {SQLITE_DBCONFIG_ENABLE_TRIGGER, SQLITE_DBCONFIG_ENABLE_VIEW, SQLITE_DBCONFIG_TRUSTED_SCHEMA})
         sqlite3_db_config(connection, option, 0, nullptr);
 }
 

@@ -34,9 +34,9 @@ fs::path hidden_beside(const fs::path& save, std::string_view ending) {
 
 [[noreturn]] void throw_truncated(const Header& header) {
     throw Fault{Kind::other,
-                header.is_whole() ? fmt::format("it is truncated, to {} of its {} bytes", header.file_size,
-                                                header.stated_size())
-                                  : "it is truncated, to less than its header",
+                header.is_whole()
+                    ? fmt::format("it is truncated, to {} of its {} bytes", header.file_size, header.stated_size())
+                    : "it is truncated, to less than its header",
                 "if it is a copy, copy it again"};
 }
 
@@ -195,7 +195,8 @@ SaveSummary File::summary() {
 Contents File::read() {
     std::vector<ChunkRow> rows;
     Contents contents = reading([&] {
-        Contents found{.world = read_world(database_), .player = read_player(database_), .intact = is_intact(database_)};
+        Contents found{
+            .world = read_world(database_), .player = read_player(database_), .intact = is_intact(database_)};
         rows = read_chunks(database_, found.intact);
         writes_ = read_write_count(database_);
         return found;

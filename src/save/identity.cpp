@@ -39,10 +39,7 @@ class Tracer {
         add_table("world", lists.world, {"spawn", "view", "sky", "fog", "atlas", "tileset"});
         for (const Toml& biome : lists.biomes) add_table("biome", biome, {"color", "tile"});
         for (const Toml& rule : lists.rules) add_table("rule", rule, {});
-        for (const Toml& rule : lists.scatter) {
-            if (rule.find("structure") != nullptr || rule.find("block") != nullptr || rule.find("clearance") != nullptr)
-                add_table("scatter", rule, {"color", "model"});
-        }
+        add_scatter();
         add_blocks();
         add_definitions();
         add_files();
@@ -87,6 +84,17 @@ class Tracer {
         }
     }
 
+    // A rule that places only points or models can still keep later rules away, at a spacing that its model sets.
+    void add_scatter() {
+        for (std::size_t i = 0; i < document_.lists.scatter.size(); ++i) {
+            const Toml& rule = document_.lists.scatter[i];
+            if (rule.find("structure") == nullptr && rule.find("block") == nullptr && rule.find("clearance") == nullptr)
+                continue;
+            add_table("scatter", rule, {"color", "model"});
+            sum_.add(std::bit_cast<std::int64_t>(world_.scatter_rules()[i].spacing));
+        }
+    }
+
     // Structures grow through what is not solid. A kind of block that nothing generates is only for building with.
     void add_blocks() {
         const Keys looks = {"name", "color", "texture", "tinted", "minecraft", "luanti"};
@@ -96,7 +104,9 @@ class Tracer {
             if (!keys_of(block, looks).empty()) with_rules[recipe::name_of(block)] = &block;
         }
         for (const auto& [name, block] : with_rules) {
-            if (texts_.contains(name) || is_built_in_block(name)) add_table(name, *block, looks);
+            // A .vox file's colours name blocks too.
+            if (texts_.contains(name) || name.starts_with('#') || is_built_in_block(name))
+                add_table(name, *block, looks);
         }
     }
 

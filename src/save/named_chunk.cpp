@@ -42,7 +42,8 @@ void look_up(const Chunk& chunk, std::span<const Value> values, Value* out) {
     for (std::size_t i = 0; i < palette.size(); ++i) table[palette[i]] = values[i];
     const Lease<voxel::DenseChunk> dense;
     or_throw(chunk.unpack(dense.get().ids));
-    std::ranges::transform(dense.get().ids, out, [values_by_id = table.data()](BlockId id) { return values_by_id[id]; });
+    std::ranges::transform(dense.get().ids, out,
+                           [values_by_id = table.data()](BlockId id) { return values_by_id[id]; });
 }
 
 std::optional<Chunk> read_indexes(std::string_view bytes, std::size_t names, std::span<BlockId> dense) {
@@ -90,7 +91,8 @@ std::optional<NamedChunk> decode(const ChunkRow& row) {
     Workspace& work = lease.get();
     work.plain.resize(size);
     if (!work.decompressor) throw std::bad_alloc();
-    if (ZSTD_decompressDCtx(work.decompressor.get(), work.plain.data(), size, row.bytes.data(), row.bytes.size()) != size)
+    if (ZSTD_decompressDCtx(work.decompressor.get(), work.plain.data(), size, row.bytes.data(), row.bytes.size()) !=
+        size)
         return {};
 
     std::string_view rest = work.plain;

@@ -54,10 +54,11 @@ std::string damage_in_words(const fs::path& file, const std::set<ChunkPos>& dama
     const ChunkPos first = *damaged.begin();
     // A damaged row may claim any place.
     const auto corner = [](std::int64_t chunk) { return static_cast<double>(chunk) * kChunkSide; };
-    return fmt::format("'{}' has {} at {:.0f},{:.0f},{:.0f}: generated ground is shown there, and the file keeps the bytes",
-                       file.string(),
-                       damaged.size() == 1 ? "a damaged chunk" : fmt::format("{} damaged chunks, the first", damaged.size()),
-                       corner(first.x), corner(first.y), corner(first.z));
+    return fmt::format(
+        "'{}' has {} at {:.0f},{:.0f},{:.0f}: generated ground is shown there, and the file keeps the bytes",
+        file.string(),
+        damaged.size() == 1 ? "a damaged chunk" : fmt::format("{} damaged chunks, the first", damaged.size()),
+        corner(first.x), corner(first.y), corner(first.z));
 }
 
 /// Runs `work`, in which `file` is the one being worked on.
@@ -218,10 +219,10 @@ class Save::State {
 
     void warn_of(const std::set<std::string>& lacking) {
         if (lacking.empty()) return;
-        std::string warning = fmt::format("the edits use {}, which the recipe lacks: clay stands in, and the save keeps "
-                                          "the {}",
-                                          quoted_list({lacking.begin(), lacking.end()}),
-                                          lacking.size() == 1 ? "name" : "names");
+        std::string warning = fmt::format(
+            "the edits use {}, which the recipe lacks: clay stands in, and the save keeps "
+            "the {}",
+            quoted_list({lacking.begin(), lacking.end()}), lacking.size() == 1 ? "name" : "names");
         if (std::ranges::count(warnings, warning) == 0) warnings.push_back(std::move(warning));
     }
 

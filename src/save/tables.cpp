@@ -9,10 +9,14 @@
 namespace drumlin::save {
 namespace {
 
+/// SQLite allows no row past a gigabyte, and holds each in memory as it writes.
+constexpr std::size_t kMostFileBytesARow = std::size_t{16} << 20U;
+
 constexpr const char* kTables = R"(
 CREATE TABLE world (seed TEXT NOT NULL, checksum INTEGER NOT NULL, writes INTEGER NOT NULL);
 CREATE TABLE params (name TEXT NOT NULL, value TEXT NOT NULL);
-CREATE TABLE files (number INTEGER PRIMARY KEY, name TEXT NOT NULL, built_in INTEGER NOT NULL, bytes BLOB NOT NULL);
+CREATE TABLE files (number INTEGER PRIMARY KEY, name TEXT NOT NULL, built_in INTEGER NOT NULL,
+                    start INTEGER NOT NULL, bytes BLOB NOT NULL);
 CREATE TABLE player (x REAL, y REAL, z REAL, yaw REAL, pitch REAL,
                      flying INTEGER, building INTEGER, block TEXT, hotbar TEXT);
 CREATE TABLE chunks (x INTEGER, y INTEGER, z INTEGER, checksum INTEGER, blocks BLOB, UNIQUE (x, y, z));
@@ -72,8 +76,12 @@ SaveSummary read_summary(Database& database) {
 StoredWorld read_world(Database& database) {
     const Statement world = database.row("SELECT seed, checksum FROM world");
     StoredWorld stored{world.bytes(0), read_settings(database), {}};
-    for (Statement rows = database.prepare("SELECT name, bytes, built_in FROM files ORDER BY number"); rows.step();)
-        stored.files.push_back({rows.bytes(0), rows.bytes(1), rows.integer(2) != 0});
+    for (Statement row = database.prepare("SELECT name, built_in, start, bytes FROM files ORDER BY number");
+         row.step();) {
+        if (row.integer(2) == 0 || stored.files.empty())
+            stored.files.push_back({row.bytes(0), "", row.integer(1) != 0});
+        stored.files.back().text += row.bytes(3);
+    }
     if (stored.files.empty() || checksum_of(stored.seed, stored.settings, stored.files) != world.integer(1))
         throw Fault{Fault::Kind::damaged, "it is damaged (its recipe, files, seed and params fail their checksum)"};
     return stored;
@@ -90,10 +98,15 @@ void write_world(Database& database, const World& world) {
     for (const Setting& setting : settings) add_param.run(setting.name, to_text(setting.value));
     // A new comment does not write a large image again.
     Statement put_file = database.prepare(
-        "REPLACE INTO files SELECT ?1, ?2, ?3, ?4 WHERE NOT EXISTS "
-        "(SELECT 1 FROM files WHERE number = ?1 AND name = ?2 AND built_in = ?3 AND bytes = ?4)");
+        "REPLACE INTO files SELECT ?1, ?2, ?3, ?4, ?5 WHERE NOT EXISTS "
+        "(SELECT 1 FROM files WHERE number = ?1 AND name = ?2 AND built_in = ?3 AND start = ?4 AND bytes = ?5)");
     std::int64_t number = 0;
-    for (const Source& file : files) put_file.run(number++, file.name, file.built_in, Blob{file.text});
+    for (const Source& file : files) {
+        for (std::size_t start = 0; start == 0 || start < file.text.size(); start += kMostFileBytesARow) {
+            put_file.run(number++, file.name, file.built_in, static_cast<std::int64_t>(start),
+                         Blob{std::string_view(file.text).substr(start, kMostFileBytesARow)});
+        }
+    }
     database.prepare("DELETE FROM files WHERE number >= ?").run(number);
 }
 

@@ -12,8 +12,8 @@ class SaveCommands : public InFolder {
 
     /// The id of one block, as `export` gives it.
     [[nodiscard]] int exported_block(const std::string& start, const BlockPos& at) const {
-        const std::string bytes = succeed(fmt::format("{} -o - --format blocks --origin {},{} --size 1 --y {},{}", start,
-                                                      at.x, at.z, at.y, at.y + 1));
+        const std::string bytes = succeed(fmt::format("{} -o - --format blocks --origin {},{} --size 1 --y {},{}",
+                                                      start, at.x, at.z, at.y, at.y + 1));
         return bytes.size() < 2 ? -1 : bytes[bytes.size() - 2];
     }
 

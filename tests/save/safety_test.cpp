@@ -71,7 +71,9 @@ std::int64_t steps_in(const std::string& file, std::int64_t most) {
     if (!save) ADD_FAILURE() << render(save.error());
     if (!save) return 0;
     EXPECT_THAT(save->warnings(), ElementsAre());
-    const auto has = [&](std::int64_t step) { return save->voxels().block(place_of_step(step)) == block_of_step(step); };
+    const auto has = [&](std::int64_t step) {
+        return save->voxels().block(place_of_step(step)) == block_of_step(step);
+    };
     std::int64_t steps = 0;
     while (has(steps)) ++steps;
     for (std::int64_t later = steps; later <= most; ++later) EXPECT_FALSE(has(later)) << later;
@@ -269,13 +271,11 @@ TEST_F(SaveSafety, ASecondWriterGetsACopy) {
 }
 
 TEST_F(SaveSafety, AFileThatIsTakenFromUnderItsWriterCostsNoEdit) {
-    const std::function<void()> mishaps[] = {
-        [] { fs::remove("a.drumlin"); },
-        [] { fs::rename("a.drumlin", "moved"); },
-        [] {  // No claim sees a hard link.
-            fs::create_hard_link("a.drumlin", "twin");
-            put(must(Save::open("twin", "data")).voxels(), {9, 9, 9}, "ruby");
-        }};
+    const std::function<void()> mishaps[] = {[] { fs::remove("a.drumlin"); }, [] { fs::rename("a.drumlin", "moved"); },
+                                             [] {  // No claim sees a hard link.
+                                                 fs::create_hard_link("a.drumlin", "twin");
+                                                 put(must(Save::open("twin", "data")).voxels(), {9, 9, 9}, "ruby");
+                                             }};
     for (const auto& mishap : mishaps) {
         make_save("a.drumlin");
         Save save = must(Save::open("a.drumlin", "data"));

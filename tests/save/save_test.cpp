@@ -126,7 +126,9 @@ TEST_F(Identity, FollowsTheFilesThatShapeTheLandButNotTheirFolder) {
     write("here/a.toml", with_height("image('land.png')") + "[world]\natlas = 'atlas.png'\n");
     draw("here/land.png", 1);
     draw("here/atlas.png", 1);
-    const auto identity = [](const std::string& file) { return identity_of(must(World::create(must(open_recipe(file))))); };
+    const auto identity = [](const std::string& file) {
+        return identity_of(must(World::create(must(open_recipe(file)))));
+    };
     const WorldIdentity first = identity("here/a.toml");
     std::filesystem::rename("here", "there");
     draw("there/atlas.png", 2);
@@ -159,14 +161,17 @@ TEST_F(Saves, ALargeBuildAcrossTheOriginReturnsBlockForBlock) {
     VoxelWorld voxels = save.voxels();
     const std::size_t kinds = voxels.world().block_types().size();
     std::uint64_t state = 1;
-    const auto below = [&](std::uint64_t limit) { return static_cast<std::int64_t>((state = scramble(state)) % limit); };
+    const auto below = [&](std::uint64_t limit) {
+        return static_cast<std::int64_t>((state = scramble(state)) % limit);
+    };
     must(voxels.fill({{-150, -70, -150}, {300, 100, 300}}, must(voxels.world().block_id("brick"))));
     for (int box = 0; box < 400; ++box) {
         const BlockBox part{{below(300) - 160, below(120) - 80, below(300) - 160}, {below(20), below(40), below(20)}};
         must(box % 9 == 0 ? voxels.revert(part) : voxels.fill(part, static_cast<BlockId>(below(kinds))));
     }
     for (std::size_t kind = 0; kind < kinds; ++kind)  // More in one chunk than a byte can count.
-        must(voxels.set({-1 - static_cast<std::int64_t>(kind % 32), -1, -1 - static_cast<std::int64_t>(kind / 32)}, kind));
+        must(voxels.set({-1 - static_cast<std::int64_t>(kind % 32), -1, -1 - static_cast<std::int64_t>(kind / 32)},
+                        kind));
     const BlockPos far{-1'000'000'000'000, 500, 1'000'000'000'000};
     put(voxels, far, "ruby");
     must(save.flush());
@@ -203,6 +208,15 @@ TEST_F(Saves, NeedNeitherTheRecipesFilesNorThisProgramsBuiltInOnes) {
     EXPECT_EQ(identity_of(again), identity_of(world));
     EXPECT_EQ(again.recipe().sources().back().text, kPlain);
     EXPECT_EQ(must(again.field("height")).at(3, 4), must(world.field("height")).at(3, 4));
+}
+
+TEST_F(Saves, HoldAFileOfManyRows) {
+    std::string heights(std::size_t{2} * 3000 * 3000, 'a');
+    heights.back() = 'z';
+    write("land.r16", heights);
+    must(must(Save::start(world_from(with_height("image('land.r16')")), "data")).save_as("a.drumlin"));
+    EXPECT_EQ(run_sql("a.drumlin", "SELECT count(*) FROM files"), "3");
+    EXPECT_TRUE(must(saved_world("a.drumlin")).recipe().inputs().back().text == heights);
 }
 
 TEST_F(Saves, NewLooksKeepTheEditsAndAreStored) {
@@ -251,8 +265,8 @@ TEST_F(Saves, CarryOverWhatThePlayerChangedAndNoMore) {
     const Save from = must(Save::read("a.drumlin"));
     put(from.voxels(), {5, 5, 5}, "brick");
     put(from.voxels(), {25, 5, 5}, "brick");
-    const std::string other = replaced(replaced(kPlain, "[[blocks]]", "[[blocks]]\nname = 'jade'\n[[blocks]]"), "[world]",
-                                       "[world]\nbounds = { origin = [-20, -20], size = [40, 40] }");
+    const std::string other = replaced(replaced(kPlain, "[[blocks]]", "[[blocks]]\nname = 'jade'\n[[blocks]]"),
+                                       "[world]", "[world]\nbounds = { origin = [-20, -20], size = [40, 40] }");
     Save to = must(Save::start(world_from(other, {.settings = {{"level", 10.0}}}), "data"));
     put(to.voxels(), {5, 5, 5}, "jade");
     const BlockBox box{{-32, -32, -32}, {64, 64, 64}};

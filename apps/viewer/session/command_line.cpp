@@ -51,9 +51,12 @@ std::string shell_word(std::string_view word) {
     return quoted + '\'';
 }
 
-std::string view_command(const World& world, const std::optional<NamedSave>& save) { return "drumlin view " + recipe_word(world, save) + world_options(world, save); }
+std::string view_command(const World& world, const std::optional<NamedSave>& save) {
+    return "drumlin view " + recipe_word(world, save) + world_options(world, save);
+}
 
-std::string export_command(const World& world, const std::string& path, const ExportOptions& options, const std::optional<NamedSave>& save) {
+std::string export_command(const World& world, const std::string& path, const ExportOptions& options,
+                           const std::optional<NamedSave>& save) {
     std::string text = "drumlin export " + recipe_word(world, save) + option("-o", path);
     if (!options.format.empty()) text += option("--format", options.format);
     if (options.field) text += option("--field", *options.field);

@@ -27,6 +27,7 @@ struct NamedSave {
 
 [[nodiscard]] std::string view_command(const World& world, const std::optional<NamedSave>& save = {});
 /// Of `options` it holds the format, field and region.
-[[nodiscard]] std::string export_command(const World& world, const std::string& path, const ExportOptions& options, const std::optional<NamedSave>& save = {});
+[[nodiscard]] std::string export_command(const World& world, const std::string& path, const ExportOptions& options,
+                                         const std::optional<NamedSave>& save = {});
 
 }  // namespace drumlin::viewer

@@ -24,6 +24,7 @@ class StampingAssets final : public Assets {
         stamps_.emplace(path, stamp_of(path));
         return FileAssets().read(path, max_bytes);
     }
+    [[nodiscard]] const Decoders* decoders() const override { return &standard_decoders(); }
 
   private:
     Stamps& stamps_;
@@ -97,7 +98,8 @@ Session::Change Session::poll() {
     }
     const auto built = builder_.take();
     if (!built) return Change::none;
-    const Result<bool> same_save = built->and_then([&](const Built& made) { return keeper_.take(made.save, made.world); });
+    const Result<bool> same_save =
+        built->and_then([&](const Built& made) { return keeper_.take(made.save, made.world); });
     build_error_ = same_save ? std::nullopt : std::optional(same_save.error());
     if (!same_save) return Change::none;
     world_ = voxels().world();

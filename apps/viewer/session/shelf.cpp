@@ -126,7 +126,8 @@ bool Shelf::is_of(const fs::path& file, const World& world, WorldIdentity identi
         const Result<World> saved = saved_world(file);
         about.unreadable = !saved;
         if (saved) about.identity = identity_of(*saved);
-        if (!saved) tell({fmt::format("the edits in '{}' are not shown: {}", file.string(), saved.error().message), true});
+        if (!saved)
+            tell({fmt::format("the edits in '{}' are not shown: {}", file.string(), saved.error().message), true});
     }
     return about.identity == identity;
 }

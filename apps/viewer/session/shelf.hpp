@@ -82,7 +82,7 @@ class Shelf {
     std::vector<Held> held_;    ///< The preferred ones first.
     std::vector<Notice> notices_;
 
-    std::mutex searching_;  ///< Guards these two.
+    std::mutex searching_;                       ///< Guards these two.
     std::vector<std::filesystem::path> closed_;  ///< The latest first.
     std::map<std::filesystem::path, Known> known_;
 };

@@ -30,16 +30,18 @@ constexpr double kLongestStep = 0.25;
 class App {
   public:
     App(Window& window, const OpenedRecipe& opened, const World& world, const ViewOptions& options)
-        : window_(window), session_(opened, world, wake_), stage_(session_.world(), {options.threads, wake_}, options.settings) {
+        : window_(window),
+          session_(opened, world, wake_),
+          stage_(session_.world(), {options.threads, wake_}, options.settings) {
         probe_.set_world(world);
         stage_.set_voxels(session_.voxels());
     }
 
     Result<std::string> run(const ViewOptions& options) {
-        const std::optional<View::Form> form = options.form || !session_.is_of_save() ? options.form : View::Form::voxel;
-        const Result<void> shown = choose_scene(form, session_.world()).and_then([&](const SceneKind& kind) {
-            return stage_.show(kind);
-        });
+        const std::optional<View::Form> form =
+            options.form || !session_.is_of_save() ? options.form : View::Form::voxel;
+        const Result<void> shown =
+            choose_scene(form, session_.world()).and_then([&](const SceneKind& kind) { return stage_.show(kind); });
         if (!shown) return tl::unexpected(shown.error());
         stage_.scene().go_to(options.place);
         if (!options.place) go_to_player();
@@ -161,7 +163,8 @@ class App {
             }
             case Command::dismiss:
                 if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) break;  // The list closes itself.
-                if (!std::exchange(help_open_, false) && !edits_dialog_.close() && !save_dialog_.close()) export_dialog_.close();
+                if (!std::exchange(help_open_, false) && !edits_dialog_.close() && !save_dialog_.close())
+                    export_dialog_.close();
                 break;
         }
     }

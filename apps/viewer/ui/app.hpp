@@ -21,6 +21,6 @@ struct ViewOptions {
 /// Shows `world`, which is of `opened`'s recipe, until the user closes the window. Gives the command that
 /// shows the world that it ended on.
 [[nodiscard]] Result<std::string> run_viewer(Window& window, OpenedRecipe opened, const World& world,
-                                       const ViewOptions& options);
+                                             const ViewOptions& options);
 
 }  // namespace drumlin::viewer

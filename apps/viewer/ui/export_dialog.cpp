@@ -210,7 +210,8 @@ void ExportDialog::draw_region(const Workbench& bench) {
 
 void ExportDialog::draw_command(const Workbench& bench) const {
     Widgets& widgets = bench.widgets;
-    const std::string command = export_command(bench.session.world(), typed_path(file_), options(), bench.session.named_save());
+    const std::string command =
+        export_command(bench.session.world(), typed_path(file_), options(), bench.session.named_save());
     bench.report.add("export.command", command);
     ImGui::Separator();
     widgets.label("The same from a shell", 0);

@@ -129,7 +129,8 @@ void Panel::draw_recipe_list(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
     const std::string present = bench.session.name();
     const Source& source = bench.session.world().recipe().sources().front();
-    if (!source.built_in && !bench.session.is_of_save() && std::ranges::count(files_, source.name) == 0) files_.push_back(source.name);
+    if (!source.built_in && !bench.session.is_of_save() && std::ranges::count(files_, source.name) == 0)
+        files_.push_back(source.name);
     widgets.label("Recipe");
     if (!widgets.begin_list("recipe", fs::path(present).filename().string())) return;
     if (ImGui::IsWindowAppearing()) {

@@ -23,9 +23,10 @@ std::string age_in_words(std::filesystem::file_time_type written) {
 
 std::string about_save(const ListedSave& save) {
     if (!save.summary) return "Cannot be opened";
-    std::string text = fmt::format("{}, seed {}", std::filesystem::path(save.summary->recipe).filename().string(),
-                                   save.summary->seed);
-    if (!save.summary->settings.empty()) text += fmt::format(", {} set", counted(save.summary->settings.size(), "param"));
+    std::string text =
+        fmt::format("{}, seed {}", std::filesystem::path(save.summary->recipe).filename().string(), save.summary->seed);
+    if (!save.summary->settings.empty())
+        text += fmt::format(", {} set", counted(save.summary->settings.size(), "param"));
     return fmt::format("{} · {} · {}", text, counted(save.summary->chunks, "chunk"), age_in_words(save.written));
 }
 
@@ -78,7 +79,8 @@ void draw_left_edits(const Workbench& bench) {
     if (!keeper.left()) return;
     const World left = keeper.left()->voxels().world();
     ImGui::Separator();
-    widgets.text(fmt::format("Your edits stayed with {}.", difference(left, bench.session.world())), kAccent, widgets.theme().small);
+    widgets.text(fmt::format("Your edits stayed with {}.", difference(left, bench.session.world())), kAccent,
+                 widgets.theme().small);
     const float cross = ImGui::GetFrameHeight();
     const float width = (ImGui::GetContentRegionAvail().x - cross) / 2 - ImGui::GetStyle().ItemSpacing.x;
     const bool goes_back = widgets.button("edits.back", "Go back", width);
@@ -133,9 +135,10 @@ bool EditsDialog::draw(const Workbench& bench) {
     const ImVec2 middle(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) / 2);
     open_ = widgets.begin_dialog(quitting_ ? "Some edits are not saved" : "Save edits as", middle, {0.5F, 0.5F}, 420);
     std::error_code ignored;
-    widgets.note(quitting_ ? "Make room and save again, or give a file on another disk."
-                           : fmt::format("The world and its edits go to a new file in {}, and are saved there from now on.",
-                                         std::filesystem::current_path(ignored).string()));
+    widgets.note(quitting_
+                     ? "Make room and save again, or give a file on another disk."
+                     : fmt::format("The world and its edits go to a new file in {}, and are saved there from now on.",
+                                   std::filesystem::current_path(ignored).string()));
     if (ImGui::IsWindowAppearing()) ImGui::SetKeyboardFocusHere();
     const bool entered = widgets.live_box("edits.name", name_);
     if (error_) widgets.note(in_words(*error_), kWarning);

@@ -1,0 +1,237 @@
+#include "save/support.hpp"
+#include "session/session.hpp"
+#include "viewer/desktop.hpp"
+
+namespace drumlin::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Keeping : public InFolder {
+  protected:
+    Keeping() {
+        ::setenv("XDG_DATA_HOME", fs::absolute("data").c_str(), 1);
+        write("plain.toml", kPlain);
+    }
+
+    /// As a new run of the program.
+    void start(const std::string& name, const WorldOptions& options = {}) {
+        session.reset();
+        const viewer::OpenedRecipe opened = viewer::open_watched(name);
+        session.emplace(opened, must(World::create(must(opened.recipe), options)), [] {});
+    }
+
+    /// The last change, once there has been one and all is done.
+    viewer::Session::Change settle() {
+        auto last = viewer::Session::Change::none;
+        EXPECT_TRUE(comes_true([&] {
+            if (const auto change = session->poll(); change != viewer::Session::Change::none) last = change;
+            return session->error() || (last != viewer::Session::Change::none && !session->busy());
+        }));
+        EXPECT_EQ(session->error() ? render(*session->error()) : "", "");
+        return last;
+    }
+
+    void mark(std::string_view block) { put(session->voxels(), {1, 60, 3}, block); }
+    [[nodiscard]] std::string marked() const { return name_at(session->voxels(), {1, 60, 3}); }
+
+    std::optional<viewer::Session> session;
+};
+
+TEST_F(Keeping, EditsStayWithTheirWorldAndComeBackWithIt) {
+    start("plain.toml");
+    mark("marble");
+    const std::pair<std::function<void()>, std::function<void()>> trips[] = {
+        {[&] { session->set_seed(Seed(5)); }, [&] { session->set_seed(Seed(0)); }},
+        {[&] { session->set("level", 3.0); }, [&] { session->set("level", 0.0); }},
+        {[&] { session->set("level", 3.1); }, [&] { session->go_back(); }},
+        {[&] { session->open("starter"); }, [&] { session->open("plain.toml"); }},
+        {[&] { write("plain.toml", kPlain + "[[rules]]\nblock = 'ice'"); }, [&] { write("plain.toml", kPlain); }},
+        {[&] { write("plain.toml", with_height("-7")); }, [&] { session->go_back(); }}};
+    for (const auto& [leave, come_back] : trips) {
+        leave();
+        settle();
+        EXPECT_EQ(session->voxels().revision(), 0U);
+        EXPECT_TRUE(session->keeper().left());
+        come_back();
+        settle();
+        EXPECT_EQ(marked(), "marble");
+        EXPECT_FALSE(session->keeper().left());
+    }
+    EXPECT_FALSE(session->has_file()) << "the recipe is now the save's";
+    session.reset();
+    EXPECT_EQ(std::distance(fs::directory_iterator("data/drumlin"), {}), 1);
+}
+
+TEST_F(Keeping, EachOfManyWorldsHasItsOwnInThisRunAndTheNext) {
+    const std::vector<std::string> blocks{"marble", "glass", "brick", "ruby", "log"};
+    const auto visit = [&](std::size_t level) {
+        session->set("level", static_cast<double>(level));
+        settle();
+    };
+    start("plain.toml");
+    for (std::size_t level = 0; level < blocks.size(); ++level) {
+        visit(level);
+        mark(blocks[level]);
+        if (level == 1) must(session->keeper().save().save_as("elsewhere.drumlin"));
+        must(session->keeper().flush());
+    }
+    EXPECT_LE(session->keeper().shelf().open_saves().size(), 3U);
+    for (std::size_t level = 0; level < blocks.size(); ++level) {
+        visit(level);
+        EXPECT_EQ(marked(), blocks[level]);
+    }
+    EXPECT_GE(session->keeper().shelf().list().size(), blocks.size());
+
+    fs::rename("plain.toml", "moved.toml");
+    start("moved.toml", {.settings = {{"level", 3.0}}});
+    EXPECT_EQ(marked(), "ruby");
+    session->open("elsewhere.drumlin");
+    settle();
+    EXPECT_EQ(marked(), "glass");
+    EXPECT_EQ(session->world().params()[0].value, ParamValue(1.0));
+}
+
+TEST_F(Keeping, LooksMakeNoNewWorld) {
+    start("plain.toml");
+    mark("marble");
+    const VoxelWorld first = session->voxels();
+    session->regenerate();
+    EXPECT_EQ(settle(), viewer::Session::Change::looks);
+    EXPECT_EQ(&session->voxels().world(), &first.world());
+    session->set("haze", 50.0);
+    EXPECT_EQ(settle(), viewer::Session::Change::looks);
+    const std::string text = "# Mine\n" + kPlain + "texture = 'rock'\n";
+    write("plain.toml", text);
+    EXPECT_EQ(settle(), viewer::Session::Change::looks);
+    EXPECT_EQ(marked(), "marble");
+    session.reset();
+    EXPECT_EQ(must(saved_world("data/drumlin/plain-0.drumlin")).recipe().sources()[0].text, text);
+}
+
+TEST_F(Keeping, ANewImageMakesANewWorld) {
+    succeed("drumlin export starter -o land.png --size 16");
+    write("plain.toml", with_height("image('land.png') / 100"));
+    start("plain.toml");
+    mark("glass");
+    succeed("drumlin export starter -o land.png --size 16 --seed 2");
+    EXPECT_EQ(settle(), viewer::Session::Change::world);
+    EXPECT_EQ(marked(), "air");
+}
+
+TEST_F(Keeping, EditsThatCannotBeSavedOutliveLeavingTheirWorld) {
+    write("data", "in the way");
+    start("plain.toml");
+    for (const int seed : {1, 2, 3, 4}) {
+        mark(seed == 1 ? "marble" : "glass");
+        session->set_seed(Seed(seed));
+        settle();
+    }
+    EXPECT_FALSE(session->keeper().flush());
+    EXPECT_TRUE(session->keeper().trouble());
+    fs::remove("data");
+    EXPECT_TRUE(comes_true([&] { return !session->keeper().trouble(); }));
+    EXPECT_EQ(saved_at("data/drumlin/plain-0.drumlin", {1, 60, 3}), "marble");
+}
+
+class SavingInAWindow : public InFolder {
+  protected:
+    SavingInAWindow() { make_save("a.drumlin"); }
+
+    /// Ends in a world that has edits and, unless the data folder is in order, no file.
+    void carry_to_a_new_seed(const std::vector<std::string>& environment = {}) {
+        desktop.open({"view", "a.drumlin", "--view", "map"}, environment);
+        desktop.type("seed", "7");
+        desktop.await_fact("save.chunks", "0");
+        desktop.click("edits.carry");
+        desktop.await_fact("save.chunks", "2");
+    }
+
+    Desktop desktop;
+};
+
+TEST_F(SavingInAWindow, CarriesEditsOverSaysWhereTheyAreAndListsThem) {
+    carry_to_a_new_seed();
+    const std::string file = desktop.data_folder() / "drumlin/plain-7.drumlin";
+    desktop.await_part("news", file);
+    EXPECT_EQ(saved_at(file, {1, 2, 3}), "marble");
+    desktop.type("seed", "8");
+    desktop.click("edits.back");
+    desktop.await_fact("seed", "7");
+    desktop.choose("saves", "a.drumlin");
+    desktop.await_fact("save.file", "a.drumlin");
+    EXPECT_EQ(desktop.fact("seed"), "0");
+    desktop.await_fact("view", "voxel");
+}
+
+TEST_F(SavingInAWindow, ShowsAFailureUntilSavingResumes) {
+    write(desktop.data_folder(), "in the way");
+    carry_to_a_new_seed();
+    desktop.await_part("error", "your edits are kept in memory");
+    fs::remove(desktop.data_folder());
+    desktop.await_fact("save.state", "saved");
+    desktop.await_fact("error", "");
+}
+
+TEST_F(SavingInAWindow, AsksBeforeQuittingLosesEdits) {
+    write(desktop.data_folder(), "in the way");
+    carry_to_a_new_seed();
+    desktop.key("ctrl+q");
+    desktop.type("edits.name", "a");
+    desktop.await_part("edits.error", "exists already");
+    desktop.click("edits.name");
+    desktop.await_fact("typing", "edits.name");
+    desktop.key("ctrl+a");
+    desktop.xdotool({"key", "b", "Return"});
+    EXPECT_EQ(desktop.await_exit(), 0);
+    EXPECT_EQ(desktop.output(), "to see this world again: drumlin view b.drumlin\n");
+    EXPECT_EQ(saved_at("b.drumlin", {1, 2, 3}), "marble");
+}
+
+TEST_F(SavingInAWindow, ASignalPutsUnsavedEditsSomewhere) {
+    write(desktop.data_folder(), "in the way");
+    fs::create_directory("spare");
+    carry_to_a_new_seed({"TMPDIR=spare"});
+    desktop.close();
+    EXPECT_THAT(desktop.output(), HasSubstr("the edits are in 'spare/rescued-"));
+    EXPECT_EQ(saved_at(fs::directory_iterator("spare")->path(), {1, 2, 3}), "marble");
+}
+
+TEST_F(SavingInAWindow, ASecondViewerLeavesAnOpenSaveAlone) {
+    const Save first = must(Save::open("a.drumlin", "data"));
+    const std::string before = read("a.drumlin");
+    desktop.open({"view", "a.drumlin"});
+    desktop.await_part("news", "another viewer has it open");
+    EXPECT_EQ(desktop.fact("save.chunks"), "2");
+    desktop.close();
+    EXPECT_TRUE(read("a.drumlin") == before);
+}
+
+TEST_F(SavingInAWindow, TheSaveOptionMakesANewFileOrNone) {
+    write("notes", "mine");
+    expect_refusal("drumlin view starter --save notes", 1, "--save never replaces a file");
+    expect_refusal("drumlin view starter --save a.drumlin", 1, "to go on with it: drumlin view a.drumlin");
+    desktop.open({"view", "a.drumlin", "--view", "map", "--save", "copy"});
+    EXPECT_EQ(saved_at("copy", {1, 2, 3}), "marble");
+    desktop.open({"view", "tilemap", "--seed", "3", "--save", "new"});
+    EXPECT_EQ(must(describe_save("new")).seed, "3");
+}
+
+TEST_F(SavingInAWindow, RenderShowsTheEditsFromWhereThePlayerIs) {
+    const auto red_in_the_middle = [&] {
+        succeed("drumlin render a.drumlin -o shot.png --pixels 65,65 --quality low --distance 100 --radius 32");
+        const Png shot = read_png("shot.png");
+        const std::uint8_t* pixel = &shot.bytes.at(std::size_t{28 * 65 + 32} * shot.channels);
+        return pixel[0] > 2 * pixel[1];
+    };
+    EXPECT_FALSE(red_in_the_middle());
+    const Save open = must(Save::open("a.drumlin", "data"));
+    must(open.voxels().fill({{-2, 0, 5}, {7, 6, 1}}, must(open.voxels().world().block_id("ruby"))));
+    ASSERT_TRUE(comes_true([&] { return !open.status().unsaved; }));
+    EXPECT_TRUE(red_in_the_middle());
+    fs::create_symlink("a.drumlin", "link.png");
+    expect_refusal("drumlin render a.drumlin -o link.png", 1, "it is a save");
+}
+
+}  // namespace
+}  // namespace drumlin::test
