@@ -9,6 +9,10 @@
 namespace drumlin::bench {
 namespace {
 
+void require(const Result<void>& done) {
+    if (!done) throw std::runtime_error(done.error().message);
+}
+
 /// Edits each chunk of a square that lies across the origin, four deep about the surface.
 void build_on(VoxelWorld voxels, std::int64_t side) {
     const BlockId brick = voxels.world().block_id("brick").value();
@@ -25,20 +29,20 @@ void run_save(benchmark::State& state, Part part, std::int64_t side) {
         const World world = World::create(Recipe::built_in("starter").value(), {.seed = Seed(seed())}).value();
         Save save = Save::start(world, folder).value();
         build_on(save.voxels(), side);
-        save.flush().value();
+        require(save.flush());
         const std::filesystem::path file = save.status().file;
         const auto chunks = static_cast<double>(save.voxels().edited_chunks().size());
         state.counters["bytes_a_chunk"] = static_cast<double>(std::filesystem::file_size(file)) / chunks;
         int turn = 0;
         switch (part) {
             case Part::write:
-                race(state, chunks, [&] { save.save_as(folder / std::to_string(++turn)).value(); });
+                race(state, chunks, [&] { require(save.save_as(folder / std::to_string(++turn))); });
                 break;
             case Part::open: race(state, chunks, [&] { Save::read(file).value(); }); break;
             case Part::one_edit:
                 race(state, 1, [&] {
                     save.voxels().set({0, 0, 3}, ++turn % 2 == 0 ? kAir : kWater).value();
-                    save.flush().value();
+                    require(save.flush());
                 });
                 break;
         }

@@ -48,13 +48,15 @@ void scribble(VoxelWorld voxels, const ChunkPos& at) {
     must(voxels.restore(at, must(Chunk::pack(blocks))));
 }
 
-/// Gives the time of the kill.
-std::int64_t run_and_kill(std::vector<std::string> arguments, std::uint64_t milliseconds) {
+/// Waits until `start` holds, and then so long. Gives the time of the kill.
+std::int64_t run_and_kill(std::vector<std::string> arguments, const std::function<bool()>& start,
+                          std::uint64_t milliseconds) {
     std::vector<char*> words(arguments.size() + 1);
     std::ranges::transform(arguments, words.begin(), [](std::string& word) { return word.data(); });
     pid_t writer = 0;
     if (::posix_spawn(&writer, words[0], nullptr, nullptr, words.data(), environ) != 0)
         throw std::runtime_error("cannot start the writer");
+    EXPECT_TRUE(comes_true(start));
     std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
     const std::int64_t killed_at = milliseconds_now();
     ::kill(writer, SIGKILL);
@@ -90,11 +92,14 @@ TEST_F(SaveSafety, AWriterKilledAt200MomentsKeepsEveryEditOlderThanASecond) {
         std::int64_t saved = 0;
         for (int kill = 0; kill < kKillsEach; ++kill) {
             const std::string log_file = fmt::format("{}-{}.log", number, kill);
-            // Some writers are in a write much of the time, and some are killed as they make the file.
+            // Some writers are in a write much of the time, and some are killed as they make or open the file.
             const bool flushes = number % 5 == 0;
-            const std::uint64_t life = scramble(100 * number + kill) % (kill == 0 && number % 2 == 0 ? 60 : 2000);
+            const bool early = kill == number % 2;
+            const std::uint64_t chance = scramble(100 * number + kill);
+            const auto has_started = [&] { return early || fs::exists(log_file); };
             const std::int64_t killed_at =
-                run_and_kill({DRUMLIN_SAVE_WRITER, file, log_file, std::to_string(saved), flushes ? "1" : "0"}, life);
+                run_and_kill({DRUMLIN_SAVE_WRITER, file, log_file, std::to_string(saved), flushes ? "1" : "0"},
+                             has_started, early ? chance % 100 : 1100 + chance % 600);
             in_a_write += fs::exists(file + "-journal") ? 1 : 0;
             std::int64_t owed = saved;
             std::int64_t made = saved;
@@ -138,7 +143,8 @@ TEST_F(SaveSafety, AFullDiskIsToldAndSavingResumes) {
         full.reset();
         ASSERT_TRUE(comes_true([&] { return !save.status().unsaved && !save.status().error; }));
         EXPECT_EQ(saved_at("a.drumlin", {4, 4, 4}), "glass");
-        EXPECT_TRUE(must(Save::read("a.drumlin")).voxels().chunk({7, 0, 0}) == save.voxels().chunk({7, 0, 0}));
+        EXPECT_TRUE(must(must(Save::read("a.drumlin")).voxels().chunk({7, 0, 0})) ==
+                    must(save.voxels().chunk({7, 0, 0})));
     }
 }
 

@@ -207,7 +207,7 @@ TEST_F(Saves, NeedNeitherTheRecipesFilesNorThisProgramsBuiltInOnes) {
     const World again = must(saved_world("a.drumlin"));
     EXPECT_EQ(identity_of(again), identity_of(world));
     EXPECT_EQ(again.recipe().sources().back().text, kPlain);
-    EXPECT_EQ(must(again.field("height")).at(3, 4), must(world.field("height")).at(3, 4));
+    EXPECT_EQ(must(again.field("height")->at(3, 4)), must(world.field("height")->at(3, 4)));
 }
 
 TEST_F(Saves, HoldAFileOfManyRows) {
@@ -300,7 +300,7 @@ TEST_F(Saves, TheSampleOfFormatOneOpens) {
     std::uint64_t sum = 0;
     for (const BlockId block : blocks_in(voxels, {{-32, 0, -32}, {64, 96, 64}}))
         sum = hash_with(sum, world.block_types()[block].name);
-    EXPECT_EQ(sum, 0U);
+    EXPECT_EQ(sum, 8928678624703638076U);
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ int main(int count, char** arguments) try {
     const bool is_new = !std::filesystem::exists(file);
     const auto new_world = [] { return World::create(Recipe::parse({"air", test::kWriterRecipe}).value()).value(); };
     Save save = (is_new ? Save::start(new_world(), "copies") : Save::open(file, "copies")).value();
-    if (is_new) save.save_as(file).value();
+    if (is_new && !save.save_as(file)) return 1;
 
     std::ofstream log(arguments[2]);
     const std::int64_t first = std::stoll(arguments[3]);
@@ -22,7 +22,7 @@ int main(int count, char** arguments) try {
     for (std::int64_t step = first; step < first + 6000; ++step) {  // It does not outlive a test that has crashed.
         save.voxels().set(test::place_of_step(step), test::block_of_step(step)).value();
         log << step << ' ' << test::milliseconds_now() << " ;\n" << std::flush;
-        if (steps_a_flush > 0 && step % steps_a_flush == 0) save.flush().value();
+        if (steps_a_flush > 0 && step % steps_a_flush == 0 && !save.flush()) return 1;
         std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
     return 0;
