@@ -18,6 +18,8 @@ std::string recipe_with(const std::string& params, const std::string& height = "
 
 class Designing : public InFolder {
   protected:
+    Designing() { ::setenv("XDG_DATA_HOME", fs::absolute("data").c_str(), 1); }
+
     void open(const std::string& name) {
         const viewer::OpenedRecipe opened = viewer::open_watched(name);
         session.emplace(opened, World::create(opened.recipe.value()).value(), [this] { woken_.release(); });
