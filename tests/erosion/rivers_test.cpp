@@ -158,6 +158,19 @@ TEST(Rivers, NorDoCrowdedOnes) {
     expect_sound_rivers({kContinents, ", scale = 128000, river_width = 8", -900}, around(0, 0, 12000), 0);
 }
 
+TEST(Rivers, NorDoThoseOfTheBuiltInWorlds) {
+    for (const char* name : {"overworld", "island", "canyon"}) {
+        const Recipe recipe = checked(Recipe::built_in(name));
+        Tally tally;
+        for (int seed = 0; seed < static_cast<int>(trials(1)); ++seed) {
+            SCOPED_TRACE(fmt::format("seed {} of {}", seed, name));
+            expect_sound_rivers(checked(World::create(recipe, {.seed = Seed(seed)})), around(0, 0, 4000), tally);
+        }
+        EXPECT_GT(tally.links, 500) << name;
+        fmt::print("{}: {} links, {:.0f} km\n", name, tally.links, tally.metres / 1000);
+    }
+}
+
 TEST(Rivers, TheyStartAsSpringsAndWidenDownstream) {
     const std::vector<River> rivers = checked(Eroding{kIsland}.world().rivers(around(0, 0, 4400)));
     ASSERT_GT(rivers.size(), 20);
@@ -348,7 +361,7 @@ TEST(Rivers, InBlocksTheyAreUnbrokenAndHeldByTheirBanksDespiteCaves) {
 TEST(Rivers, SoAreThoseOfTheDefaultWorld) {
     for (int seed = 0; seed < static_cast<int>(trials(1)); ++seed) {
         expect_watertight(checked(World::create(checked(Recipe::built_in("overworld")), {.seed = Seed(seed)})),
-                          around(-1000, -1000, 4000), 50000);
+                          around(-1000, -1000, 4000), seed == 0 ? 100000 : 10000);
     }
 }
 
