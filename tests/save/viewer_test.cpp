@@ -92,6 +92,19 @@ TEST_F(Keeping, EachOfManyWorldsHasItsOwnInThisRunAndTheNext) {
     EXPECT_EQ(session->world().params()[0].value, ParamValue(1.0));
 }
 
+TEST_F(Keeping, ARecipeThatChangedBetweenRunsIsOfferedItsEdits) {
+    start("plain.toml");
+    mark("glass");
+    start("starter");
+    EXPECT_FALSE(session->keeper().left());
+    write("plain.toml", with_height("-7"));
+    start("plain.toml");
+    EXPECT_EQ(marked(), "air");
+    ASSERT_TRUE(session->keeper().left());
+    EXPECT_EQ(must(session->keeper().carry_over()).carried, 1U);
+    EXPECT_EQ(marked(), "glass");
+}
+
 TEST_F(Keeping, LooksMakeNoNewWorld) {
     start("plain.toml");
     mark("marble");

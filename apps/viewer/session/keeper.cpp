@@ -22,6 +22,10 @@ std::optional<Player> Keeper::player() const {
     return status.has_edits || !status.file.empty() ? save_->player() : std::nullopt;
 }
 
+void Keeper::recall_left() {
+    if (!left_ && save_->status().file.empty()) left_ = shelf_.open_akin(save_->voxels().world());
+}
+
 Result<CarryReport> Keeper::carry_over() {
     return save_->carry_from(*left_).map([&](const CarryReport& report) {
         forget_left();

@@ -19,6 +19,8 @@ class Keeper {
 
     /// May be null.
     [[nodiscard]] const SharedSave& left() const { return left_; }
+    /// For a first world with no save: the last run may have built in it with another seed, values or text.
+    void recall_left();
     void forget_left() { left_.reset(); }
     /// Makes that one's edits here too. It keeps them as well.
     [[nodiscard]] Result<CarryReport> carry_over();

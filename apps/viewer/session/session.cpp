@@ -83,6 +83,7 @@ Session::Session(const OpenedRecipe& opened, const World& world, const Wake& wak
         if (opened.is_save) source_save_.emplace(opened.save->status().file, saved);
     }
     keeper_.take(keeper_.shelf().fetch(world).value(), world).value();
+    keeper_.recall_left();
     world_ = voxels().world();
 }
 

@@ -160,6 +160,18 @@ Result<SharedSave> Shelf::open(const fs::path& file) {
     return Save::open(file, folder_).map([&](Save&& save) { return hold(std::move(save)); });
 }
 
+SharedSave Shelf::open_akin(const World& world) {
+    const fs::path recipe = fs::path(world.recipe().sources().front().name).filename();
+    const std::lock_guard lock(searching_);
+    for (const fs::path& file : saves_in(folder_)) {
+        const Result<SaveSummary>& summary = known(file).summary;
+        if (!summary || summary->chunks == 0 || fs::path(summary->recipe).filename() != recipe) continue;
+        Result<Save> opened = Save::open(file, folder_);
+        return opened ? hold(std::move(*opened)) : nullptr;
+    }
+    return nullptr;
+}
+
 std::vector<ListedSave> Shelf::list() {
     const std::lock_guard lock(searching_);
     std::vector<fs::path> files = saves_in(folder_);

@@ -38,11 +38,13 @@ class Shelf {
     Shelf& operator=(const Shelf&) = delete;
     ~Shelf();
 
-    // These three read the disk.
+    // These four read the disk.
 
     /// The one that this world last had in this run, else its newest in the save folder, else one with no edits.
     [[nodiscard]] Result<SharedSave> fetch(const World& world);
     [[nodiscard]] Result<SharedSave> open(const std::filesystem::path& file);
+    /// The newest in the save folder whose recipe has the name of this world's. May be null.
+    [[nodiscard]] SharedSave open_akin(const World& world);
     /// Those in the save folder and the working folder, and any that were opened, the newest first.
     [[nodiscard]] std::vector<ListedSave> list();
 
