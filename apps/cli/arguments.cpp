@@ -40,7 +40,9 @@ Examples:
   drumlin export overworld -o trees.csv --format points --size 500
   drumlin export overworld -o blocks.npy --format blocks --size 256
   drumlin export tilemap -o - --format csv --field tile
-  drumlin export island -o island.png --size 4097 --range -100,900
+  drumlin export island -o Assets/Island --format unity
+  drumlin export island -o island.png --size 4097 --range -200,900
+  drumlin export overworld -o tiles --format r16 --size 16385 --tile 1025
   drumlin export caves.toml -o solid.npy --field solid --size 128 --y -64,64
   drumlin export overworld -o - --format f32 --origin -500,-500 --size 1000,250 > heights.f32)";
 
@@ -79,11 +81,11 @@ std::optional<Number> number_from(std::string_view text) {
 }
 
 template <class Pair, class Number = double>
-std::optional<Pair> parse_pair(const std::string& text) {
-    const std::size_t comma = text.find(',');
-    if (comma == std::string::npos) return {};
-    const auto first = number_from<Number>(text.substr(0, comma));
-    const auto second = number_from<Number>(text.substr(comma + 1));
+std::optional<Pair> parse_pair(const std::string& text, char separator = ',') {
+    const std::size_t middle = text.find(separator);
+    if (middle == std::string::npos) return {};
+    const auto first = number_from<Number>(text.substr(0, middle));
+    const auto second = number_from<Number>(text.substr(middle + 1));
     if (!first || !second) return {};
     return Pair{*first, *second};
 }
@@ -196,21 +198,40 @@ void add_format_options(CLI::App& app, ExportOptions& options) {
     app.add_flag("--json", options.json, "points: write JSON, as for a FILE that ends in .json, and not CSV");
 }
 
+void add_tiling(CLI::App& app, ExportOptions& options) {
+    add_value(app, "--tile", "N", "a whole number from 2 up, such as 1025",
+              "Write a folder of tiles, N samples a side, that share their edges; run it again to resume",
+              [&](const std::string& text) {
+                  options.tile = number_from<std::int64_t>(text);
+                  return options.tile >= 2;
+              });
+    add_value(app, "--shard", "I/N", "a part and the number of parts, such as 3/8",
+              "Write only the I-th of N shares of the tiles; count from 0 or from 1",
+              [&](const std::string& text) {
+                  options.shard = parse_pair<Shard, std::int64_t>(text, '/');
+                  return options.shard && options.shard->count > 0 && options.shard->index <= options.shard->count;
+              })
+        ->needs("--tile");
+}
+
 void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
     CLI::App& sub =
         add_command(app, "export", "Write a region as heights, a map, tiles, points or blocks", command, invocation);
     add_recipe(sub, invocation.common);
-    sub.add_option("-o,--output", command.output, "The file, or - for standard output")->required()->type_name("FILE");
+    sub.add_option("-o,--output", command.output, "The file or folder, or - for standard output")
+        ->required()
+        ->type_name("FILE|DIR");
     sub.add_option("--format", command.options.format, "See below (default: from FILE's extension)")->type_name("F");
     add_field(sub, command.options.field);
     add_region(sub, command.options.region);
-    add_range(sub, "--range", "The heights at the ends of a png's scale or a map's colours", command.options.range);
+    add_range(sub, "--range", "The heights at the ends of a 16-bit scale or a map's colours", command.options.range);
     add_detail(sub, "0; for a map, to suit its step", command.options.detail);
+    add_tiling(sub, command.options);
     add_format_options(sub, command.options);
 
     std::string formats = "Formats:\n";
     for (const ExportFormat& format : export_formats())
-        formats += fmt::format("  {:<8}{}\n", format.name, format.summary);
+        formats += fmt::format("  {:<11}{}\n", format.name, format.summary);
     sub.footer(formats + kExportExamples);
 }
 

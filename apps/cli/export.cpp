@@ -11,7 +11,10 @@ namespace {
 std::string summary(const ExportCommand& command, const ExportReport& report) {
     const Grid& grid = report.grid;
     std::string text = fmt::format("wrote {}", command.output == "-" ? "standard output" : command.output);
-    if (report.format.is_folder) {
+    if (report.tiles) {
+        text = fmt::format("wrote {} of {} tiles in {}", report.tiles->written, report.tiles->all, command.output);
+        if (report.tiles->kept > 0) text += fmt::format(", and kept {}", report.tiles->kept);
+    } else if (report.format.is_folder) {
         text = fmt::format("wrote {} files in {}", report.more_files + 1, command.output);
     } else if (report.sidecar) {
         if (report.more_files > 0) text += fmt::format(", {} more beside it", report.more_files);
@@ -28,7 +31,7 @@ std::string summary(const ExportCommand& command, const ExportReport& report) {
         text +=
             fmt::format(", range {},{}", static_cast<float>(report.range->low), static_cast<float>(report.range->high));
     }
-    return text + '\n';
+    return text + '\n' + report.advice;
 }
 
 Result<ExportReport> export_with_progress(const World& world, const std::string& output, ExportOptions options) {

@@ -41,12 +41,24 @@ struct ExportFormat {
     std::string_view summary;
     bool is_text = false;
     bool is_folder = false;  ///< It writes a folder of files with a "manifest.json", and has no extension.
+    bool takes_field = false;
+    bool takes_step = false;
 };
 
 [[nodiscard]] std::vector<ExportFormat> export_formats();
 
 /// The format of that name or, if the name is empty, the one for `path`'s extension in any letter case.
 [[nodiscard]] Result<ExportFormat> choose_format(std::string_view name, const std::filesystem::path& path);
+
+/// A size that the format accepts and that covers `size`, or very nearly. It is `size` itself unless the format is an
+/// engine's terrain, and also if no legal size is that large.
+[[nodiscard]] Region::Size legal_size(const ExportFormat& format, Region::Size size);
+
+/// One of `count` parts of a bake. They run from 1 to `count`, and 0 is the same part as `count`.
+struct Shard {
+    std::int64_t index = 1;
+    std::int64_t count = 1;
+};
 
 /// Told the share of the work that is done, from 0 to 1; returns false to cancel.
 /// Calls come often, one at a time, and from any thread.
@@ -60,7 +72,7 @@ struct ExportOptions {
     std::string format = {};                ///< See `choose_format`.
     std::optional<std::string> field = {};  ///< By default, "height".
     Region region = {};
-    /// The values at the ends of a `png`'s scale or a `map`'s colours. Found from the terrain by default.
+    /// The values at the ends of a 16-bit scale or a `map`'s colours. Found from the terrain by default.
     std::optional<Range> range = {};
     /// By default a `map` leaves out what is too small for its step, and other formats leave out nothing.
     std::optional<Detail> detail = {};
@@ -70,6 +82,12 @@ struct ExportOptions {
     std::optional<int> tile_pixels = {};
     /// Writes `points` as JSON, as a path that ends in ".json" does, and not as CSV.
     bool json = false;
+    /// Samples along a tile's side. With an engine's format, that of a terrain or region. With any other it makes a
+    /// bake: a folder of tiles that share their edges and their range. Each appears when it is complete, and the same
+    /// call goes on with a bake that was stopped. A folder that holds any other bake is refused.
+    std::optional<std::int64_t> tile = {};
+    /// Makes only some of a bake's tiles. Shards may run at once, on any machines that share the folder.
+    std::optional<Shard> shard = {};
     /// Edits to this world, which every format of blocks includes. It must outlive the call.
     const VoxelWorld* edits = nullptr;
     Threads threads = {};
@@ -78,6 +96,12 @@ struct ExportOptions {
 
 /// What an export wrote.
 struct ExportReport {
+    struct Tiles {
+        std::uint64_t all = 0;  ///< In every shard.
+        std::uint64_t written = 0;
+        std::uint64_t kept = 0;  ///< From an earlier run.
+    };
+
     ExportFormat format;
     Grid grid;
     std::optional<Range> range = {};           ///< As in `ExportOptions`, for the formats that have one.
@@ -85,6 +109,8 @@ struct ExportReport {
     std::uint64_t bytes = 0;
     std::uint64_t more_files = 0;  ///< How many went into the folder, or beside the file, not counting the sidecar.
     std::optional<std::filesystem::path> sidecar = {};  ///< Or a folder's manifest.
+    std::optional<Tiles> tiles = {};                    ///< For a bake.
+    std::string advice = {};                            ///< Lines that tell how to import it, for an engine's format.
 };
 
 /// Writes a region to `path`, and what the file cannot say about itself to its whole name plus ".json".

@@ -3,7 +3,19 @@ find_package(nlohmann_json REQUIRED)
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
 find_library(ISAL_LIBRARY isal REQUIRED)
 
+# The engines' scripts are compiled in, as raw strings.
+set(scripts engines/scripts/build_terrain.gd engines/scripts/BuildDrumlinTerrain.cs engines/scripts/import_scenery.py)
+set(variables godot_script unity_script unreal_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${scripts})
+foreach(script variable IN ZIP_LISTS scripts variables)
+  file(READ ${script} ${variable})
+endforeach()
+configure_file(engines/scripts.cpp.in scripts.cpp @ONLY)
+
 drumlin_layer(export
+  ${CMAKE_CURRENT_BINARY_DIR}/scripts.cpp
+  bake/bake.cpp
+  bake/tiling.cpp
   blocks/block_kernels.cpp
   blocks/format_luanti.cpp
   blocks/format_schem.cpp
@@ -14,18 +26,30 @@ drumlin_layer(export
   blocks/places.cpp
   blocks/source.cpp
   deflater.cpp
+  engines/obj.cpp
+  engines/scenery.cpp
+  engines/terrain3d.cpp
+  engines/unity.cpp
+  engines/unreal.cpp
+  engines/water.cpp
   export.cpp
+  exr_writer.cpp
   file_set.cpp
   format_blocks.cpp
   format_csv.cpp
   format_f32.cpp
   format_map.cpp
+  format_normals.cpp
   format_npy.cpp
   format_png.cpp
   format_points.cpp
+  format_r16.cpp
   format_rivers.cpp
+  format_tiff.cpp
   format_tiles.cpp
+  height_scale.cpp
   image.cpp
+  instances.cpp
   kernels.cpp
   map_painter.cpp
   output.cpp
@@ -37,6 +61,7 @@ drumlin_layer(export
   sequence.cpp
   sheet.cpp
   sidecar.cpp
+  sizes.cpp
   table.cpp
   table_numbers.cpp
   table_records.cpp)
@@ -47,7 +72,7 @@ target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VER
 target_include_directories(drumlin_export SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(drumlin_export
   PUBLIC drumlin_world drumlin_voxel
-  PRIVATE drumlin_base drumlin_picture drumlin_save TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})
+  PRIVATE drumlin_base drumlin_mesh drumlin_picture drumlin_save TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})
 
 # For the formats of blocks.
 find_package(SQLite3 REQUIRED)

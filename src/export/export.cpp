@@ -8,10 +8,12 @@
 
 #include "base/float_mode.hpp"
 #include "base/text.hpp"
+#include "export/bake/bake.hpp"
 #include "export/format.hpp"
 #include "export/output.hpp"
 #include "export/sheet.hpp"
 #include "export/sidecar.hpp"
+#include "export/sizes.hpp"
 
 namespace drumlin {
 namespace {
@@ -22,6 +24,10 @@ using namespace exporting;
 constexpr std::array kFormats{
     &kPngFormat,
     &kMapFormat,
+    &kNormalsFormat,
+    &kR16Format,
+    &kTiffFormat,
+    &kExrFormat,
     &kF32Format,
     &kNpyFormat,
     &kCsvFormat,
@@ -29,6 +35,9 @@ constexpr std::array kFormats{
     &kPointsFormat,
     &kRiversFormat,
     &kBlocksFormat,
+    &kUnityFormat,
+    &kUnrealFormat,
+    &kTerrain3dFormat,
     &kVoxFormat,
     &kSchemFormat,
     &kLuantiFormat,
@@ -47,12 +56,19 @@ std::string format_names(std::initializer_list<bool Takes::*> options = {}) {
 
 std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
 
+ExportFormat described(const Format* format) {
+    ExportFormat about = format->about;
+    about.takes_field = format->takes.field;
+    about.takes_step = format->takes.step;
+    return about;
+}
+
 Result<const Format*> find_format(std::string_view name, const std::filesystem::path& path) {
     const std::string extension = extension_of(path);
     for (const Format* format : kFormats) {
-        if (name.empty() ? !format->about.is_folder && format->about.extension == extension
-                         : format->about.name == name)
-            return format;
+        const bool suits =
+            !extension.empty() && (extension == format->about.extension || extension == format->other_extension);
+        if (name.empty() ? suits : format->about.name == name) return format;
     }
     return fail(name.empty() ? fmt::format("cannot tell the format from the name '{}'", path.string())
                              : fmt::format("there is no format named '{}'", name),
@@ -70,6 +86,8 @@ Result<void> check_options(const Format& format, const ExportOptions& options) {
                                              {"--y", &Takes::y, options.region.y.has_value()},
                                              {"--range", &Takes::range, options.range.has_value()},
                                              {"--detail", &Takes::detail, options.detail.has_value()},
+                                             {"--tile", &Takes::tile, options.tile.has_value()},
+                                             {"--shard", &Takes::shard, options.shard.has_value()},
                                              {"--seeds", &Takes::seeds, !options.seeds.empty()},
                                              {"--tile-pixels", &Takes::tile_pixels, options.tile_pixels.has_value()},
                                              {"--json", &Takes::json, options.json}}) {
@@ -85,9 +103,22 @@ Result<void> check_options(const Format& format, const ExportOptions& options) {
     return {};
 }
 
+bool is_bake(const Format& format, const ExportOptions& options) { return options.tile && format.takes.shard; }
+
+/// The region that was asked for, in whole tiles or pieces of terrain if its size was left open.
+Result<Region> choose_region(const World& world, const Format& format, const ExportOptions& options) {
+    if (!options.seeds.empty()) return thumbnail_region(world, options);
+    if (auto valid = check_tiling(options); !valid) return tl::unexpected(valid.error());
+    if (is_bake(format, options)) return with_legal_size(world, options.region, whole_tiles(*options.tile));
+    if (format.sizes == nullptr) return options.region;
+    return format.sizes(options.tile).and_then([&](const SizeRule& rule) {
+        return with_legal_size(world, options.region, rule);
+    });
+}
+
 Result<std::optional<Field>> open_field(const World& world, const Format& format, const ExportOptions& options,
                                         Detail detail) {
-    if (!format.takes.field) return std::nullopt;
+    if (!format.takes.field && format.sizes == nullptr) return std::nullopt;
     return world.field(options.field.value_or("height"), detail)
         .and_then([&](const Field& field) -> Result<std::optional<Field>> {
             if (!field.depends_on_y() || options.region.y) return field;
@@ -106,7 +137,8 @@ Result<ExportReport> write_files(const Format& format, const Job& job, Output* s
                         .range = written->range,
                         .points = written->points,
                         .bytes = job.output.bytes_written(),
-                        .more_files = job.files.listing().size()};
+                        .more_files = job.files.listing().size(),
+                        .advice = written->advice};
     for (const auto& [name, print] : job.files.listing()) report.bytes += print.bytes;
     Result<void> closed = format.about.is_folder ? Result<void>() : job.output.close();
     if (closed && sidecar != nullptr)
@@ -143,10 +175,10 @@ Result<ExportReport> write_to_folder(const Format& format, const Job& job, const
     std::error_code error;
     if (folder == "-" || folder.empty() ||
         (std::filesystem::exists(folder, error) && !std::filesystem::is_directory(folder, error))) {
-        return fail(fmt::format("the {} format is a folder of files, and '{}' is not a folder", format.about.name,
-                                folder.string()),
+        return fail(fmt::format("this export is a folder of files, and '{}' is not a folder", folder.string()),
                     "give -o the name of a folder, new or old");
     }
+    if (is_bake(format, job.options)) return bake(format, job, folder);
     const std::filesystem::path manifest = folder / kManifestName;
     const std::optional<Record> earlier = read_record(manifest);
     if (std::filesystem::exists(manifest, error) && (!earlier || earlier->format != format.about.name)) {
@@ -162,12 +194,20 @@ Result<ExportReport> write_to_folder(const Format& format, const Job& job, const
 
 std::vector<ExportFormat> export_formats() {
     std::vector<ExportFormat> formats(kFormats.size());
-    std::ranges::transform(kFormats, formats.begin(), &Format::about);
+    std::ranges::transform(kFormats, formats.begin(), described);
     return formats;
 }
 
 Result<ExportFormat> choose_format(std::string_view name, const std::filesystem::path& path) {
-    return find_format(name, path).map([](const Format* format) { return format->about; });
+    return find_format(name, path).map(described);
+}
+
+Region::Size legal_size(const ExportFormat& format, Region::Size size) {
+    const Result<const Format*> found = find_format(format.name, {});
+    if (!found || (*found)->sizes == nullptr) return size;
+    const SizeRule rule = *(*found)->sizes({});
+    const std::optional<Pieces> pieces = rule.covering({size.width - rule.shared, size.depth - rule.shared});
+    return pieces && !rule.cut(size) ? rule.size_of(*pieces) : size;
 }
 
 Result<ExportReport> export_file(const World& world, const std::filesystem::path& path, const ExportOptions& options) {
@@ -178,9 +218,9 @@ Result<ExportReport> export_file(const World& world, const std::filesystem::path
         find_format(options.format.empty() && sheet && extension == ".png" ? "map" : options.format, path);
     if (!found) return tl::unexpected(found.error());
     const Format& format = **found;
-    const auto grid = check_options(format, options).and_then([&] {
-        return region_grid(world, sheet ? thumbnail_region(world, options) : options.region);
-    });
+    const auto grid = check_options(format, options)
+                          .and_then([&] { return choose_region(world, format, options); })
+                          .and_then([&](const Region& region) { return region_grid(world, region); });
     if (!grid) return tl::unexpected(grid.error());
     const Detail detail = options.detail.value_or(format.usual_detail ? format.usual_detail(grid->x.step) : Detail{});
     const auto field = open_field(world, format, options, detail);
@@ -196,7 +236,8 @@ Result<ExportReport> export_file(const World& world, const std::filesystem::path
                   .extension = extension,
                   .output = output,
                   .files = files};
-    return format.about.is_folder ? write_to_folder(format, job, path) : write_to_file(format, job, path);
+    const bool is_folder = format.about.is_folder || is_bake(format, options);
+    return is_folder ? write_to_folder(format, job, path) : write_to_file(format, job, path);
 }
 
 }  // namespace drumlin

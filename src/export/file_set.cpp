@@ -58,6 +58,14 @@ std::optional<Fingerprint> fingerprint_of(const fs::path& path) {
     return file.eof() ? std::optional(print) : std::nullopt;
 }
 
+std::uint64_t checksum_of(std::span<const Source> inputs) {
+    std::uint64_t sum = 0;
+    for (const Source& input : inputs)
+        sum = hash_with(
+            sum, crc64_ecma_refl(0, reinterpret_cast<const unsigned char*>(input.text.data()), input.text.size()));
+    return sum;
+}
+
 std::vector<std::string> file_names(const std::vector<std::string>& names) {
     std::set<std::string> taken{"con", "prn", "aux", "nul"};  // Windows keeps these for devices.
     for (int port = 0; port < 10; ++port) taken.insert({fmt::format("com{}", port), fmt::format("lpt{}", port)});
@@ -129,34 +137,53 @@ Result<void> FileSet::check_replaceable(const std::string& name, const Fingerpri
                 "move it away, or choose another name for the output");
 }
 
-Result<void> FileSet::add_by_path(const std::string& name, const std::function<Result<void>(const fs::path&)>& write) {
+Result<fs::path> FileSet::draft_of(const std::string& name) {
     if (!stays_inside(name)) return fail(fmt::format("'{}' cannot be the name of an exported file", name));
-    const fs::path draft = drafts_ / as_path(name);
-    return open_drafts()
-        .and_then([&] {
-            std::error_code error;
-            fs::create_directories(draft.parent_path(), error);
-            return cannot_write(folder_ / as_path(name), error);
-        })
-        .and_then([&] { return write(draft); })
-        .and_then([&]() -> Result<void> {
-            const std::optional<Fingerprint> fresh = fingerprint_of(draft);
-            if (!fresh) return cannot_write(folder_ / as_path(name), std::make_error_code(std::errc::io_error));
-            return check_replaceable(name, *fresh).map([&] {
-                const std::lock_guard guard(mutex_);
-                added_[name] = *fresh;
-            });
+    return open_drafts().and_then([&] {
+        const fs::path draft = drafts_ / as_path(name);
+        std::error_code error;
+        fs::create_directories(draft.parent_path(), error);
+        return cannot_write(folder_ / as_path(name), error).map([&] { return draft; });
+    });
+}
+
+Result<void> FileSet::enlist(const std::string& name) {
+    const std::optional<Fingerprint> fresh = fingerprint_of(drafts_ / as_path(name));
+    if (!fresh) return cannot_write(folder_ / as_path(name), std::make_error_code(std::errc::io_error));
+    return check_replaceable(name, *fresh).map([&] {
+        const std::lock_guard guard(mutex_);
+        added_[name] = *fresh;
+    });
+}
+
+void FileSet::withdraw(const std::string& name) {
+    const std::lock_guard guard(mutex_);
+    added_.erase(name);
+}
+
+Result<void> FileSet::add_by_path(const std::string& name, const std::function<Result<void>(const fs::path&)>& write) {
+    return draft_of(name).and_then(write).and_then([&] { return enlist(name); });
+}
+
+Result<void> FileSet::add_together(std::span<const std::string> names,
+                                   const std::function<Result<void>(std::span<Output>)>& write) {
+    std::vector<Output> outputs(names.size());
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        auto opened = draft_of(names[i]).and_then([&](const fs::path& draft) {
+            return outputs[i].open_part(draft, (folder_ / as_path(names[i])).lexically_normal());
         });
+        if (!opened) return opened;
+    }
+    Result<void> done = write(outputs);
+    for (std::size_t i = 0; done && i < names.size(); ++i)
+        done = outputs[i].close().and_then([&] { return outputs[i].publish(); }).and_then([&] {
+            return enlist(names[i]);
+        });
+    return done;
 }
 
 Result<void> FileSet::add(const std::string& name, const std::function<Result<void>(Output&)>& write) {
-    return add_by_path(name, [&](const fs::path& draft) {
-        Output output;
-        return output.open_part(draft, (folder_ / as_path(name)).lexically_normal())
-            .and_then([&] { return write(output); })
-            .and_then([&] { return output.close(); })
-            .and_then([&] { return output.publish(); });
-    });
+    return add_together({&name, 1}, [&](std::span<Output> outputs) { return write(outputs.front()); });
 }
 
 Result<void> FileSet::add(const std::string& name, std::string_view bytes) {

@@ -26,6 +26,9 @@ using Listing = std::map<std::string, Fingerprint>;
 /// Absent unless `path` is a plain file that can be read.
 [[nodiscard]] std::optional<Fingerprint> fingerprint_of(const std::filesystem::path& path);
 
+/// Of their contents, whatever their names.
+[[nodiscard]] std::uint64_t checksum_of(std::span<const Source> inputs);
+
 /// For each of a recipe's names, one that is safe on any system as a file's name or a part of it: ASCII letters,
 /// digits, '_' and '-'. No two are the same, in any letter case.
 [[nodiscard]] std::vector<std::string> file_names(const std::vector<std::string>& names);
@@ -46,9 +49,14 @@ class FileSet {
     /// Writes one file. Threads may call it at once. Fails if the export goes to a stream.
     [[nodiscard]] Result<void> add(const std::string& name, const std::function<Result<void>(Output&)>& write);
     [[nodiscard]] Result<void> add(const std::string& name, std::string_view bytes);
+    /// Several that are open at once, in the order of their names.
+    [[nodiscard]] Result<void> add_together(std::span<const std::string> names,
+                                            const std::function<Result<void>(std::span<Output>)>& write);
     /// Likewise for a library that opens files itself: `write` must create and close a file at the path it is given.
     [[nodiscard]] Result<void> add_by_path(const std::string& name,
                                            const std::function<Result<void>(const std::filesystem::path&)>& write);
+    /// Takes back a file that was added.
+    void withdraw(const std::string& name);
     /// Fails if the disk has less than this free.
     [[nodiscard]] Result<void> check_room(std::uint64_t bytes) const;
 
@@ -63,6 +71,8 @@ class FileSet {
 
   private:
     [[nodiscard]] Result<void> open_drafts();
+    [[nodiscard]] Result<std::filesystem::path> draft_of(const std::string& name);
+    [[nodiscard]] Result<void> enlist(const std::string& name);
     [[nodiscard]] Result<void> check_replaceable(const std::string& name, const Fingerprint& fresh) const;
     void remove_stale() const;
 

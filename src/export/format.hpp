@@ -8,6 +8,9 @@
 
 namespace drumlin::exporting {
 
+class HeightScale;
+struct SizeRule;
+
 /// One export, already checked against what its format can take.
 struct Job {
     const World& world;
@@ -15,13 +18,20 @@ struct Job {
     const Grid& grid;
     Detail detail;
     const ExportOptions& options;
-    std::string_view extension;  ///< Of the path that was asked for, in lower case.
-    Output& output;              ///< Not open for a format that is a folder.
-    FileSet& files;              ///< In that folder, or else beside `output`.
+    std::string_view extension;          ///< Of the path that was asked for, in lower case.
+    Output& output;                      ///< Not open for a format that is a folder.
+    FileSet& files;                      ///< In that folder, or else beside `output`.
+    const HeightScale* scale = nullptr;  ///< That of the whole bake, for one of its tiles.
 
     /// The same job, for writing one of `files` with what takes a job, such as `write_png`.
     [[nodiscard]] Job writing(Output& other) const {
-        return {world, field, grid, detail, options, extension, other, files};
+        return {world, field, grid, detail, options, extension, other, files, scale};
+    }
+    [[nodiscard]] Job over(const Grid& other) const {
+        return {world, field, other, detail, options, extension, output, files, scale};
+    }
+    [[nodiscard]] Job with(const ExportOptions& other) const {
+        return {world, field, grid, detail, other, extension, output, files, scale};
     }
 };
 
@@ -38,7 +48,8 @@ struct Written {
     Legend legend = Legend::none;
     std::optional<int> tile_pixels = {};
     std::optional<std::uint64_t> points = {};
-    std::string facts = {};  ///< A JSON object, if there are more keys for the sidecar or manifest.
+    std::string facts = {};   ///< A JSON object, if there are more keys for the sidecar or manifest.
+    std::string advice = {};  ///< As in `ExportReport`.
 };
 
 /// The options that a format has a use for, besides the origin and size.
@@ -48,6 +59,8 @@ struct Takes {
     bool y = false;
     bool range = false;
     bool detail = false;
+    bool tile = false;
+    bool shard = false;  ///< Its tiles are a bake, in which a `range` is that of a 16-bit scale.
     bool seeds = false;
     bool tile_pixels = false;
     bool json = false;
@@ -60,19 +73,29 @@ struct Format {
     /// The detail to use at a step, if none is asked for. Null for full detail.
     Detail (*usual_detail)(double step) = nullptr;
     Result<Written> (*write)(const Job& job) = nullptr;
+    std::string_view other_extension = {};
+    /// For an engine's terrain: the sizes that it accepts, given any `--tile`. Its job's field is `height`.
+    Result<SizeRule> (*sizes)(std::optional<std::int64_t> tile) = nullptr;
 };
 
 extern const Format kBlocksFormat;
 extern const Format kCsvFormat;
+extern const Format kExrFormat;
 extern const Format kF32Format;
 extern const Format kLuantiFormat;
 extern const Format kMapFormat;
+extern const Format kNormalsFormat;
 extern const Format kNpyFormat;
 extern const Format kPngFormat;
 extern const Format kPointsFormat;
+extern const Format kR16Format;
 extern const Format kRiversFormat;
 extern const Format kSchemFormat;
+extern const Format kTerrain3dFormat;
+extern const Format kTiffFormat;
 extern const Format kTilesFormat;
+extern const Format kUnityFormat;
+extern const Format kUnrealFormat;
 extern const Format kVoxFormat;
 
 /// Writes `header`, then every sample as a little-endian float.

@@ -62,7 +62,7 @@ Result<Written> write(const Job& job) {
 
 constinit const Format kCsvFormat{
     .about = {.name = "csv", .extension = ".csv", .summary = "one bare line of values for each row", .is_text = true},
-    .takes = {.field = true, .y = true, .detail = true},
+    .takes = {.field = true, .y = true, .detail = true, .tile = true, .shard = true},
     .write = write,
 };
 

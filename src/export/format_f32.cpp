@@ -20,7 +20,7 @@ Result<Written> write_floats(const Job& job, std::string_view header) {
 
 constinit const Format kF32Format{
     .about = {.name = "f32", .extension = ".f32", .summary = "bare little-endian 32-bit floats"},
-    .takes = {.field = true, .y = true, .detail = true},
+    .takes = {.field = true, .y = true, .detail = true, .tile = true, .shard = true},
     .write = [](const Job& job) { return write_floats(job, {}); },
 };
 

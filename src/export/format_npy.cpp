@@ -21,7 +21,7 @@ std::string npy_header(std::string_view type, const Grid& grid) {
 
 constinit const Format kNpyFormat{
     .about = {.name = "npy", .extension = ".npy", .summary = "32-bit floats for NumPy, shaped (z, x) or (y, z, x)"},
-    .takes = {.field = true, .y = true, .detail = true},
+    .takes = {.field = true, .y = true, .detail = true, .tile = true, .shard = true},
     .write = [](const Job& job) { return write_floats(job, npy_header("<f4", job.grid)); },
 };
 

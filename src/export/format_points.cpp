@@ -1,23 +1,18 @@
-// Trees, rocks and plants as a list. It runs through squares that are fixed to the world, so any two exports
-// have the instances that they share in the same order.
+// Trees, rocks and plants as a list.
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cmath>
 
 #include "base/text.hpp"
 #include "export/format.hpp"
-#include "export/sequence.hpp"
+#include "export/instances.hpp"
 #include "export/sidecar.hpp"
 
 namespace drumlin::exporting {
 namespace {
-
-/// Even an empty list of that many would take hours.
-constexpr double kMostSquares = 0x1p32;
 
 /// A spreadsheet would run a cell that starts like a formula, and turn one such as 1-2, 007, true or may-5 into a
 /// date, a number or a switch. An apostrophe before it keeps it text.
@@ -88,65 +83,6 @@ void append(const Instance& instance, const Dialect& dialect, std::string& text)
     text.append(dialect.separator).append(dialect.starts[instance.rule]).append(line.data(), out).append(dialect.end);
 }
 
-/// In metres. Sparse rules get large squares, so that a list costs by its sites and not by its area.
-double square_side(std::span<const ScatterRule> rules) {
-    double side = 128;
-    while (side < 8 * std::ranges::min(rules, {}, &ScatterRule::spacing).spacing) side *= 2;
-    return side;
-}
-
-/// The squares along one axis that a half-open range touches.
-struct Squares {
-    Range range;
-    double side;
-    double first = std::floor(range.low / side);
-    double count = range.low < range.high ? std::ceil(range.high / side) - first : 0;
-
-    /// Whole metres that hold the range's part of a square, since their sums are exact.
-    [[nodiscard]] Range about(std::int64_t index) const {
-        const double low = (first + static_cast<double>(index)) * side;
-        return {std::max(low, std::floor(range.low)), std::min(low + side, std::ceil(range.high))};
-    }
-    [[nodiscard]] bool holds(double position) const { return position >= range.low && position < range.high; }
-};
-
-struct Lines {
-    std::string text;
-    std::uint64_t count = 0;
-};
-
-Result<std::uint64_t> write_instances(const Job& job, const Dialect& dialect, const Squares& across,
-                                      const Squares& down) {
-    const auto columns = static_cast<std::int64_t>(across.count);
-    const auto make = [&](std::int64_t index, Lines& lines) {
-        const Range x = across.about(index % columns);
-        const Range z = down.about(index / columns);
-        lines.text.clear();
-        lines.count = 0;
-        return job.world.scatter({x.low, z.low, x.high - x.low, z.high - z.low}, Threads{1})
-            .map([&](const std::vector<Instance>& instances) {
-                for (const Instance& instance : instances) {
-                    if (!across.holds(instance.x) || !down.holds(instance.z)) continue;
-                    append(instance, dialect, lines.text);
-                    ++lines.count;
-                }
-            });
-    };
-    std::uint64_t total = 0;
-    const auto take = [&](const Lines& lines) {
-        const std::size_t skipped = total == 0 && lines.count > 0 ? dialect.separator.size() : 0;
-        total += lines.count;
-        return job.output.write(std::string_view(lines.text).substr(skipped));
-    };
-    constexpr double kBytesForEach = 256;
-    double bytes = 1;
-    for (const ScatterRule& rule : job.world.scatter_rules())
-        bytes += kBytesForEach * across.side * down.side / (rule.spacing * rule.spacing);
-    const Sequence squares(job, columns * static_cast<std::int64_t>(down.count),
-                           static_cast<std::size_t>(std::min(bytes, 0x1p40)));
-    return squares.run<Lines>(make, take).map([&] { return total; });
-}
-
 Result<Written> write(const Job& job) {
     const std::span<const ScatterRule> rules = job.world.scatter_rules();
     if (rules.empty()) {
@@ -154,17 +90,14 @@ Result<Written> write(const Job& job) {
             fmt::format("'{}' has no [[scatter]], so there are no points", job.world.recipe().sources()[0].name));
     }
     if (job.options.json && job.extension == ".csv") return fail("--json would put JSON in a file that ends in .csv");
-    const Box ground = ground_in_bounds(job.world, job.grid);
-    const Squares across{ground.x, square_side(rules)};
-    const Squares down{ground.z, across.side};
-    if (across.count * down.count > kMostSquares) {
-        return fail(fmt::format("a list of points can cover at most 2^{} squares of {} m", std::ilogb(kMostSquares),
-                                across.side),
-                    "use a smaller --size or --step");
-    }
     const Dialect dialect = job.options.json || job.extension == ".json" ? json_dialect(rules) : csv_dialect(rules);
+    const auto print = [&](std::int64_t, const std::vector<Instance>& instances, std::string& text) {
+        for (const Instance& instance : instances) append(instance, dialect, text);
+        return Result<void>();
+    };
+    const Box ground = ground_in_bounds(job.world, job.grid);
     return job.output.write(dialect.opening)
-        .and_then([&] { return write_instances(job, dialect, across, down); })
+        .and_then([&] { return write_instances(job, ground, print, dialect.separator.size()); })
         .and_then([&](std::uint64_t count) {
             return job.output.write(dialect.closing).map([&] {
                 return Written{.legend = Legend::scatter, .points = count};

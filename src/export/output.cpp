@@ -111,6 +111,12 @@ Result<void> Output::write_at(std::uint64_t offset, std::span<const std::byte> b
 
 Result<void> Output::close() { return explain(file_.close()); }
 
+Result<bool> Output::publish_if_absent() {
+    const std::error_code error = file_.publish_if_absent();
+    if (error == std::errc::file_exists) return false;
+    return explain(error).map([] { return true; });
+}
+
 Result<void> Output::publish() { return target_ ? explain(file_.publish()) : Result<void>{}; }
 
 }  // namespace drumlin::exporting

@@ -49,6 +49,8 @@ class Output {
     /// Close every file of an export before publishing any: after that, only a rename can fail.
     [[nodiscard]] Result<void> close();
     [[nodiscard]] Result<void> publish();
+    /// False, leaving it be, if there is a file at the target by now.
+    [[nodiscard]] Result<bool> publish_if_absent();
 
   private:
     [[nodiscard]] Result<void> explain(std::error_code error) const { return explain_writing(name_, error); }

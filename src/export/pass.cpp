@@ -20,7 +20,10 @@ constexpr std::int64_t kLeastWidth = 16;
 
 std::int64_t layer_count(const Grid& grid) { return grid.y ? grid.y->count : 1; }
 
-Piece largest_piece(const Grid& grid, std::int64_t usual_rows) {
+/// For formats that keep many values for each sample.
+constexpr std::int64_t kMostPieceBytes = 32 << 20;
+
+Piece largest_piece(const Grid& grid, const Plan& plan) {
     const std::int64_t width = std::max(grid.x.count, kLeastWidth);
     if (width > kMostFlatSamples) return {.window = {.width = kMostFlatSamples, .height = 1}};
 
@@ -29,7 +32,10 @@ Piece largest_piece(const Grid& grid, std::int64_t usual_rows) {
         const std::int64_t layers = std::min(std::max(kUsualSamples / area, kUsualLayers), kMostSolidSamples / area);
         return {.window = {.width = grid.x.count, .height = grid.z.count}, .layers = layers};
     }
-    const std::int64_t rows = std::min(std::max(kUsualSamples / width, usual_rows), kMostFlatSamples / width);
+    const auto bytes = static_cast<std::int64_t>(std::max<std::size_t>(plan.bytes_per_sample, 1));
+    const std::int64_t most_rows =
+        std::max<std::int64_t>(std::min(kMostFlatSamples, kMostPieceBytes / bytes) / width, 1);
+    const std::int64_t rows = std::min(std::max(kUsualSamples / width, plan.rows), most_rows);
     return {.window = {.width = grid.x.count, .height = std::min(rows, grid.z.count)}};
 }
 
@@ -45,7 +51,7 @@ Result<void> sample_piece(const Job& job, const Piece& piece, std::vector<float>
 
 Pass::Pass(const Job& job, const Grid& grid, const Plan& plan)
     : grid_(grid),
-      largest_(largest_piece(grid, plan.rows)),
+      largest_(largest_piece(grid, plan)),
       across_(divide_up(grid.x.count, largest_.window.width)),
       down_(divide_up(grid.z.count, largest_.window.height)),
       // Picture filters read the row above.

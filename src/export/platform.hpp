@@ -36,6 +36,8 @@ class File {
     [[nodiscard]] std::error_code close();
     /// Renames a closed draft over its target.
     [[nodiscard]] std::error_code publish();
+    /// Likewise, but fails with `file_exists` rather than replace anything, even in a race with another machine.
+    [[nodiscard]] std::error_code publish_if_absent();
 
   private:
     int descriptor_ = -1;

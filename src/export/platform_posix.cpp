@@ -109,6 +109,13 @@ std::error_code File::publish() {
     return error;
 }
 
+std::error_code File::publish_if_absent() {
+    const std::error_code error = error_of(::link(draft_.c_str(), target_.c_str()));
+    if (!error || error == std::errc::file_exists) return error;
+    // A file system without links, such as FAT.
+    return ::access(target_.c_str(), F_OK) == 0 ? std::make_error_code(std::errc::file_exists) : publish();
+}
+
 Lock::~Lock() {
     if (held()) ::close(descriptor_);
 }

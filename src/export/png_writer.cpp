@@ -9,7 +9,8 @@
 
 #include <algorithm>
 #include <array>
-#include <memory>
+
+#include "export/deflater.hpp"
 
 namespace drumlin::exporting {
 namespace {
@@ -69,7 +70,7 @@ Bytes opening(const PngShape& shape) {
 }
 
 Bytes closing(std::uint32_t adler) {
-    std::array<std::uint8_t, 6> end{0x03, 0x00};  // An empty final block, then the checksum.
+    std::array<std::uint8_t, 6> end{Deflater::kEnd[0], Deflater::kEnd[1]};  // Then the checksum.
     store_big_endian(adler, &end[2]);
     Bytes bytes;
     append_chunk("IDAT", end, bytes);
@@ -86,32 +87,48 @@ std::uint32_t join_adler(std::uint64_t first, std::uint64_t second, std::uint64_
     return static_cast<std::uint32_t>(high << 16 | low);
 }
 
+PngsPainter of_one(const PngPainter& paint) {
+    return [&](const Window& window, std::span<PngCanvas> canvases) { return paint(window, canvases.front()); };
+}
+
 }  // namespace
 
 class PngWriter::Encoder {
   public:
-    Result<void> encode(const Window& window, std::size_t pixel_bytes, const PngPainter& paint) {
+    Result<void> encode(const Window& window, std::size_t pixel_bytes, std::size_t pictures, const PngsPainter& paint) {
         const std::int64_t above = window.row > 0 ? 1 : 0;
         const Window painted{window.column, window.row - above, window.width, window.height + above};
-        canvas_.pixels.resize(painted.width * painted.height * pixel_bytes);
-        return paint(painted, canvas_).and_then([&] {
-            filter(window, window.width * pixel_bytes);
-            adler_ = isal_adler32(1, filtered_.data(), filtered_.size());
-            return deflate();
-        });
+        canvases_.resize(pictures);
+        pieces_.resize(pictures);
+        for (PngCanvas& canvas : canvases_) canvas.pixels.resize(painted.width * painted.height * pixel_bytes);
+        Result<void> made = paint(painted, canvases_);
+        for (std::size_t i = 0; made && i < pictures; ++i) {
+            filter(canvases_[i], window, window.width * pixel_bytes);
+            made = deflater_.deflate(filtered_, Deflater::Wrapping::piece).map([&](std::span<const std::uint8_t> data) {
+                pieces_[i].adler = isal_adler32(1, filtered_.data(), filtered_.size());
+                pieces_[i].chunk.clear();
+                append_chunk("IDAT", data, pieces_[i].chunk);
+            });
+        }
+        return made;
     }
 
-    [[nodiscard]] std::span<const std::uint8_t> chunk() const { return std::span(chunk_).first(chunk_bytes_); }
-    [[nodiscard]] std::uint32_t adler_after(std::uint32_t before) const {
-        return join_adler(before, adler_, filtered_.size());
+    [[nodiscard]] std::span<const std::uint8_t> chunk(std::size_t picture) const { return pieces_[picture].chunk; }
+    [[nodiscard]] std::uint32_t adler_after(std::uint32_t before, std::size_t picture) const {
+        return join_adler(before, pieces_[picture].adler, filtered_.size());
     }
 
   private:
-    void filter(const Window& window, std::size_t row_bytes) {
+    struct Compressed {
+        Bytes chunk;
+        std::uint32_t adler = 1;
+    };
+
+    void filter(const PngCanvas& canvas, const Window& window, std::size_t row_bytes) {
         const bool starts_rows = window.column == 0;
         filtered_.resize((row_bytes + (starts_rows ? 1 : 0)) * window.height);
         std::uint8_t* out = filtered_.data();
-        const std::uint8_t* row = &canvas_.pixels[window.row > 0 ? row_bytes : 0];
+        const std::uint8_t* row = &canvas.pixels[window.row > 0 ? row_bytes : 0];
         for (std::int64_t z = window.row; z < window.row + window.height; ++z, row += row_bytes) {
             if (starts_rows) *out++ = kUpFilter;
             out = z == 0 ? std::copy_n(row, row_bytes, out)
@@ -119,36 +136,10 @@ class PngWriter::Encoder {
         }
     }
 
-    Result<void> deflate() {
-        // Data that will not shrink is stored, at five bytes more for each 64 KB.
-        const std::size_t most = filtered_.size() + filtered_.size() / 1024 + ISAL_DEF_MAX_HDR_SIZE;
-        chunk_.resize(kChunkHead + most + kChunkTail);
-        workspace_.resize(ISAL_DEF_LVL1_DEFAULT);
-
-        isal_deflate_stateless_init(stream_.get());
-        stream_->level = 1;
-        stream_->level_buf = workspace_.data();
-        stream_->level_buf_size = static_cast<std::uint32_t>(workspace_.size());
-        stream_->flush = FULL_FLUSH;
-        stream_->next_in = filtered_.data();
-        stream_->avail_in = static_cast<std::uint32_t>(filtered_.size());
-        stream_->next_out = &chunk_[kChunkHead];
-        stream_->avail_out = static_cast<std::uint32_t>(most);
-        if (const int status = isal_deflate_stateless(stream_.get()); status != COMP_OK) {
-            return fail(fmt::format("the compressor failed with status {}", status));
-        }
-        chunk_bytes_ = kChunkHead + stream_->total_out + kChunkTail;
-        seal_chunk("IDAT", std::span(chunk_).first(chunk_bytes_));
-        return {};
-    }
-
-    PngCanvas canvas_;
+    std::vector<PngCanvas> canvases_;
     Bytes filtered_;
-    std::uint32_t adler_ = 1;
-    std::unique_ptr<isal_zstream> stream_ = std::make_unique<isal_zstream>();
-    Bytes workspace_;
-    Bytes chunk_;
-    std::size_t chunk_bytes_ = 0;
+    Deflater deflater_;
+    std::vector<Compressed> pieces_;
 };
 
 Result<void> PngWriter::begin() {
@@ -156,9 +147,9 @@ Result<void> PngWriter::begin() {
     return output_.write(std::as_bytes(std::span(bytes)));
 }
 
-Result<void> PngWriter::add(const Encoder& piece) {
-    adler_ = piece.adler_after(adler_);
-    return output_.write(std::as_bytes(piece.chunk()));
+Result<void> PngWriter::add(const Encoder& piece, std::size_t picture) {
+    adler_ = piece.adler_after(adler_, picture);
+    return output_.write(std::as_bytes(piece.chunk(picture)));
 }
 
 Result<void> PngWriter::add_rows(std::int64_t count, const PngPainter& paint) {
@@ -166,8 +157,9 @@ Result<void> PngWriter::add_rows(std::int64_t count, const PngPainter& paint) {
     Encoder piece;
     for (const std::int64_t end = next_row_ + count; next_row_ < end;) {
         const Window rows{0, next_row_, shape_.width, std::min(kRowsAtOnce, end - next_row_)};
-        auto added =
-            piece.encode(rows, layout_of(shape_.pixel).pixel_bytes, paint).and_then([&] { return add(piece); });
+        auto added = piece.encode(rows, layout_of(shape_.pixel).pixel_bytes, 1, of_one(paint)).and_then([&] {
+            return add(piece, 0);
+        });
         if (!added) return added;
         next_row_ += rows.height;
     }
@@ -202,19 +194,33 @@ Result<void> write_png(Output& output, const PngShape& shape, std::span<const st
     });
 }
 
-Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan) {
+Result<void> write_pngs(const Job& job, std::span<Output> outputs, const PngShape& shape, const PngsPainter& paint,
+                        Plan plan) {
     using Encoder = PngWriter::Encoder;
     const std::size_t pixel_bytes = layout_of(shape.pixel).pixel_bytes;
-    PngWriter writer(job.output, shape);
-    const auto make = [&](const Piece& piece, Encoder& encoder) {
-        return encoder.encode(piece.window, pixel_bytes, paint);
+    std::vector<PngWriter> writers;
+    writers.reserve(outputs.size());
+    for (Output& output : outputs) writers.emplace_back(output, shape);
+    const auto for_all = [&](const auto& step) {
+        Result<void> done;
+        for (std::size_t i = 0; done && i < writers.size(); ++i) done = step(i);
+        return done;
     };
-    const auto take = [&](const Encoder& encoder) { return writer.add(encoder); };
-    plan.bytes_per_sample = sizeof(float) + 3 * pixel_bytes;
+    const auto make = [&](const Piece& piece, Encoder& encoder) {
+        return encoder.encode(piece.window, pixel_bytes, writers.size(), paint);
+    };
+    const auto take = [&](const Encoder& encoder) {
+        return for_all([&](std::size_t i) { return writers[i].add(encoder, i); });
+    };
+    plan.bytes_per_sample += sizeof(float) + 2 * pixel_bytes * (writers.size() + 1);
     const Pass pass(job, {.x = {.count = shape.width}, .z = {.count = shape.height}}, plan);
-    return writer.begin().and_then([&] { return pass.run<Encoder>(make, take); }).and_then([&] {
-        return writer.end();
-    });
+    return for_all([&](std::size_t i) { return writers[i].begin(); })
+        .and_then([&] { return pass.run<Encoder>(make, take); })
+        .and_then([&] { return for_all([&](std::size_t i) { return writers[i].end(); }); });
+}
+
+Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan) {
+    return write_pngs(job, {&job.output, 1}, shape, of_one(paint), plan);
 }
 
 }  // namespace drumlin::exporting

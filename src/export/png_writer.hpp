@@ -28,8 +28,14 @@ struct PngShape {
 /// Fails if the picture is too large for the format or the disk.
 [[nodiscard]] Result<void> check_png_fits(const Output& output, const PngShape& shape);
 
-/// Paints and compresses on all the job's threads. The plan's memory is worked out here.
+/// Paints and compresses on all the job's threads. The plan's memory is only what the painter needs beyond a
+/// float for each sample.
 [[nodiscard]] Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan = {});
+
+/// Likewise for several pictures of one shape, which are painted together: a canvas for each output.
+using PngsPainter = std::function<Result<void>(const Window& window, std::span<PngCanvas> canvases)>;
+[[nodiscard]] Result<void> write_pngs(const Job& job, std::span<Output> outputs, const PngShape& shape,
+                                      const PngsPainter& paint, Plan plan);
 
 /// Writes a picture that is all in memory, laid out as a canvas is, on the calling thread.
 [[nodiscard]] Result<void> write_png(Output& output, const PngShape& shape, std::span<const std::uint8_t> pixels);
@@ -45,9 +51,10 @@ class PngWriter {
     [[nodiscard]] Result<void> end();
 
   private:
-    friend Result<void> write_png(const Job& job, const PngShape& shape, const PngPainter& paint, Plan plan);
+    friend Result<void> write_pngs(const Job& job, std::span<Output> outputs, const PngShape& shape,
+                                   const PngsPainter& paint, Plan plan);
     class Encoder;
-    [[nodiscard]] Result<void> add(const Encoder& piece);
+    [[nodiscard]] Result<void> add(const Encoder& piece, std::size_t picture);
 
     Output& output_;
     PngShape shape_;

@@ -10,14 +10,11 @@
 #include "base/float_mode.hpp"
 
 namespace drumlin::exporting {
-namespace {
 
 int thread_count(Threads threads) {
     const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
     return static_cast<int>(threads.count == 0 ? cores : std::min(threads.count, cores));
 }
-
-}  // namespace
 
 Sequence::Sequence(const Job& job, std::int64_t count, std::size_t bytes_per_piece, Range share)
     : progress_(job.options.progress), share_(share), count_(count), threads_(thread_count(job.options.threads)) {
@@ -48,11 +45,13 @@ Result<void> Sequence::run_slots(const std::function<Result<void>(std::int64_t, 
         if (stopped) return;
         outcome = made[slot_of(index)].and_then([&] { return take(slot_of(index)); });
         const double done = static_cast<double>(index + 1) / static_cast<double>(count_);
-        if (outcome && progress_ && !progress_(share_.low + (share_.high - share_.low) * done)) {
-            outcome = fail("the export was cancelled");
-        }
+        if (outcome && progress_ && !progress_(part_of(share_, 0, done).high)) outcome = cancelled();
         stopped = !outcome;
     };
+    if (threads_ == 1) {
+        for (; next < count_ && !stopped; ++next) finish(work(next));
+        return outcome;
+    }
     tbb::task_arena(threads_).execute([&] {
         using Mode = tbb::filter_mode;
         tbb::parallel_pipeline(slots_, tbb::make_filter<void, std::int64_t>(Mode::serial_in_order, start) &

@@ -12,6 +12,16 @@ namespace drumlin::exporting {
 /// For the buffers of all the pieces that are under way.
 inline constexpr std::size_t kMemoryBudget = std::size_t{160} << 20;
 
+/// How many threads an export uses when it is allowed these.
+[[nodiscard]] int thread_count(Threads threads);
+
+/// The stretch of a share of the progress between two fractions of it.
+[[nodiscard]] inline Range part_of(Range share, double from, double to) {
+    return {share.low + (share.high - share.low) * from, share.low + (share.high - share.low) * to};
+}
+
+[[nodiscard]] inline tl::unexpected<Error> cancelled() { return fail("the export was cancelled"); }
+
 /// Numbered pieces of a job, made on all its threads and in bounded memory, with progress and cancelling.
 class Sequence {
   public:

@@ -47,13 +47,35 @@ void add_legend(const Job& job, Legend legend, Json& json) {
 }
 
 void add_region(const Grid& grid, Json& json) {
-    json["origin"] = {grid.x.origin, grid.z.origin};
+    json["origin"] = {grid.x.position(0), grid.z.position(0)};
     json["size"] = {grid.x.count, grid.z.count};
     json["step"] = grid.x.step;
     json["shape"] = {grid.z.count, grid.x.count};
     if (grid.y) {
         json["shape"] = {grid.y->count, grid.z.count, grid.x.count};
         json["y"] = {grid.y->origin, grid.y->position(grid.y->count)};
+    }
+}
+
+template <class Input>
+std::optional<Record> record_in(Input&& input) {
+    try {
+        const Json json = Json::parse(std::forward<Input>(input));
+        if (!json.contains("drumlin")) return {};
+        Record record{.format = json.at("format")};
+        for (const Json& file : json.value("files", Json::array())) {
+            Fingerprint& print = record.files[file.at("name")];
+            print.bytes = file.at("bytes");
+            const std::string crc = file.at("crc64");
+            std::from_chars(crc.data(), crc.data() + crc.size(), print.crc, 16);
+        }
+        if (json.contains("range")) record.range = {json["range"].at(0), json["range"].at(1)};
+        for (const auto& item : json.items()) {
+            if (item.key() != "sources" && item.key() != "files") record.values[item.key()] = item.value().dump();
+        }
+        return record;
+    } catch (const Json::exception&) {
+        return {};
     }
 }
 
@@ -68,23 +90,11 @@ Legend legend_of(const World& world, const Field& field) {
 
 std::optional<Record> read_record(const std::filesystem::path& path) {
     std::error_code error;
-    if (!std::filesystem::is_regular_file(path, error)) return {};
-    try {
-        const Json json = Json::parse(std::ifstream(path, std::ios::binary));
-        if (!json.contains("drumlin")) return {};
-        Record record{.format = json.at("format"), .files = {}};
-        if (!json.contains("files")) return record;
-        for (const Json& file : json["files"]) {
-            Fingerprint& print = record.files[file.at("name")];
-            print.bytes = file.at("bytes");
-            const std::string crc = file.at("crc64");
-            std::from_chars(crc.data(), crc.data() + crc.size(), print.crc, 16);
-        }
-        return record;
-    } catch (const Json::exception&) {
-        return {};
-    }
+    return std::filesystem::is_regular_file(path, error) ? record_in(std::ifstream(path, std::ios::binary))
+                                                         : std::nullopt;
 }
+
+std::optional<Record> parse_record(std::string_view text) { return record_in(text); }
 
 std::string json_string(std::string_view text) {
     return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);

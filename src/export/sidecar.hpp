@@ -13,12 +13,15 @@ inline constexpr std::string_view kManifestName = "manifest.json";
 
 /// What an earlier export's sidecar or manifest says of its files.
 struct Record {
-    std::string format;
-    Listing files;
+    std::string format = {};
+    Listing files = {};
+    std::optional<Range> range = {};
+    std::map<std::string, std::string> values = {};  ///< Of its other keys but "sources", as compact JSON.
 };
 
 /// Absent if there is no such file, or Drumlin did not write it.
 [[nodiscard]] std::optional<Record> read_record(const std::filesystem::path& path);
+[[nodiscard]] std::optional<Record> parse_record(std::string_view text);
 
 /// `text` as a JSON string, with its quotes.
 [[nodiscard]] std::string json_string(std::string_view text);

@@ -53,7 +53,7 @@ spacing = 4
 )";
 
 /// The formats that write a field.
-inline constexpr std::array<std::string_view, 5> kFieldFormats{"png", "map", "f32", "npy", "csv"};
+inline constexpr std::array<std::string_view, 8> kFieldFormats{"png", "map", "r16", "tiff", "exr", "f32", "npy", "csv"};
 
 [[nodiscard]] World world_of(const std::string& recipe);
 /// What the engine gives for a whole grid in one call.

@@ -4,7 +4,7 @@ if(NOT sources)
   return()
 endif()
 drumlin_test_program(consumers ${sources})
-target_link_libraries(test_consumers PRIVATE cli_harness)
+target_link_libraries(test_consumers PRIVATE cli_harness engine_support)
 target_compile_definitions(test_consumers PRIVATE DRUMLIN_NODE_MODULES="${CMAKE_CURRENT_BINARY_DIR}/node_modules")
 
 configure_file(package.json package.json COPYONLY)

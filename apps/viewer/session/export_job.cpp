@@ -27,7 +27,7 @@ void ExportJob::start(const VoxelWorld& voxels, const std::string& path, ExportO
 }
 
 std::optional<std::string> file_in_the_way(const std::string& path) {
-    for (const std::string& name : {path, path + ".json"}) {
+    for (const std::string& name : {path, path + ".json", path + "/manifest.json"}) {
         std::error_code ignored;
         if (std::filesystem::is_regular_file(name, ignored)) return name;
     }

@@ -16,19 +16,21 @@ namespace fs = std::filesystem;
 
 /// The side of the square about the camera that stands for what is visible away from the map, in metres.
 constexpr double kAroundCamera = 4096;
+constexpr double kAroundCameraInBlocks = 256;
 constexpr double kMetresPerSampleAroundCamera = 2;
 constexpr Range kUsualLayers = {-64, 192};
 const std::array<std::string, 2> kRegionNames{"Visible", "Dragged"};
 
-Area visible_area(const Stage& stage) {
+Area visible_area(const Stage& stage, const ExportFormat& format) {
     if (const std::optional<MapView> view = stage.map_view()) return view->area();
     const Place place = stage.scene().place();
-    return {place.x - kAroundCamera / 2, place.z - kAroundCamera / 2, kAroundCamera, kAroundCamera};
+    const double side = format.takes_step ? kAroundCamera : kAroundCameraInBlocks;
+    return {place.x - side / 2, place.z - side / 2, side, side};
 }
 
 /// About a sample for each pixel, in whole metres.
-double usual_step(const Stage& stage, std::string_view format) {
-    if (format == "blocks" || format == "points") return 1;
+double usual_step(const Stage& stage, const ExportFormat& format) {
+    if (!format.takes_step || format.name == "points") return 1;
     const std::optional<MapView> view = stage.map_view();
     const double metres = view ? view->metres_per_pixel : kMetresPerSampleAroundCamera;
     return std::max(std::exp2(std::round(std::log2(metres))), 1.0);
@@ -82,14 +84,15 @@ void ExportDialog::name_file(const Workbench& bench) {
     const fs::path recipe = bench.session.world().recipe().sources().front().name;
     const bool is_usual = file_ == usual_file_;
     const bool says_format =
-        format_.extension.substr(std::min<std::size_t>(1, format_.extension.size())) == format_.name;
+        format_.takes_field &&
+        choose_format({}, std::string("a").append(format_.extension)).value_or(ExportFormat{}).name == format_.name;
     usual_file_ = fmt::format("{}-{}{}", recipe.stem().string(),
                               field_.value_or(says_format ? "height" : std::string(format_.name)), format_.extension);
     if (is_usual) file_ = usual_file_;
 }
 
 void ExportDialog::set_area(const Workbench& bench, Area area) {
-    if (!own_step_) step_ = usual_step(bench.stage, format_.name);
+    if (!own_step_ || !format_.takes_step) step_ = usual_step(bench.stage, format_);
     const Area limits =
         bench.session.world().bounds().value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit, 2 * kWorldLimit});
     std::tie(area_.x, area_.width) = covering(area.x, area.width, step_, {limits.x, limits.x + limits.width});
@@ -100,7 +103,7 @@ Region::Size ExportDialog::size() const {
     const auto samples = [&](double length) {
         return static_cast<std::int64_t>(std::clamp(std::ceil(length / step_ - 1e-6), 1.0, 0x1p52));
     };
-    return {samples(area_.width), samples(area_.depth)};
+    return legal_size(format_, {samples(area_.width), samples(area_.depth)});
 }
 
 ExportOptions ExportDialog::options() const {
@@ -152,19 +155,9 @@ void ExportDialog::draw_outline(const Workbench& bench) const {
     canvas.PopClipRect();
 }
 
-void ExportDialog::draw_format(const Workbench& bench) {
+void ExportDialog::draw_field(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
     const World& world = bench.session.world();
-    widgets.label("Format");
-    if (widgets.begin_list("export.format", std::string(format_.name))) {
-        for (const ExportFormat& format : export_formats()) {
-            if (!widgets.item(std::string(format.name), format.name == format_.name, format.summary)) continue;
-            format_ = format;
-            if (file_ != usual_file_) file_ = fs::path(file_).replace_extension(format.extension).string();
-            if (!follows_view_) set_area(bench, area_);
-        }
-        Widgets::end_list();
-    }
     widgets.label("Field");
     constexpr const char* kUsual = "The format's own";
     if (widgets.begin_list("export.field", field_.value_or(kUsual))) {
@@ -177,8 +170,27 @@ void ExportDialog::draw_format(const Workbench& bench) {
             y_ = needs_layers(world, field_) ? std::optional(y_.value_or(kUsualLayers)) : std::nullopt;
         Widgets::end_list();
     }
+}
+
+void ExportDialog::draw_format(const Workbench& bench) {
+    Widgets& widgets = bench.widgets;
+    widgets.label("Format");
+    if (widgets.begin_list("export.format", std::string(format_.name))) {
+        for (const ExportFormat& format : export_formats()) {
+            if (!widgets.item(std::string(format.name), format.name == format_.name, format.summary)) continue;
+            format_ = format;
+            if (!format.takes_field) {
+                field_.reset();
+                y_.reset();
+            }
+            if (file_ != usual_file_) file_ = fs::path(file_).replace_extension(format.extension).string();
+            if (!follows_view_) set_area(bench, area_);
+        }
+        Widgets::end_list();
+    }
+    if (format_.takes_field) draw_field(bench);
     name_file(bench);
-    widgets.label("File");
+    widgets.label(format_.is_folder ? "Folder" : "File");
     const std::string before = file_;
     widgets.live_box("export.file", file_);
     if (file_ != before) in_the_way_.reset();
@@ -189,7 +201,7 @@ void ExportDialog::draw_region(const Workbench& bench) {
     widgets.label("Region");
     if (const auto picked = widgets.segments("export.region", kRegionNames, follows_view_ ? 0 : 1))
         follows_view_ = *picked == 0;
-    if (follows_view_) set_area(bench, visible_area(bench.stage));
+    if (follows_view_) set_area(bench, visible_area(bench.stage, format_));
 
     if (draw_pair(widgets, "Origin", area_.x, area_.z)) follows_view_ = false;
     auto width = static_cast<double>(size().width);
@@ -199,10 +211,12 @@ void ExportDialog::draw_region(const Workbench& bench) {
         area_.width = width * step_;
         area_.depth = depth * step_;
     }
-    widgets.label("Step, m");
-    if (const std::optional<double> step = widgets.number_box("export.step", step_); step && *step > 0) {
-        step_ = *step;
-        own_step_ = true;
+    if (format_.takes_step) {
+        widgets.label("Step, m");
+        if (const std::optional<double> step = widgets.number_box("export.step", step_); step && *step > 0) {
+            step_ = *step;
+            own_step_ = true;
+        }
     }
     if (y_) draw_pair(widgets, "Layers", y_->low, y_->high);
     if (!follows_view_ && bench.stage.map_view()) widgets.note("Drag on the map to mark another region.");
@@ -240,6 +254,7 @@ void ExportDialog::draw_actions(const Workbench& bench) {
         if (widgets.button("export.keep", "Keep it", 0, true)) in_the_way_.reset();
     } else {
         if (error_) widgets.note(in_words(*error_), kWarning);
+        if (!advice_.empty()) widgets.note(advice_);
         ImGui::BeginDisabled(file_.empty());
         if (widgets.button("export.start", "Export", 0, true)) {
             in_the_way_ = file_in_the_way(typed_path(file_));
@@ -252,6 +267,7 @@ void ExportDialog::draw_actions(const Workbench& bench) {
 void ExportDialog::start(const Workbench& bench) {
     in_the_way_.reset();
     error_.reset();
+    advice_.clear();
     writing_ = typed_path(file_);
     job_.start(bench.session.voxels(), writing_, options());
 }
@@ -260,6 +276,7 @@ void ExportDialog::take_outcome(const Workbench& bench) {
     const std::optional<Result<ExportReport>> outcome = job_.take();
     if (!outcome) return;
     if (*outcome) {
+        advice_ = (*outcome)->advice.empty() ? "" : fmt::format("See how-to-import.txt in {}.", writing_);
         const Grid& grid = (*outcome)->grid;
         bench.messages.tell(fmt::format("Wrote {}: {} × {} samples.", writing_, grid.x.count, grid.z.count));
     } else if (job_.cancelled()) {

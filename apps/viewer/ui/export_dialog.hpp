@@ -31,6 +31,7 @@ class ExportDialog {
     void name_file(const Workbench& bench);
 
     void draw_outline(const Workbench& bench) const;
+    void draw_field(const Workbench& bench);
     void draw_format(const Workbench& bench);
     void draw_region(const Workbench& bench);
     void draw_command(const Workbench& bench) const;
@@ -54,6 +55,7 @@ class ExportDialog {
     std::optional<std::string> in_the_way_;  ///< A file that the user is being asked about.
     std::string writing_;
     std::optional<Error> error_;
+    std::string advice_;
     ExportJob job_;
 };
 

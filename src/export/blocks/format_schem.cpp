@@ -160,8 +160,9 @@ struct GzipRun {
     Result<void> assign(std::span<const std::uint8_t> raw, Deflater& deflater) {
         crc = crc32_gzip_refl(0, raw.data(), raw.size());
         length = raw.size();
-        return deflater.deflate(raw).map(
-            [&](std::span<const std::uint8_t> packed) { bytes.assign(packed.begin(), packed.end()); });
+        return deflater.deflate(raw, Deflater::Wrapping::piece).map([&](std::span<const std::uint8_t> packed) {
+            bytes.assign(packed.begin(), packed.end());
+        });
     }
     void count(const GzipRun& next) {
         crc = crc32_combine(crc, next.crc, static_cast<z_off_t>(next.length));

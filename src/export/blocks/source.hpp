@@ -5,7 +5,7 @@
 #include <drumlin/blocks.hpp>
 #include <vector>
 
-#include "export/format.hpp"
+#include "export/sequence.hpp"
 
 namespace drumlin::exporting {
 
@@ -35,11 +35,6 @@ inline constexpr double kLayersShare = 0.3;
 
 /// What is left of the progress bar after `block_box`.
 [[nodiscard]] inline Range share_after_layers(const Job& job) { return {job.grid.y ? 0 : kLayersShare, 1}; }
-
-/// The part of `share` between two fractions of it.
-[[nodiscard]] inline Range part_of(Range share, double from, double to) {
-    return {share.low + (share.high - share.low) * from, share.low + (share.high - share.low) * to};
-}
 
 /// For `Written::grid`.
 [[nodiscard]] Grid grid_of(const BlockBox& box);
