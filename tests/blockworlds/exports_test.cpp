@@ -310,7 +310,7 @@ TEST_F(BlockWorlds, SchematicHoldsTheBlocksByName) {
     EXPECT_THAT(schematic.numbers.at("WEOffsetY"), ElementsAre(-31));
 }
 
-TEST_F(BlockWorlds, ALargeSchematicIsMadeInStripsAndBands) {
+TEST_F(BlockWorlds, ALargeSchematicIsMadeInStrips) {
     use(with_height("x / 400 + z / 90"));
     const BlockBox box{{-3, -3, -5}, {9001, 5, 120}};
     run("-o a.schem" + options_for(box));

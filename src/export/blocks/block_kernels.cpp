@@ -39,17 +39,28 @@ HWY_INLINE bool has_bits(Vector words) {
 
 std::size_t list_voxels(std::span<const BlockId> row, std::uint32_t first, std::uint32_t* out) {
     const std::size_t lanes = hn::Lanes(kWord);
-    auto places = hn::Iota(kWord, first);
     std::size_t count = 0;
+    const auto one_by_one = [&](std::size_t from, std::size_t to) {
+        for (std::size_t x = from; x < to; ++x) {
+            out[count] = (first + static_cast<std::uint32_t>(x)) | std::uint32_t{row[x]} << 24U;
+            count += row[x] != kAir ? 1 : 0;
+        }
+    };
+    auto places = hn::Iota(kWord, first);
     std::size_t x = 0;
     for (; x + lanes <= row.size(); x += lanes) {
         const auto ids = hn::PromoteTo(kWord, hn::LoadU(hn::Rebind<BlockId, decltype(kWord)>(), &row[x]));
-        count += hn::CompressStore(places | hn::ShiftLeft<24>(ids), ids != hn::Zero(kWord), kWord, out + count);
+        // Few vectors are part air, and Highway's CompressStore copies a table for each call.
+        const auto is_air = ids == hn::Zero(kWord);
+        if (hn::AllFalse(kWord, is_air)) {
+            store(places | hn::ShiftLeft<24>(ids), out + count);
+            count += lanes;
+        } else if (!hn::AllTrue(kWord, is_air)) {
+            one_by_one(x, x + lanes);
+        }
         places = places + hn::Set(kWord, static_cast<std::uint32_t>(lanes));
     }
-    for (; x < row.size(); ++x) {
-        if (row[x] != kAir) out[count++] = (first + static_cast<std::uint32_t>(x)) | std::uint32_t{row[x]} << 24U;
-    }
+    one_by_one(x, row.size());
     return count;
 }
 

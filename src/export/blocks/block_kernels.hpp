@@ -61,7 +61,7 @@ struct FreshWater {
 
 struct BlockKernels {
     /// For each block of a row of up to 256 but air, writes `first` plus its place in the row, with its id in the top
-    /// byte. Gives how many. `out` needs room for the row and 16 more.
+    /// byte. Gives how many. `out` needs room for the whole row.
     std::size_t (*list_voxels)(std::span<const BlockId> row, std::uint32_t first, std::uint32_t* out);
     /// Writes `table[block]` for each.
     void (*translate)(std::span<const BlockId> blocks, const std::uint8_t* table, std::uint8_t* out);

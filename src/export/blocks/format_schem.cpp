@@ -203,14 +203,14 @@ class SchemWriter {
     [[nodiscard]] BlockPos strip_size() const {
         constexpr std::int64_t kWorthDeflating = 1 << 15;
         constexpr std::int64_t kMostInALayer = 1 << 18;
-        constexpr std::int64_t kMostWaiting = 1 << 28;
+        constexpr std::int64_t kMostWaiting = 1 << 29;
         /// The world remembers the columns of an area this small, and thin bands give every thread some work.
-        constexpr std::int64_t kRememberedArea = 1 << 20;
+        constexpr std::int64_t kRememberedArea = 1 << 17;
         const auto fitting = [](std::int64_t total, std::int64_t each) {
             return static_cast<std::int64_t>(std::bit_floor(static_cast<std::uint64_t>(total / each) | 1U));
         };
         const std::int64_t area = box_.size.x * box_.size.z;
-        return {box_.size.x, area <= kRememberedArea ? kCube : fitting(kMostWaiting, area),
+        return {box_.size.x, std::min(box_.size.y, area <= kRememberedArea ? kCube : fitting(kMostWaiting, area)),
                 std::max(fitting(kWorthDeflating, box_.size.x), std::min(kCube, fitting(kMostInALayer, box_.size.x)))};
     }
 

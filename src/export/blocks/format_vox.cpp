@@ -152,7 +152,7 @@ class VoxScene {
             if (!palette_.indexes.empty()) {
                 for (BlockId& block : strip.blocks) block = palette_.indexes[block];
             }
-            strip.voxels.resize(std::max(strip.voxels.size(), strip.count + slab.volume() + kMaxLanes));
+            strip.voxels.resize(std::max(strip.voxels.size(), strip.count + slab.volume()));
             voxel::for_each_row(slab, [&](const BlockPos& row) {
                 const std::int64_t first = (model.end().z - 1 - row.z) << 8 | (row.y - model.origin.y) << 16;
                 strip.count += kernels_.list_voxels(std::span(strip.blocks).subspan(slab.index_of(row), slab.size.x),
