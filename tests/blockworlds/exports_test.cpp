@@ -456,6 +456,16 @@ TEST_F(BlockWorlds, LuantiSpawnIsOnDryGround) {
     EXPECT_EQ(place_named("w/manifest.json", "spawn"), (BlockPos{3, 5, -3}));
 }
 
+TEST_F(BlockWorlds, ALuantiWorldThatIsNotFinishedLeavesNothing) {
+    // The limit stands in for a disk that fills up.
+    expect_refusal("ulimit -f 100; drumlin export r.toml -o w --format luanti --size 200", 1,
+                   "cannot write 'map.sqlite'");
+    const ExportOptions options{
+        .format = "luanti", .region = {.size = {{200, 200}}}, .progress = [](double done) { return done < 0.5; }};
+    EXPECT_EQ(export_file(world_of(recipe_), "w", options).error().message, "the export was cancelled");
+    EXPECT_EQ(snapshot().size(), 1);
+}
+
 TEST_F(BlockWorlds, ALuantiWorldThatWasPlayedIsKept) {
     run("-o w --format luanti --size 8");
     write("w/map.sqlite", read("w/map.sqlite") + "a castle");

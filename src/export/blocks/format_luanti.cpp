@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <memory>
+#include <system_error>
 
 #include "export/blocks/block_kernels.hpp"
 #include "export/blocks/luanti_map.hpp"
@@ -114,7 +115,9 @@ Result<void> write_map_database(const std::filesystem::path& path,
     const std::unique_ptr<sqlite3, decltype(&sqlite3_close)> database(opened, sqlite3_close);
     const auto check = [&](int code) -> Result<void> {
         if (code == SQLITE_OK || code == SQLITE_DONE) return {};
-        return fail(fmt::format("cannot write 'map.sqlite': {}", sqlite3_errmsg(opened)));
+        const int cause = code == SQLITE_IOERR ? sqlite3_system_errno(opened) : 0;
+        return fail(fmt::format("cannot write 'map.sqlite': {}",
+                                cause != 0 ? std::generic_category().message(cause) : sqlite3_errmsg(opened)));
     };
     const auto run = [&](const char* sql) { return check(sqlite3_exec(opened, sql, nullptr, nullptr, nullptr)); };
 
