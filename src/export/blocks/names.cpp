@@ -123,7 +123,7 @@ std::optional<std::string> luanti_node(std::string_view text) {
     return {};
 }
 
-struct Dialect {
+struct Naming {
     std::string_view title;
     std::string_view key;
     std::string_view example;
@@ -133,7 +133,7 @@ struct Dialect {
     std::optional<std::string> (*spelling)(std::string_view);
 };
 
-Dialect dialect_of(Game game) {
+Naming naming_of(Game game) {
     if (game == Game::luanti)
         return {"Luanti",           "luanti",
                 "default:stone",    "a mod and a node, as in \"default:stone\"",
@@ -146,47 +146,47 @@ Dialect dialect_of(Game game) {
         minecraft_state};
 }
 
-std::string_view written_name(const BlockType& type, const Dialect& dialect) {
-    if (!(type.*dialect.given).empty()) return type.*dialect.given;
+std::string_view written_name(const BlockType& type, const Naming& naming) {
+    if (!(type.*naming.given).empty()) return type.*naming.given;
     const auto* known = std::ranges::find(kKnownBlocks, type.name, &KnownBlock::name);
-    return known == kKnownBlocks.end() ? std::string_view() : known->*dialect.usual;
+    return known == kKnownBlocks.end() ? std::string_view() : known->*naming.usual;
 }
 
 }  // namespace
 
 Result<std::vector<std::string>> game_names(std::span<const BlockType> types, Game game) {
-    const Dialect dialect = dialect_of(game);
+    const Naming naming = naming_of(game);
     std::vector<std::string> names;
     for (const BlockType& type : types) {
-        const std::string_view written = written_name(type, dialect);
+        const std::string_view written = written_name(type, naming);
         if (written.size() > kLongestGameName)
-            return fail(fmt::format("the block '{}' has a {} name of more than {} characters", type.name, dialect.key,
+            return fail(fmt::format("the block '{}' has a {} name of more than {} characters", type.name, naming.key,
                                     kLongestGameName));
-        const std::optional<std::string> name = written.empty() ? std::string() : dialect.spelling(written);
+        const std::optional<std::string> name = written.empty() ? std::string() : naming.spelling(written);
         if (!name)
-            return fail(fmt::format("the block '{}' has {} = {}, which is not a name in {}", type.name, dialect.key,
-                                    json_string(written), dialect.title),
-                        fmt::format("write {}", dialect.syntax));
+            return fail(fmt::format("the block '{}' has {} = {}, which is not a name in {}", type.name, naming.key,
+                                    json_string(written), naming.title),
+                        fmt::format("write {}", naming.syntax));
         names.push_back(*name);
     }
     return names;
 }
 
 tl::unexpected<Error> nameless(std::span<const BlockType> types, BlockId block, Game game) {
-    const Dialect dialect = dialect_of(game);
+    const Naming naming = naming_of(game);
     std::string help =
-        fmt::format("add a line such as {} = \"{}\" to its entry in [[blocks]]", dialect.key, dialect.example);
+        fmt::format("add a line such as {} = \"{}\" to its entry in [[blocks]]", naming.key, naming.example);
     // The colours of a .vox structure become blocks with such names, which have no entry yet.
     if (types[block].name.starts_with('#'))
         help = fmt::format(
             R"(add palette = "nearest" where the .vox file is used, or [[blocks]] with name = {} and a line such as {} = "{}")",
-            json_string(types[block].name), dialect.key, dialect.example);
+            json_string(types[block].name), naming.key, naming.example);
     std::vector<std::string> others;
     for (const BlockType& type : types) {
-        if (&type != &types[block] && written_name(type, dialect).empty()) others.push_back(type.name);
+        if (&type != &types[block] && written_name(type, naming).empty()) others.push_back(type.name);
     }
     if (!others.empty()) help += fmt::format("; there is none for {} either", quoted_list(others));
-    return fail(fmt::format("the block '{}' has no name in {}", types[block].name, dialect.title), help);
+    return fail(fmt::format("the block '{}' has no name in {}", types[block].name, naming.title), help);
 }
 
 std::string game_facts(std::span<const BlockType> types, std::span<const std::string> names, const BlockPos& corner) {

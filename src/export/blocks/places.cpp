@@ -36,7 +36,7 @@ struct Foothold {
 };
 
 /// The blocks of some columns, over the whole height of an export.
-struct Patch {
+struct ColumnPatch {
     std::span<const BlockType> types;
     BlockBox box;
     std::vector<BlockId> blocks = {};
@@ -99,7 +99,7 @@ Result<BlockPos> standing_place(const Job& job, const BlockBox& box) {
     const BlockPos target = spawn.value_or(middle_of(box));
 
     Foothold best{{target.x, box.origin.y, target.z}};
-    Patch patch{job.world.block_types(), {}};
+    ColumnPatch patch{job.world.block_types(), {}};
     for (const BlockPos& place : places_to_try(box, target)) {
         const BlockPos corner = ChunkPos::of(place).origin();
         const BlockBox part = voxel::overlap(box, {{corner.x, box.origin.y, corner.z}, {kCube, box.size.y, kCube}});

@@ -14,7 +14,7 @@
 namespace drumlin::exporting {
 namespace {
 
-Layers joined(Layers a, Layers b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
+Layers spanning(Layers a, Layers b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
 
 /// `World::surface_layers`, in parts so that it can be cancelled.
 Result<Layers> ground_layers(const Job& job, const BlockBox& columns) {
@@ -28,7 +28,7 @@ Result<Layers> ground_layers(const Job& job, const BlockBox& columns) {
     };
     Layers all{std::numeric_limits<std::int64_t>::max(), std::numeric_limits<std::int64_t>::min()};
     const auto take = [&](Layers layers) {
-        all = joined(all, layers);
+        all = spanning(all, layers);
         return Result<void>{};
     };
     return Sequence(job, parts.count(), sizeof(Layers), {0, kLayersShare}).run<Layers>(make, take).map([&] {
@@ -49,7 +49,8 @@ Result<Layers> with_edits(const Job& job, BlockBox columns, Layers layers) {
         if (auto made = job.world.blocks(part, generated, Threads{1}); !made) return tl::unexpected(made.error());
         voxel::for_each_row(part, [&](const BlockPos& row) {
             for (BlockPos at = row; at.x < part.end().x; ++at.x) {
-                if (edit.blocks->at(at) != generated[part.index_of(at)]) layers = joined(layers, {at.y - 1, at.y + 2});
+                if (edit.blocks->at(at) != generated[part.index_of(at)])
+                    layers = spanning(layers, {at.y - 1, at.y + 2});
             }
         });
     }
