@@ -16,6 +16,11 @@ namespace drumlin::viewer {
 namespace mesh {
 namespace {
 
+/// A voxel view's speed is that of its player.
+std::optional<double> flight_speed(const World& world) {
+    return world.view().form == View::Form::voxel ? std::nullopt : world.view().speed;
+}
+
 /// Finds viewpoints on a thread of its own. Only the last one asked for is given.
 class Scout {
   public:
@@ -61,8 +66,8 @@ class MeshScene final : public Scene {
     explicit MeshScene(const Host& host) : loader_(host), scout_(host.wake), models_(host) { scout_.ask({}); }
 
     void set_world(const World& world) override {
-        if (!world_ || world_->view().speed.has_value() != world.view().speed.has_value())
-            camera_.set_flying(world.view().speed.has_value());
+        if (!world_ || flight_speed(*world_).has_value() != flight_speed(world).has_value())
+            camera_.set_flying(flight_speed(world).has_value());
         world_ = world;
         needs_design_ = true;
     }
@@ -179,7 +184,7 @@ class MeshScene final : public Scene {
                     [land](const glm::dvec3& at) { return land != nullptr ? land->height_under(at) : std::nullopt; },
                 .settled = !loader_.is_loading(),
                 .bounds = world_ ? world_->bounds() : std::nullopt,
-                .flight_speed = world_ ? world_->view().speed : std::nullopt};
+                .flight_speed = world_ ? flight_speed(*world_) : std::nullopt};
     }
 
     [[nodiscard]] Frustum frustum() const { return {camera_.pose(), double(size_.x) / size_.y}; }
