@@ -6,6 +6,7 @@
 #include <cmath>
 #include <filesystem>
 
+#include "blocks/picture.hpp"
 #include "commands.hpp"
 #include "map/camera.hpp"
 #include "terminal.hpp"
@@ -59,6 +60,12 @@ bool read_distance(std::string_view text, ViewCommand& command) {
     return command.settings.distance > 0 && command.settings.distance <= 1e7;
 }
 
+bool read_radius(std::string_view text, ViewCommand& command) {
+    command.settings.radius = parse_number(text);
+    return command.settings.radius >= viewer::blocks::kRadii.low &&
+           command.settings.radius <= viewer::blocks::kRadii.high;
+}
+
 bool read_quality(std::string_view text, ViewCommand& command) {
     command.settings.quality = named<viewer::Quality>(text, {"low", "medium", "high"});
     return command.settings.quality.has_value();
@@ -97,13 +104,14 @@ bool read_pixels(std::string_view text, ViewCommand& command) {
 }
 
 constexpr ViewOption kOptions[] = {
-    {"--view", "V", "map, mesh or voxel", "map or mesh (default: the recipe's)", read_form},
+    {"--view", "V", "map, mesh or voxel", "map, mesh or voxel (default: the recipe's)", read_form},
     {"--at", "X,Y,Z", "two or three numbers within 2^40 of 0, such as 500,120,-40",
      "Where the eye is; X,Z leaves its height to the view", read_place},
     {"--look", "YAW,PITCH", "two angles, the second from -90 to 90, such as 45,-10",
      "Degrees clockwise from north, and above the horizon", read_look},
     {"--distance", "METRES", "a number above 0 and up to 1e7, such as 30000", "How far to draw the mesh",
      read_distance},
+    {"--radius", "METRES", "a number from 16 to 1024, such as 256", "How far the voxel view draws blocks", read_radius},
     {"--quality", "Q", "low, medium or high", "low, medium or high", read_quality},
     {"--scale", "METRES", "a number from 1/256 to 2^24, such as 4 or 0.25", "Metres to a pixel of the map", read_scale},
     {"--layer", "L", "relief, biomes or tiles", "What the map shows: relief, biomes or tiles", read_layer},

@@ -142,6 +142,30 @@ TEST_F(Viewer, ParamsChangeThePictureAsTheyMoveAndAreWrittenBack) {
     await_picture_of(land(tuned, "1"));
 }
 
+TEST_F(Viewer, SavingFromABoxSavesWhatIsTypedInIt) {
+    open_land();
+    desktop.click("value.level");
+    desktop.await_fact("typing", "value.level");
+    desktop.xdotool({"type", "0.5"});
+    desktop.key("ctrl+s");
+    desktop.await_part("news", "Saved the values");
+    EXPECT_EQ(read("land.toml"), with(kLand, "value = 0,", "value = 0.5,"));
+}
+
+TEST_F(Viewer, StatisticsLieUnderTheHelp) {
+    open_land();
+    desktop.key("F1");
+    const Point cross = desktop.control("close.Keys");
+    const auto picture_of_cross = [&] {
+        desktop.settle();
+        return desktop.pixels({cross.x - 10, cross.y - 10}, {20, 20});
+    };
+    const std::vector<Color> before = picture_of_cross();
+    desktop.key("F3");
+    desktop.await_part("statistics.Pages", "held");
+    EXPECT_TRUE(picture_of_cross() == before);
+}
+
 TEST_F(Viewer, FollowsTheFileThroughABreakAndItsMending) {
     open_land();
     const std::string wide = with(kLand, "period = 12", "period = 30");
@@ -157,6 +181,13 @@ TEST_F(Viewer, FollowsTheFileThroughABreakAndItsMending) {
     desktop.await_part("error", "NaN");
     desktop.settle();
     EXPECT_TRUE(desktop.pixels(kCorner, kPatch) == tiles_of(land(wide, "1")));
+    const Position under = ground_at({600, 500});
+    desktop.move({600, 500});
+    desktop.await("a reading", [&] { return !desktop.fact("field.noise").empty(); });
+    EXPECT_EQ(desktop.fact("field.tile"),
+              fmt::format("{}", land(wide, "1").field("tile")->at(std::floor(under.x), std::floor(under.z)).value()))
+        << "the reading is not of the world in the picture";
+    desktop.move(desktop.control("seed"));
 
     write("draft", kLand);
     fs::rename("draft", "land.toml");

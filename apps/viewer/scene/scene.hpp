@@ -112,6 +112,7 @@ struct Play {
     BlockId aimed_block = kAir;
     Gait gait = Gait::standing;
     bool paused = false;  ///< Generation is.
+    bool is_ground_drawn = false;
 };
 
 /// What a scene is made with.

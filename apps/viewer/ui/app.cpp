@@ -13,6 +13,7 @@
 #include "ui/guides.hpp"
 #include "ui/map_overlays.hpp"
 #include "ui/panel.hpp"
+#include "ui/play_overlays.hpp"
 #include "ui/save_dialog.hpp"
 #include "ui/screenshots.hpp"
 
@@ -86,12 +87,13 @@ class App {
         clicks_ += ImGui::IsMouseReleased(ImGuiMouseButton_Left) ? 1 : 0;
 
         if (panel_open_) panel_.draw(bench_, actions.commands, edits_dialog_);
-        for (const Command command : actions.commands) obey(command);
+        for (const Command command : actions.commands) obey(command, actions.input);
         if (actions.dropped_file) session_.open(*actions.dropped_file);
         if (session_.busy() && !changed_at_) changed_at_ = frame_start_;
         take_world();
 
         Input& input = actions.input;
+        play_overlays_.take_input(bench_, input);
         export_dialog_.take_drag(bench_, input);
         if (actions.double_click && input.pointer) go_into(*input.pointer);
         const double panel = panel_open_ ? widgets_.length(Panel::kWidth) : 0;
@@ -127,7 +129,6 @@ class App {
     void take_world() {
         const Session::Change change = session_.poll();
         if (change == Session::Change::none) return;
-        probe_.set_world(session_.world());
         ++worlds_;
         const bool afresh = change == Session::Change::recipe;
         afresh ? warn_unless(stage_.start_afresh(session_.world())) : stage_.set_world(session_.world());
@@ -144,8 +145,13 @@ class App {
         if (const std::optional<Player> player = session_.keeper().player()) stage_.scene().go_to(place_of(*player));
     }
 
-    void obey(Command command) {
+    void obey(Command command, Input& input) {
+        const bool opens_dialog = (command == Command::help && !help_open_) || command == Command::export_region ||
+                                  (command == Command::save && !session_.has_file());
+        if (opens_dialog) controls_.capture_pointer(false);
         switch (command) {
+            case Command::undo: return input.pressed.set(Key::undo);
+            case Command::redo: return input.pressed.set(Key::redo);
             case Command::help: help_open_ = !help_open_; break;
             case Command::screenshot: screenshot_due_ = true; break;
             case Command::panel: panel_open_ = !panel_open_; break;
@@ -158,11 +164,12 @@ class App {
             case Command::quit: return window_.close();
             case Command::statistics: {
                 Settings settings = stage_.settings();
-                settings.show_bounds = !settings.show_bounds;
+                settings.show_bounds = statistics_open_ = !statistics_open_;
                 return stage_.set_settings(settings);
             }
             case Command::dismiss:
                 if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) break;  // The list closes itself.
+                if (play_overlays_.dismiss()) break;
                 if (!std::exchange(help_open_, false) && !edits_dialog_.close() && !save_dialog_.close())
                     export_dialog_.close();
                 break;
@@ -185,6 +192,9 @@ class App {
         std::optional<Error> error = session_.keeper().trouble();
         if (!error) error = session_.error() ? session_.error() : status.error;
         const std::optional<MapView> view = stage_.map_view();
+        // Readings are of the world in the picture, which is the last one until the next can be drawn.
+        if ((status.current || !view) && std::exchange(probed_world_, worlds_) != worlds_)
+            probe_.set_world(session_.world());
         const bool on_map = view && pointer && pointer->x < view->width;
         const std::optional<Reading>& reading =
             probe_.read(on_map ? std::optional(spot_at(stage_, *view, *pointer)) : std::nullopt);
@@ -192,7 +202,8 @@ class App {
         if (const std::optional<Legend> legend = stage_.scene().legend()) draw_legend(bench_, *legend);
         // A camera in motion always has something to load.
         draw_whereabouts(bench_, changed_at_ || (status.loading && !status.moving));
-        if (stage_.settings().show_bounds && !export_dialog_.is_open()) draw_statistics(bench_, statistics());
+        if (statistics_open_ && !export_dialog_.is_open()) draw_statistics(bench_, statistics());
+        play_overlays_.draw(bench_);
 
         for (const Result<std::filesystem::path>& saved : screenshots_.finished())
             saved ? messages_.tell(fmt::format("Saved {}.", saved->string())) : messages_.warn(saved.error());
@@ -229,6 +240,7 @@ class App {
         report_.add("state", !settled ? "waiting" : status.loading ? "coarse" : "sharp");
         const bool steady = since_input_ == kSettlingFrames && window_.events().empty();
         report_.add("steady", steady ? "yes" : "no");
+        report_.add("moving", status.moving ? "yes" : "no");
         report_.add("clicks", std::to_string(clicks_));
         report_.add("worlds", std::to_string(worlds_));
         report_.add("frames", std::to_string(frames_));
@@ -249,12 +261,14 @@ class App {
     Workbench bench_{session_, stage_, messages_, widgets_, report_};
 
     Panel panel_;
+    PlayOverlays play_overlays_{controls_};
     ExportDialog export_dialog_{wake_};
     SaveDialog save_dialog_;
     EditsDialog edits_dialog_;
     Screenshots screenshots_{wake_};
     bool panel_open_ = true;
     bool help_open_ = false;
+    bool statistics_open_ = false;
     bool warned_of_export_ = false;
     bool screenshot_due_ = false;
 
@@ -269,6 +283,7 @@ class App {
     double response_time_ = 0;
     std::uint64_t frames_ = 0;
     std::uint64_t worlds_ = 1;
+    std::uint64_t probed_world_ = 1;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <backends/imgui_impl_glfw.h>
 #include <backends/imgui_impl_opengl3.h>
 #include <imgui.h>
+#include <imgui_internal.h>
 
 #include <algorithm>
 #include <cmath>
@@ -59,14 +60,16 @@ std::optional<Command> command_of(const Event& event, bool typing) {
         {GLFW_KEY_F3, false, true, Command::statistics},   {GLFW_KEY_F4, false, false, Command::panel},
         {GLFW_KEY_F5, false, true, Command::regenerate},   {GLFW_KEY_TAB, false, false, Command::next_view},
         {GLFW_KEY_HOME, false, false, Command::home},      {GLFW_KEY_END, false, false, Command::new_seed},
-        {GLFW_KEY_ESCAPE, false, false, Command::dismiss}, {GLFW_KEY_S, true, false, Command::save},
-        {GLFW_KEY_E, true, true, Command::export_region},  {GLFW_KEY_Q, true, true, Command::quit}};
+        {GLFW_KEY_ESCAPE, false, false, Command::dismiss}, {GLFW_KEY_S, true, true, Command::save},
+        {GLFW_KEY_E, true, true, Command::export_region},  {GLFW_KEY_Q, true, true, Command::quit},
+        {GLFW_KEY_Z, true, false, Command::undo},          {GLFW_KEY_Y, true, false, Command::redo}};
     if ((event.modifiers & GLFW_MOD_ALT) != 0) return {};
     const bool control = (event.modifiers & kShortcutModifiers) != 0;
     const int code = control ? letter_of(event) : event.code;
     for (const Shortcut& shortcut : kShortcuts) {
         if (shortcut.code == code && shortcut.with_control == control && (shortcut.while_typing || !typing))
-            return shortcut.command;
+            return shortcut.command == Command::undo && (event.modifiers & GLFW_MOD_SHIFT) != 0 ? Command::redo
+                                                                                                : shortcut.command;
     }
     return {};
 }
@@ -80,8 +83,8 @@ bool is_plain_key(const Event& event) {
 
 /// Those that come in floods all do, so that no backlog can grow.
 bool shares_frame(const Event& event) {
-    return event.kind == Kind::move || event.kind == Kind::scroll || event.kind == Kind::character ||
-           is_plain_key(event);
+    return event.kind == Kind::move || event.kind == Kind::turn || event.kind == Kind::scroll ||
+           event.kind == Kind::character || is_plain_key(event);
 }
 
 }  // namespace
@@ -104,7 +107,10 @@ Controls::~Controls() {
 std::vector<Event> Controls::take_events() {
     std::deque<Event>& waiting = window_.events();
     std::vector<Event> events;
+    // A scene sees which keys were pressed, but not how often or in what order.
+    int presses = 0;
     while (!waiting.empty() && (events.empty() || (shares_frame(events.front()) && shares_frame(waiting.front())))) {
+        if (waiting.front().down && !ImGui::GetIO().WantTextInput && ++presses > 1) break;
         events.push_back(std::move(waiting.front()));
         waiting.pop_front();
     }
@@ -125,15 +131,35 @@ void Controls::feed(const Event& event) {
         case Kind::character: ImGui_ImplGlfw_CharCallback(handle, static_cast<unsigned>(event.code)); break;
         case Kind::scroll: ImGui_ImplGlfw_ScrollCallback(handle, event.at.x, event.at.y); break;
         case Kind::button:
-            if (event.code < std::ssize(buttons_)) buttons_.at(event.code) = event.down;
+            if (event.code < std::ssize(buttons_)) buttons_.at(event.code) = event.down && !has_pointer_captured();
             break;
         case Kind::move:
-            pointer_ = event.at;
+            if (!has_pointer_captured()) pointer_ = event.at;
             left_window_ = left_window_ && std::ranges::count(buttons_, true) > 0;
             break;
         case Kind::leave: left_window_ = true; break;
+        case Kind::blur: capture_pointer(false); break;
+        case Kind::turn:
         case Kind::drop: break;
     }
+}
+
+void Controls::capture_pointer(bool captured) {
+    if (captured == has_pointer_captured()) return;
+    window_.capture_pointer(captured);
+    pointer_.reset();
+    buttons_ = {};
+    for (const Key button : kButtons) held_.set(button, false);
+}
+
+// However slow the frames, a click must not look like a button that is held.
+Keys Controls::still_held() const {
+    Keys held = held_;
+    for (const Event& event : window_.events()) {
+        if (has_pointer_captured() && event.kind == Kind::button && event.code < std::ssize(kButtons))
+            held.set(kButtons.at(event.code), false);
+    }
+    return held;
 }
 
 bool Controls::dragging_scene() const {
@@ -168,14 +194,18 @@ Actions Controls::begin_frame(double drawing_time) {
         if (event.kind == Kind::key) route_key(event, typing, actions);
         if (event.kind == Kind::button) route_button(event, drawing_time, actions);
         if (event.kind == Kind::scroll && !io.WantCaptureMouse) actions.input.scroll += event.at.y;
+        if (event.kind == Kind::turn)
+            actions.input.turn = {actions.input.turn.x + event.at.x, actions.input.turn.y + event.at.y};
         if (event.kind == Kind::drop) actions.dropped_file = event.path;
     }
-    actions.input.held = held_;
+    actions.input.held = still_held();
     return actions;
 }
 
 void Controls::route_key(const Event& event, bool typing, Actions& actions) {
     if (const std::optional<Command> command = event.down ? command_of(event, typing) : std::nullopt) {
+        // Leaving a box enters its text, so that what is saved is what the user sees.
+        if (typing && command == Command::save) ImGui::ClearActiveID();
         return actions.commands.push_back(*command);
     }
     const std::optional<Key> key = key_of(event.code);
@@ -188,10 +218,10 @@ void Controls::route_button(const Event& event, double drawing_time, Actions& ac
     if (event.code >= std::ssize(kButtons)) return;
     const Key button = kButtons.at(event.code);
     const std::optional<Pixel>& at = actions.input.pointer;
-    held_.set(button, event.down && at);
-    if (!event.down || !at) return;
+    held_.set(button, event.down && (at || has_pointer_captured()));
+    if (!held_[button]) return;
     actions.input.pressed.set(button);
-    if (button != Key::left_button) return;
+    if (button != Key::left_button || !at) return;
 
     // An event is timed when it is fetched, which may be a frame after it happened.
     actions.double_click =

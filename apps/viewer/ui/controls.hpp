@@ -13,7 +13,8 @@ namespace drumlin::viewer {
 
 enum class Command : std::uint8_t {
     // clang-format off
-    help, screenshot, statistics, panel, regenerate, next_view, home, new_seed, save, export_region, dismiss, quit
+    help, screenshot, statistics, panel, regenerate, next_view, home, new_seed, save, export_region, dismiss, quit,
+    undo, redo
     // clang-format on
 };
 
@@ -38,11 +39,16 @@ class Controls {
     /// stay for the next: however slow the frames, no click or key is lost. `drawing_time` is the last frame's.
     [[nodiscard]] Actions begin_frame(double drawing_time);
 
+    /// Gives the whole mouse to the scene, or takes it back. The window loses it along with the keyboard.
+    void capture_pointer(bool captured);
+    [[nodiscard]] bool has_pointer_captured() const { return window_.has_pointer_captured(); }
+
   private:
     [[nodiscard]] std::vector<Event> take_events();
     void feed(const Event& event);
     void route_key(const Event& event, bool typing, Actions& actions);
     void route_button(const Event& event, double drawing_time, Actions& actions);
+    [[nodiscard]] Keys still_held() const;
     [[nodiscard]] bool dragging_scene() const;
 
     Window& window_;

@@ -8,6 +8,8 @@ namespace {
 const std::vector<Row> kMapKeys{{"Double click", "Go there in 3D"},
                                 {"Right drag, Shift+drag", "Mark a region to export"}};
 
+const std::vector<Row> kPlayKeys{{"B", "Choose any block"}, {"Click, Esc", "Capture the pointer, free it"}};
+
 const std::vector<Row> kCommonKeys{{"Tab", "Change view, keeping the place"},
                                    {"Home", "Go back to the start"},
                                    {"End", "New seed"},
@@ -28,13 +30,26 @@ bool draw_help(const Workbench& bench) {
     const Pixel picture = bench.stage.size();
     std::vector<Row> keys = bench.stage.scene().help();
     if (bench.stage.map_view()) keys.insert(keys.end(), kMapKeys.begin(), kMapKeys.end());
-    keys.emplace_back();
-    keys.insert(keys.end(), kCommonKeys.begin(), kCommonKeys.end());
+    if (bench.stage.scene().play()) keys.insert(keys.end(), kPlayKeys.begin(), kPlayKeys.end());
+    // A long list goes beside the common one, if there is room.
+    constexpr float kTwoColumns = 760;
+    const bool side_by_side = keys.size() > 8 && ImGui::GetIO().DisplaySize.x >= widgets.length(kTwoColumns);
+    if (!side_by_side) {
+        keys.emplace_back();
+        keys.insert(keys.end(), kCommonKeys.begin(), kCommonKeys.end());
+    }
 
     const ImVec2 middle(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) / 2);
-    const bool open = widgets.begin_dialog("Keys", middle, {0.5F, 0.5F}, 520);
+    const bool open = widgets.begin_dialog("Keys", middle, {0.5F, 0.5F}, side_by_side ? kTwoColumns : 520);
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {widgets.length(10), widgets.length(3)});
+    const float top = ImGui::GetCursorPosY();
     widgets.rows("keys", keys, kAccent);
+    if (side_by_side) {
+        const float bottom = ImGui::GetCursorPosY();
+        ImGui::SetCursorPos({widgets.length(410), top});
+        widgets.rows("common keys", kCommonKeys, kAccent);
+        ImGui::SetCursorPosY(std::max(bottom, ImGui::GetCursorPosY()));
+    }
     ImGui::PopStyleVar();
     ImGui::Separator();
     widgets.note("Save the recipe's file in any editor and the world follows. Drop a recipe on the window to open it.");

@@ -165,7 +165,10 @@ void draw_legend(const Workbench& bench, const Legend& legend) {
 void draw_whereabouts(const Workbench& bench, bool loading) {
     Widgets& widgets = bench.widgets;
     const float margin = widgets.length(12);
-    widgets.begin_card("whereabouts", {margin, static_cast<float>(bench.stage.size().y) - margin}, {0, 1});
+    // A player's hotbar takes the bottom of the picture.
+    const float down = bench.stage.kind().form == View::Form::voxel ? 0 : 1;
+    widgets.begin_card("whereabouts",
+                       {margin, std::lerp(margin, static_cast<float>(bench.stage.size().y) - margin, down)}, {0, down});
     if (const std::optional<MapView> view = bench.stage.map_view()) {
         draw_scale_bar(bench, *view);
     } else {

@@ -35,7 +35,7 @@ void draw_error(Widgets& widgets, Pixel picture, const Error& error) {
     const float width = std::min(static_cast<float>(picture.x) - widgets.length(24), widgets.length(900));
     const float text_width = width - widgets.length(12);
     ImGui::SetNextWindowSizeConstraints({0, 0}, {width, static_cast<float>(picture.y)});
-    widgets.begin_card("error", {static_cast<float>(picture.x) / 2, widgets.length(12)}, {0.5F, 0}, kWarningCard);
+    widgets.begin_card("error", {static_cast<float>(picture.x) / 2, widgets.length(12)}, {0.5F, 0}, kWarningCard, true);
     if (const std::optional<Location>& place = error.location) {
         wrapped(widgets, fmt::format("{}, line {}", place->file, place->line), text_width, kWarning,
                 widgets.theme().strong);
@@ -79,8 +79,9 @@ void Messages::draw(Widgets& widgets, Report& report, Pixel picture, const std::
     report.add("news", news_);
     if (Window::now() >= until_) until_ = 0;
     if (until_ == 0) return;
-    const ImVec2 at(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) - widgets.length(64));
-    widgets.begin_card("news", at, {0.5F, 1}, is_warning_ ? kWarningCard : kCard);
+    // Clear of the hotbar.
+    const ImVec2 at(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) - widgets.length(104));
+    widgets.begin_card("news", at, {0.5F, 1}, is_warning_ ? kWarningCard : kCard, true);
     wrapped(widgets, news_, std::min(static_cast<float>(picture.x) - widgets.length(36), widgets.length(640)), kText);
     ImGui::End();
 }

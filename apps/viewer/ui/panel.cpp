@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "ui/param_rows.hpp"
+#include "ui/voxel_settings.hpp"
 
 namespace drumlin::viewer {
 namespace {
@@ -179,6 +180,7 @@ void Panel::draw_view(const Workbench& bench) {
         widgets.label("Wireframe");
         if (const auto on = widgets.toggle("wireframe", *in_force.wireframe)) settings.wireframe = on;
     }
+    draw_voxel_settings(bench, in_force, settings);
     bench.stage.set_settings(settings);
 }
 

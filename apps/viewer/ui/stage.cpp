@@ -22,7 +22,8 @@ Result<void> Stage::show(const SceneKind& kind) {
         // The view keeps its own zoom or bearing, and its height too if the place is the same.
         const Place here = scene_->place();
         Place there = next.place;
-        if (there.x != here.x || there.z != here.z) there.y = here.y;
+        const bool is_on_foot = kind.form == View::Form::voxel && !(there.stance && there.stance->flying);
+        if (there.x != here.x || there.z != here.z) there.y = is_on_foot ? std::nullopt : here.y;
         there.x = here.x;
         there.z = here.z;
         next.scene->go_to(there);
@@ -40,6 +41,11 @@ const SceneKind& Stage::next_kind() const {
 }
 
 void Stage::set_world(const World& world) {
+    // Of the panel's slider and the recipe's own, the one that moved last holds.
+    Settings settings = settings_;
+    if (world.view().distance != world_.view().distance) settings.radius.reset();
+    if (world.view().chunks_per_frame != world_.view().chunks_per_frame) settings.chunks_per_frame.reset();
+    set_settings(settings);
     world_ = world;
     voxels_.reset();
     scene_->set_world(world);

@@ -1,6 +1,7 @@
 #include "ui/widgets.hpp"
 
 #include <fmt/core.h>
+#include <imgui_internal.h>
 #include <imgui_stdlib.h>
 
 #include <algorithm>
@@ -12,6 +13,18 @@ namespace {
 std::string hidden(const std::string& name) { return "##" + name; }
 
 float or_rest_of_line(float width) { return width > 0 ? width : ImGui::GetContentRegionAvail().x; }
+
+void begin_overlay(const char* name, ImVec2 at, ImVec2 pivot, ImU32 color, ImVec2 padding, ImGuiWindowFlags flags) {
+    ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, padding);
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowMinSize, {1, 1});
+    ImGui::Begin(name, nullptr,
+                 flags | ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_AlwaysAutoResize |
+                     ImGuiWindowFlags_NoFocusOnAppearing);
+    ImGui::PopStyleVar(2);
+    ImGui::PopStyleColor();
+}
 
 void keep_window_in_view() {
     const ImVec2 at = ImGui::GetWindowPos();
@@ -115,6 +128,18 @@ bool Widgets::button(const std::string& name, const std::string& label, float wi
     ImGui::PushStyleColor(ImGuiCol_ButtonHovered, primary ? IM_COL32(0x2a, 0x8c, 0x72, 0xff) : kHovered);
     const bool pressed = ImGui::Button((label + "###" + name).c_str(), {or_rest_of_line(width), 0});
     ImGui::PopStyleColor(2);
+    mark(name);
+    return pressed;
+}
+
+bool Widgets::square(const std::string& name, float side, bool chosen, const std::string& label) {
+    ImGui::PushStyleColor(ImGuiCol_Button, chosen ? kHovered : kRaised);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, kHovered);
+    ImGui::PushStyleColor(ImGuiCol_Border, kAccent);
+    ImGui::PushStyleVar(ImGuiStyleVar_FrameBorderSize, chosen ? length(2) : 0);
+    const bool pressed = ImGui::Button((label + "###" + name).c_str(), {side, side});
+    ImGui::PopStyleVar();
+    ImGui::PopStyleColor(3);
     mark(name);
     return pressed;
 }
@@ -251,15 +276,15 @@ bool Widgets::live_box(const std::string& name, std::string& value) {
                                           ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_KeyPadEnter)));
 }
 
-void Widgets::begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImU32 color) const {
-    ImGui::SetNextWindowPos(at, ImGuiCond_Always, pivot);
-    ImGui::PushStyleColor(ImGuiCol_WindowBg, color);
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, {length(12), length(9)});
-    ImGui::Begin(name, nullptr,
-                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_AlwaysAutoResize |
-                     ImGuiWindowFlags_NoFocusOnAppearing);
-    ImGui::PopStyleVar();
-    ImGui::PopStyleColor();
+void Widgets::begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImU32 color, bool is_urgent) const {
+    begin_overlay(name, at, pivot, color, {length(12), length(9)},
+                  ImGuiWindowFlags_NoInputs | (is_urgent ? 0 : ImGuiWindowFlags_NoBringToFrontOnFocus));
+    if (is_urgent) ImGui::BringWindowToDisplayFront(ImGui::GetCurrentWindow());
+}
+
+void Widgets::begin_bar(const char* name, ImVec2 at, ImVec2 pivot, float padding) {
+    begin_overlay(name, at, pivot, kCard, {padding, padding},
+                  ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
 }
 
 bool Widgets::begin_dialog(const std::string& title, ImVec2 at, ImVec2 pivot, float width) {

@@ -53,6 +53,8 @@ class Widgets {
 
     // A width of 0 takes the rest of the line. Those that give a value do so only when the user changes it.
     bool button(const std::string& name, const std::string& label, float width = 0, bool primary = false);
+    /// A button to draw a picture on.
+    bool square(const std::string& name, float side, bool chosen, const std::string& label = {});
     [[nodiscard]] std::optional<bool> toggle(const std::string& name, bool on);
     [[nodiscard]] std::optional<double> slider(const std::string& name, double value, const Scale& scale);
     [[nodiscard]] std::optional<std::size_t> segments(const std::string& name, std::span<const std::string> labels,
@@ -68,8 +70,10 @@ class Widgets {
     bool live_box(const std::string& name, std::string& value);
 
     /// A window as large as its contents, with its point `pivot` (0 to 1) at `at`. The pointer passes through it.
-    /// End it with `ImGui::End`.
-    void begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImU32 color = kCard) const;
+    /// It lies under dialogs, unless it `is_urgent`. End it with `ImGui::End`.
+    void begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImU32 color = kCard, bool is_urgent = false) const;
+    /// A card that can hold controls.
+    static void begin_bar(const char* name, ImVec2 at, ImVec2 pivot, float padding);
     /// A window with a title and a cross, which the user can move. False once they close it; end it either way.
     bool begin_dialog(const std::string& title, ImVec2 at, ImVec2 pivot, float width);
 

@@ -109,6 +109,38 @@ void Window::add(GLFWwindow* handle, Event event) {
     window_of(handle).events_.push_back(std::move(event));
 }
 
+void Window::add_move(GLFWwindow* handle, double x, double y) {
+    if (std::optional<Pixel>& last = window_of(handle).captured_at_) {
+        add(handle, {.kind = Event::Kind::turn, .at = {x - last->x, y - last->y}});
+        last = {x, y};
+        return;
+    }
+    int width = 0;
+    glfwGetWindowSize(handle, &width, nullptr);
+    const double pixels = window_of(handle).size().x / std::max(width, 1);
+    add(handle, {.kind = Event::Kind::move, .at = {x * pixels, y * pixels}});
+}
+
+void Window::add_present_place(GLFWwindow* handle) {
+    Pixel at;
+    glfwGetCursorPos(handle, &at.x, &at.y);
+    add_move(handle, at.x, at.y);
+}
+
+void Window::capture_pointer(bool captured) {
+    if (captured == has_pointer_captured()) return;
+    // GLFW captures it only for the window that has the keyboard.
+    if (captured && glfwGetWindowAttrib(handle_, GLFW_FOCUSED) == GLFW_FALSE) glfwFocusWindow(handle_);
+    glfwSetInputMode(handle_, GLFW_CURSOR, captured ? GLFW_CURSOR_DISABLED : GLFW_CURSOR_NORMAL);
+    if (captured) {
+        Pixel& at = captured_at_.emplace();
+        glfwGetCursorPos(handle_, &at.x, &at.y);
+    } else {
+        captured_at_.reset();
+        add_present_place(handle_);
+    }
+}
+
 void Window::listen() {
     using Kind = Event::Kind;
     glfwSetKeyCallback(handle_, [](GLFWwindow* handle, int key, int scancode, int action, int modifiers) {
@@ -122,18 +154,12 @@ void Window::listen() {
     glfwSetMouseButtonCallback(handle_, [](GLFWwindow* handle, int button, int action, int modifiers) {
         add(handle, {Kind::button, button, 0, action == GLFW_PRESS, modifiers});
     });
-    static constexpr auto kMove = [](GLFWwindow* handle, double x, double y) {
-        int width = 0;
-        glfwGetWindowSize(handle, &width, nullptr);
-        const double pixels = window_of(handle).size().x / std::max(width, 1);
-        add(handle, {.kind = Kind::move, .at = {x * pixels, y * pixels}});
-    };
-    glfwSetCursorPosCallback(handle_, kMove);
+    glfwSetCursorPosCallback(handle_, add_move);
     glfwSetCursorEnterCallback(handle_, [](GLFWwindow* handle, int entered) {
-        if (entered == GLFW_FALSE) return add(handle, {Kind::leave});
-        Pixel at;
-        glfwGetCursorPos(handle, &at.x, &at.y);
-        kMove(handle, at.x, at.y);
+        entered == GLFW_FALSE ? add(handle, {Kind::leave}) : add_present_place(handle);
+    });
+    glfwSetWindowFocusCallback(handle_, [](GLFWwindow* handle, int focused) {
+        if (focused == GLFW_FALSE) add(handle, {Kind::blur});
     });
     glfwSetScrollCallback(handle_, [](GLFWwindow* handle, double x, double y) {
         add(handle, {.kind = Kind::scroll, .at = {x, y}});

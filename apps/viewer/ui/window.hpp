@@ -16,14 +16,14 @@ namespace drumlin::viewer {
 
 /// One of GLFW's, with its codes.
 struct Event {
-    enum class Kind : std::uint8_t { key, character, button, move, leave, scroll, drop };
+    enum class Kind : std::uint8_t { key, character, button, move, turn, leave, blur, scroll, drop };
 
     Kind kind;
     int code = 0;
     int scancode = 0;
     bool down = false;
     int modifiers = 0;
-    Pixel at = {};  ///< For a scroll, its amounts.
+    Pixel at = {};  ///< For a turn or a scroll, its amounts.
     std::string path = {};
     double time = 0;
 };
@@ -54,6 +54,10 @@ class Window {
     /// Those that have not been handled, oldest first.
     [[nodiscard]] std::deque<Event>& events() { return events_; }
 
+    /// Hides the pointer and keeps it in the window. The mouse then gives turns instead of moves.
+    void capture_pointer(bool captured);
+    [[nodiscard]] bool has_pointer_captured() const { return captured_at_.has_value(); }
+
     void set_title(const std::string& title);
     void show_frame();
     /// From any thread.
@@ -66,11 +70,14 @@ class Window {
     void listen();
     void sleep(std::optional<double> until, bool wakeable);
     static void add(GLFWwindow* handle, Event event);
+    static void add_move(GLFWwindow* handle, double x, double y);
+    static void add_present_place(GLFWwindow* handle);
 
     GLFWwindow* handle_;
     std::deque<Event> events_;
     std::atomic<bool> woken_ = false;
     std::string title_;
+    std::optional<Pixel> captured_at_;  ///< GLFW's last position for it, which has no limits.
 };
 
 }  // namespace drumlin::viewer
