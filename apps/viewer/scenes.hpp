@@ -15,7 +15,7 @@ struct SceneKind {
 /// Every view, in the order in which the view key visits them.
 [[nodiscard]] std::span<const SceneKind> scene_kinds();
 
-/// The view asked for, else the recipe's, else the map. The mesh stands in for a recipe's view that is missing.
+/// The view asked for, else the recipe's, else the map.
 [[nodiscard]] Result<SceneKind> choose_scene(std::optional<View::Form> asked, const World& world);
 
 }  // namespace drumlin::viewer

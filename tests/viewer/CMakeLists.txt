@@ -9,5 +9,5 @@ add_dependencies(test_desktop drumlin)
 drumlin_test(player player_test.cpp ../engine/support.cpp)
 target_link_libraries(test_player PRIVATE viewer_player)
 
-drumlin_test(viewer map_test.cpp session_test.cpp window_test.cpp)
+drumlin_test(viewer map_test.cpp session_test.cpp voxel_window_test.cpp window_test.cpp)
 target_link_libraries(test_viewer PRIVATE cli_harness test_desktop viewer_map viewer_render viewer_session)

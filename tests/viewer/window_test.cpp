@@ -234,6 +234,10 @@ TEST_F(Viewer, ChangesViewAndKeepsThePlace) {
     EXPECT_THAT(desktop.numbers("place"), ElementsAre(5000, -300, 0));
     EXPECT_FALSE(desktop.pixels(kCorner, kPatch) == std::vector(kPatch.x * kPatch.y, desktop.pixel(kCorner)));
     desktop.key("Tab");
+    desktop.await_fact("gait", "standing");
+    const std::vector<double> eye = desktop.numbers("eye");
+    EXPECT_THAT(eye, ElementsAre(5000, DoubleNear(1.6, 4), -300));
+    desktop.key("Tab");
     desktop.await_fact("place", "5000 -300 0.125");
     await_picture_of(land(kLand, "1"));
 
