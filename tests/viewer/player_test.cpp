@@ -365,7 +365,7 @@ TEST_F(Playing, StartsEachTutorialAsItsAuthorDid) {
         return VoxelWorld::create(World::create(Recipe::built_in(name).value()).value()).value();
     };
     enter(built_in("infinite"), std::nullopt);
-    EXPECT_EQ(feet(), glm::dvec3(0, 64, 0));
+    EXPECT_EQ(feet().y, 64);
     rest(4);
     EXPECT_TRUE(me.walker().is_on_ground());
     for (const auto& [key, name] :

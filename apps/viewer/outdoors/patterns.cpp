@@ -1,5 +1,6 @@
 #include "outdoors/patterns.hpp"
 
+#include <future>
 #include <glm/glm.hpp>
 #include <glm/gtc/type_precision.hpp>
 #include <random>
@@ -81,23 +82,25 @@ glm::vec2 fractal(std::span<const Lattice> lattices, glm::vec2 place, float pers
     return sum;
 }
 
+constexpr int kPatternTexels = 256;
+using Pattern = std::vector<glm::u8vec4>;
+
 /// `texel` gives numbers from -1 to 1.
 template <class Texel>
-gl::Texture paint(int side, GLenum minify, const Texel& texel) {
-    std::vector<glm::u8vec4> texels;
-    for (int row = 0; row < side; ++row) {
-        for (int column = 0; column < side; ++column)
-            texels.emplace_back(127.5F * glm::clamp(texel(glm::vec2(column, row) / float(side)), -1.0F, 1.0F) + 127.9F);
+Pattern paint(const Texel& texel) {
+    Pattern texels;
+    for (int row = 0; row < kPatternTexels; ++row) {
+        for (int column = 0; column < kPatternTexels; ++column)
+            texels.emplace_back(
+                127.5F * glm::clamp(texel(glm::vec2(column, row) / float{kPatternTexels}), -1.0F, 1.0F) + 127.9F);
     }
-    return {glm::ivec2(side), gl::kRgba8, texels.data(), {.minify = minify, .wrap = GL_REPEAT}};
+    return texels;
 }
 
-}  // namespace
-
-gl::Texture make_grain() {
+Pattern paint_grain() {
     const std::vector<Lattice> lattices = octaves(1);
     const std::span all(lattices);
-    return paint(256, GL_LINEAR, [&](glm::vec2 place) {
+    return paint([&](glm::vec2 place) {
         const glm::vec2 rough = fractal(all.subspan(4), place, 0.7F);
         // Rock is facets within facets, with cracks along some of the joints.
         glm::vec3 rock(0.25F * rough, 0);
@@ -113,13 +116,33 @@ gl::Texture make_grain() {
     });
 }
 
-gl::Texture make_billows() {
+Pattern paint_billows() {
     const std::vector<Lattice> lattices = octaves(2);
     const std::span all(lattices);
-    return paint(256, GL_LINEAR_MIPMAP_LINEAR, [&](glm::vec2 place) {
+    return paint([&](glm::vec2 place) {
         const glm::vec2 waves = fractal(all.subspan(3, 4), place * glm::vec2(1, 2), 0.8F);
         return glm::vec4(waves, 1.3F * fractal(all.subspan(2), place, 0.55F));
     });
 }
+
+struct Patterns {
+    std::shared_future<Pattern> grain = std::async(paint_grain);
+    std::shared_future<Pattern> billows = std::async(paint_billows);
+};
+
+const Patterns& shared_patterns() {
+    static const Patterns kPatterns;
+    return kPatterns;
+}
+
+gl::Texture texture_of(const std::shared_future<Pattern>& pattern, GLenum minify) {
+    return {glm::ivec2(kPatternTexels), gl::kRgba8, pattern.get().data(), {.minify = minify, .wrap = GL_REPEAT}};
+}
+
+}  // namespace
+
+void prepare_patterns() { shared_patterns(); }
+gl::Texture make_grain() { return texture_of(shared_patterns().grain, GL_LINEAR); }
+gl::Texture make_billows() { return texture_of(shared_patterns().billows, GL_LINEAR_MIPMAP_LINEAR); }
 
 }  // namespace drumlin::viewer

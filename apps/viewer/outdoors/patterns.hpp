@@ -6,6 +6,9 @@
 
 namespace drumlin::viewer {
 
+/// Starts painting them on other threads. They are painted once, at the latest when first asked for.
+void prepare_patterns();
+
 /// Fine relief. Red and green are the tilt of broken rock, blue is its shade, and alpha is lumps of foliage.
 [[nodiscard]] gl::Texture make_grain();
 

@@ -54,21 +54,32 @@ Result<Arrival> overview(const World& world) {
         const double relief = std::min(static_cast<double>(layers.high - layers.low), kWidest);
         const glm::dvec3 middle(area->x + area->width / 2, static_cast<double>(layers.high) - 0.6 * relief,
                                 area->z + area->depth / 2);
-        const Look look{kSun.yaw + 90, -36};
-        const double back = 0.8 * std::max(area->width, area->depth) + 0.45 * relief;
+        const Look look{kSun.yaw + 90, -42};
+        const double back = 0.98 * std::max(area->width, area->depth) + 0.25 * relief;
         return Arrival{.feet = confined(middle - back * direction_of(look), {}),
                        .flying = true,
-                       .look = {look.yaw, world.view().pitch.value_or(look.pitch - 4)}};
+                       .look = {look.yaw, world.view().pitch.value_or(look.pitch - 7)}};
     });
 }
 
-/// Towards a prop that is near, or else where there is most room, with the sun to one side if it is all the same.
-double best_yaw(const VoxelWorld& voxels, const glm::dvec3& eye) {
+/// Towards the first prop that is near and in plain sight.
+std::optional<Look> look_at_prop(const VoxelWorld& voxels, const glm::dvec3& eye) {
     constexpr double kNear = 96;
     for (const Prop& prop : voxels.world().props().value_or(std::vector<Prop>())) {
-        const glm::dvec3 way = vector_of(prop.at) - eye;
-        if (glm::length(way) < kNear) return glm::degrees(std::atan2(way.x, -way.z));
+        const Range tall = prop.model->bounds.y;
+        const glm::dvec3 way = vector_of(prop.at) + glm::dvec3(0, prop.scale * (tall.low + tall.high) / 2, 0) - eye;
+        const double distance = glm::length(way);
+        if (distance > kNear) continue;
+        const auto hit = cast_ray(voxels, {position_of(eye), position_of(way), distance, Ray::Stop::solid});
+        if (hit && !*hit)
+            return Look{glm::degrees(std::atan2(way.x, -way.z)),
+                        std::clamp(glm::degrees(std::asin(way.y / distance)), -20.0, 20.0)};
     }
+    return {};
+}
+
+/// Where there is most room, with the sun to one side if it is all the same.
+double best_yaw(const VoxelWorld& voxels, const glm::dvec3& eye) {
     constexpr int kWays = 24;
     constexpr double kReach = 24;
     std::array<double, kWays> room{};
@@ -140,8 +151,11 @@ Result<Arrival> arrive(const VoxelWorld& voxels, const Destination& destination)
         if (fall) landed = vector_of(fall->feet);
     }
     if (destination.is_still) arrival->feet = landed;
-    if (destination.needs_look)
-        arrival->look = {best_yaw(voxels, landed + kToEye), world.view().pitch.value_or(kLevelPitch)};
+    if (destination.needs_look) {
+        const std::optional<Look> at_prop = look_at_prop(voxels, landed + kToEye);
+        arrival->look = at_prop ? *at_prop : Look{best_yaw(voxels, landed + kToEye), kLevelPitch};
+        arrival->look.pitch = world.view().pitch.value_or(arrival->look.pitch);
+    }
     return arrival;
 }
 

@@ -202,7 +202,7 @@ std::vector<Row> Player::help() {
             {"Left, right button", "Mine, place; hold to repeat"},
             {"Middle button", "Take the aimed block in hand"},
             {"1 to 9", "Choose a block"},
-            {"Wheel", "The same; or the speed of flight"},
+            {"Wheel", "Next block, or the speed of flight"},
             {"Ctrl+Z, Ctrl+Y", "Undo, redo"}};
 }
 

@@ -6,7 +6,7 @@ viewer_part(ui
   voxel_settings.cpp widgets.cpp window.cpp)
 target_link_libraries(viewer_ui
   PUBLIC viewer_session
-  PRIVATE viewer_scenes viewer_gl PkgConfig::imgui ${CMAKE_DL_LIBS})
+  PRIVATE viewer_scenes viewer_gl viewer_outdoors PkgConfig::imgui ${CMAKE_DL_LIBS})
 target_compile_definitions(viewer_ui PRIVATE GLFW_INCLUDE_NONE)
 # It only lays out a few widgets for each frame, and optimising that would slow the build for nothing.
 target_compile_options(viewer_ui PRIVATE $<$<CONFIG:Release>:-O1>)

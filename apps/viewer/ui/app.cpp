@@ -7,6 +7,7 @@
 
 #include "gl/context.hpp"
 #include "gl/objects.hpp"
+#include "outdoors/patterns.hpp"
 #include "session/player.hpp"
 #include "ui/controls.hpp"
 #include "ui/export_dialog.hpp"
@@ -94,6 +95,7 @@ class App {
 
         Input& input = actions.input;
         play_overlays_.take_input(bench_, input);
+        if (edits_dialog_.is_open()) controls_.capture_pointer(false);
         export_dialog_.take_drag(bench_, input);
         if (actions.double_click && input.pointer) go_into(*input.pointer);
         const double panel = panel_open_ ? widgets_.length(Panel::kWidth) : 0;
@@ -110,6 +112,7 @@ class App {
         const bool awaiting = changed_at_ && !settled && frame_start_ < drawn_at_ + kLoadingFrame.high;
         if (!awaiting || actions.any || moving_) draw(picture);
         if (changed_at_ && settled) response_time_ = Window::now() - *std::exchange(changed_at_, std::nullopt);
+        if (!status.loading) prepare_patterns();  // For the next view.
         if (report_.wanted()) report(status, settled);
     }
 
@@ -142,7 +145,7 @@ class App {
     }
 
     void go_to_player() {
-        if (const std::optional<Player> player = session_.keeper().player()) stage_.scene().go_to(place_of(*player));
+        if (const std::optional<Player> player = session_.keeper().player()) stage_.go_to_player(place_of(*player));
     }
 
     void obey(Command command, Input& input) {

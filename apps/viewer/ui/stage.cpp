@@ -72,6 +72,11 @@ Result<void> Stage::start_afresh(const World& world) {
     return shown;
 }
 
+void Stage::go_to_player(const Place& place) {
+    scene_->go_to(place);
+    if (kind_.form != View::Form::voxel) parked_[View::Form::voxel].place = place;
+}
+
 void Stage::set_settings(const Settings& settings) {
     if (std::exchange(settings_, settings) != settings) scene_->set_settings(settings);
 }

@@ -26,6 +26,9 @@ class Stage {
     /// Goes to the recipe's own view, start and settings.
     [[nodiscard]] Result<void> start_afresh(const World& world);
 
+    /// Goes there. If another view is showing, the voxel view will find its player as they were.
+    void go_to_player(const Place& place);
+
     /// The user's; the scene's status has those in force.
     [[nodiscard]] const Settings& settings() const { return settings_; }
     void set_settings(const Settings& settings);
