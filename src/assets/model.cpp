@@ -35,7 +35,7 @@ void ModelBuilder::add(std::array<Model::Vertex, 3> corners, const std::shared_p
     const glm::dvec3 face = glm::cross(wide(corners[1].position) - wide(corners[0].position),
                                        wide(corners[2].position) - wide(corners[0].position));
     for (Model::Vertex& corner : corners) {
-        if (!(glm::length(wide(corner.position)) < 1e9) || !std::isfinite(corner.uv[0] + corner.uv[1]))
+        if (!(glm::length(wide(corner.position)) < 1e9) || !(std::abs(corner.uv[0]) + std::abs(corner.uv[1]) < 1e9))
             refuse_file(path_, "has a vertex that is not a number, or is over 1e9 m from its origin");
         const double length = glm::length(wide(corner.normal));
         const glm::vec3 normal =

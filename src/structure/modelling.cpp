@@ -25,12 +25,11 @@ struct Mixture {
     }
 };
 
-Color texel_at(const Bitmap& texture, double u, double v) {
+Bitmap::Texel texel_at(const Bitmap& texture, double u, double v) {
     const auto index = [](double at, int count) {
         return std::min(static_cast<int>((at - std::floor(at)) * count), count - 1);
     };
-    return texture.texels[static_cast<std::size_t>(index(v, texture.height)) * texture.width + index(u, texture.width)]
-        .color;
+    return texture.texels[static_cast<std::size_t>(index(v, texture.height)) * texture.width + index(u, texture.width)];
 }
 
 }  // namespace
@@ -63,11 +62,23 @@ Color mean_color(const Model& model) {
             const auto from_a = [&](const Model::Vertex& to, int axis) {
                 return double{to.position[axis]} - a.position[axis];
             };
-            const auto middle = [&](int axis) { return (double{a.uv[axis]} + b.uv[axis] + c.uv[axis]) / 3; };
+
             // Upright cards show nothing from above, but may be all that there is.
             const double area = std::abs(from_a(b, 0) * from_a(c, 2) - from_a(b, 2) * from_a(c, 0)) + 1e-12;
-            mixture.add(part.texture ? texel_at(*part.texture, middle(0), middle(1)) : Color{255, 255, 255}, area,
-                        a.color);
+            // Several places, since much of a leafy card is holes.
+            for (const auto& [to_b, to_c] : {std::pair{0.33, 0.33},
+                                             {0.12, 0.12},
+                                             {0.76, 0.12},
+                                             {0.12, 0.76},
+                                             {0.47, 0.47},
+                                             {0.47, 0.06},
+                                             {0.06, 0.47}}) {
+                const double u = a.uv[0] + to_b * (b.uv[0] - a.uv[0]) + to_c * (c.uv[0] - a.uv[0]);
+                const double v = a.uv[1] + to_b * (b.uv[1] - a.uv[1]) + to_c * (c.uv[1] - a.uv[1]);
+                const Bitmap::Texel texel =
+                    part.texture ? texel_at(*part.texture, u, v) : Bitmap::Texel{{255, 255, 255}};
+                if (texel.alpha >= 128) mixture.add(texel.color, area, a.color);
+            }
         }
     }
     return mixture.mean();
