@@ -75,7 +75,7 @@ Interval unary(Op op, Type type, const Interval& a) {
     }
 }
 
-Interval power(Interval base, const Interval& exponent, Type type) {
+Interval bound_power(Interval base, const Interval& exponent, Type type) {
     const bool whole = exponent.single() && std::floor(exponent.low) == exponent.low;
     const bool odd = whole && std::fmod(exponent.low, 2) != 0;
     if (base.low == 0 && base.high == 0 && exponent.low > 0) return kFalse;
@@ -124,7 +124,7 @@ Interval arithmetic(const Node& node, const Interval& a, const Interval& b) {
             if (b.low <= 0 && b.high >= 0) return {};
             return hull({a.low / b.low, a.low / b.high, a.high / b.low, a.high / b.high});
         case Op::mod: return remainder(a, b, node.type);
-        default: return power(a, b, node.type);
+        default: return bound_power(a, b, node.type);
     }
 }
 

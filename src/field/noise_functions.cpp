@@ -13,8 +13,6 @@
 namespace drumlin::field {
 namespace {
 
-using noise::Kind;
-
 // The size of the largest coordinate, or infinity if one may be NaN.
 double reach_of(std::span<const Interval> args) {
     double reach = 0;
@@ -25,8 +23,8 @@ double reach_of(std::span<const Interval> args) {
 
 // What one octave adds to a sum, on average and for a weight of 1.
 double mean_octave(noise::Settings settings, Simd simd) {
-    const bool centred =
-        settings.kind != Kind::nearest && settings.kind != Kind::second && settings.kind != Kind::difference;
+    const bool centred = settings.kind != noise::Kind::nearest && settings.kind != noise::Kind::second &&
+                         settings.kind != noise::Kind::difference;
     if (centred && settings.fractal == noise::Fractal::fbm) return 0;
     settings.octaves = 1;
     settings.period = 1;
@@ -144,7 +142,7 @@ std::vector<NodeId> coordinates(const Call& call, std::size_t dimensions) {
     return nodes;
 }
 
-template <Kind K, std::size_t Dimensions>
+template <noise::Kind K, std::size_t Dimensions>
 Value fractal(const Call& call) {
     noise::Settings s{.kind = K,
                       .dimensions = Dimensions,
@@ -154,8 +152,9 @@ Value fractal(const Call& call) {
                       .persistence = call.constant("persistence", {0, 100}),
                       .lacunarity = call.constant("lacunarity", {0.01, 100}),
                       .stream = call.stream()};
-    if (K == Kind::nearest) {
-        constexpr std::array kOutputs{Kind::nearest, Kind::second, Kind::difference, Kind::cell_value};
+    if (K == noise::Kind::nearest) {
+        constexpr std::array kOutputs{noise::Kind::nearest, noise::Kind::second, noise::Kind::difference,
+                                      noise::Kind::cell_value};
         s.kind = kOutputs.at(call.choice("output", {"nearest", "second", "difference", "value"}));
     }
     Graph& graph = call.graph();
@@ -241,22 +240,22 @@ std::vector<Function> noise_functions() {
         {over_space("perlin", 2, layered), kGroup,
          "Smooth hills and hollows within -1 to 1, about one of each to a period. With four octaves, 98% lies within "
          "-0.43 to 0.43.",
-         fractal<Kind::perlin, 2>},
+         fractal<noise::Kind::perlin, 2>},
         {over_space("simplex", 2, layered), kGroup,
          "Like perlin, on triangles: rounder, stronger and about half as wide for the same period.",
-         fractal<Kind::simplex, 2>},
+         fractal<noise::Kind::simplex, 2>},
         {over_space("value", 2, layered), kGroup,
          "Random heights on a square lattice, smoothly joined. The fastest; its squares show with few octaves.",
-         fractal<Kind::value, 2>},
+         fractal<noise::Kind::value, 2>},
         {over_space("cellular", 2, cells), kGroup,
          "Scatters one point in each period-wide square. output is the distance to the 'nearest' point or the "
          "'second' nearest, their 'difference' (-1 along cell borders), or a random 'value' for each cell. "
          "Distances run from -1 at no distance to 1 at the greatest possible.",
-         fractal<Kind::nearest, 2>},
-        {over_space("perlin3", 3, layered), kGroup, "perlin in three dimensions.", fractal<Kind::perlin, 3>},
-        {over_space("simplex3", 3, layered), kGroup, "simplex in three dimensions.", fractal<Kind::simplex, 3>},
-        {over_space("value3", 3, layered), kGroup, "value in three dimensions.", fractal<Kind::value, 3>},
-        {over_space("cellular3", 3, cells), kGroup, "cellular in three dimensions.", fractal<Kind::nearest, 3>},
+         fractal<noise::Kind::nearest, 2>},
+        {over_space("perlin3", 3, layered), kGroup, "perlin in three dimensions.", fractal<noise::Kind::perlin, 3>},
+        {over_space("simplex3", 3, layered), kGroup, "simplex in three dimensions.", fractal<noise::Kind::simplex, 3>},
+        {over_space("value3", 3, layered), kGroup, "value in three dimensions.", fractal<noise::Kind::value, 3>},
+        {over_space("cellular3", 3, cells), kGroup, "cellular in three dimensions.", fractal<noise::Kind::nearest, 3>},
         {over_space("random", 2, per_cell), kGroup,
          "One number from 0 up to 1 for each period-wide square, unrelated to its neighbours.", random<2>},
         {over_space("random3", 3, per_cell), kGroup, "random for each cube.", random<3>},

@@ -32,9 +32,9 @@ std::size_t skip_token(std::string_view text, std::size_t i) {
     return text.size();
 }
 
-class Reader {
+class TomlReader {
   public:
-    explicit Reader(const std::shared_ptr<const Source>& source)
+    explicit TomlReader(const std::shared_ptr<const Source>& source)
         : source_(source), text_(without_byte_order_mark(source->text)) {
         for (std::size_t i = 0; i < text_.size(); i += character_offset(text_.substr(i), 1)) {
             character_bytes_.push_back(static_cast<std::uint32_t>(i));
@@ -249,7 +249,7 @@ Toml read_toml(const std::shared_ptr<const Source>& source) {
         refuse(fmt::format("'{}' is not UTF-8 text", source->name),
                "if it was saved as UTF-16 (\"Unicode\" in Notepad), save it as UTF-8");
     }
-    return Reader(source).read();
+    return TomlReader(source).read();
 }
 
 }  // namespace drumlin::recipe

@@ -19,9 +19,9 @@ constexpr double kSitesInJob = 4096;
 /// With more sites than this to a square metre, whole footprints cost less than their columns one by one.
 constexpr double kDense = 0.2;
 constexpr std::int64_t kSquareTicks = kFootprintSide * kTicks;
-constexpr std::size_t kCacheBytes = std::size_t{12} << 20;
+constexpr std::size_t kSiteCacheBytes = std::size_t{12} << 20;
 
-Patch bounds_of(const std::optional<Area>& bounds) {
+Patch patch_within(const std::optional<Area>& bounds) {
     const Area area = bounds.value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit + 1, 2 * kWorldLimit + 1});
     // The anchor's column must be within them too.
     Patch patch = Patch::of(area);
@@ -96,7 +96,10 @@ class Scatterer::Squares {
 };
 
 Scatterer::Scatterer(const recipe::Resolved& resolved, const Survey& survey)
-    : survey_(survey), bounds_(bounds_of(resolved.world.bounds)), squares_(kCacheBytes), plantings_(kCacheBytes) {
+    : survey_(survey),
+      bounds_(patch_within(resolved.world.bounds)),
+      squares_(kSiteCacheBytes),
+      plantings_(kSiteCacheBytes) {
     for (std::size_t rule = 0; rule < resolved.scatter.rules.size(); ++rule)
         rules_.emplace_back(resolved, rule, bounds_);
 }

@@ -20,7 +20,8 @@ TEST(Docs, TheReferenceEndsWithTheFunctionTable) {
 
 TEST(Docs, EveryRecipeShownGivesTerrain) {
     constexpr std::string_view kFence = "```toml\n";
-    for (const char* page : {"README.md", "docs/recipes.md", "docs/biomes.md", "docs/scatter.md", "docs/erosion.md"}) {
+    for (const char* page :
+         {"README.md", "docs/recipes.md", "docs/biomes.md", "docs/scatter.md", "docs/erosion.md", "docs/imports.md"}) {
         const std::string text = project_file(page);
         ASSERT_NE(text.find(kFence), std::string::npos) << page;
         for (std::size_t at = 0; (at = text.find(kFence, at)) != std::string::npos;) {
