@@ -32,6 +32,7 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("simd", std::string(name_of(drumlin::default_simd().value())));
     add_noise_benchmarks(peer ? &*peer : nullptr);
     add_recipe_benchmarks();
+    add_import_benchmarks();
     add_erosion_benchmarks(erosion_peer);
     add_export_benchmarks();
     add_save_benchmarks();

@@ -27,6 +27,7 @@ void add(const std::string& name, const std::function<void(benchmark::State&)>& 
 void add_noise_benchmarks(const Peer* peer);
 void add_recipe_benchmarks();
 void add_export_benchmarks();
+void add_import_benchmarks();
 /// The path of the peer's library may be empty.
 void add_erosion_benchmarks(const std::string& peer_path);
 void add_save_benchmarks();
