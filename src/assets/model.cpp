@@ -40,7 +40,7 @@ void ModelBuilder::add(std::array<Model::Vertex, 3> corners, const std::shared_p
         const double length = glm::length(wide(corner.normal));
         const glm::vec3 normal =
             length > 0 && std::isfinite(length) ? wide(corner.normal) / length : glm::normalize(face);
-        corner.normal = {normal.x, normal.y, normal.z};
+        corner.normal = {normal.x + 0.0F, normal.y + 0.0F, normal.z + 0.0F};  // Welding would tell -0 from 0.
     }
     if (glm::length(face) == 0) return;
     const auto [place, added] = group_of_.try_emplace(texture.get(), groups_.size());

@@ -27,6 +27,7 @@ TiffFile::TiffFile(const std::string& path, std::string_view bytes) : path_(path
         const std::size_t copied =
             file.bytes_.copy(static_cast<char*>(out), count, std::min<std::uint64_t>(file.place_, file.bytes_.size()));
         file.place_ += copied;
+        file.ran_out_ |= copied < static_cast<std::size_t>(count);
         return static_cast<tmsize_t>(copied);
     };
     const auto seek = [](thandle_t handle, toff_t offset, int from) -> toff_t {
@@ -37,11 +38,12 @@ TiffFile::TiffFile(const std::string& path, std::string_view bytes) : path_(path
     tiff_.reset(TIFFClientOpenExt(
         "it", "rm", this, read, [](thandle_t, void*, tmsize_t) -> tmsize_t { return 0; }, seek,
         [](thandle_t) { return 0; }, size, nullptr, nullptr, options.get()));
-    if (!tiff_) refuse_damaged();
+    // libtiff passes over a tag that it cannot read, though it may give the scale or the no-data value.
+    if (!tiff_ || ran_out_) refuse_damaged();
 }
 
 void TiffFile::refuse_damaged() const {
-    refuse_file(path_, "is a TIFF that cannot be read: " + (fault_.empty() ? "it is cut short" : fault_));
+    refuse_file(path_, "is a TIFF that cannot be read: " + (ran_out_ || fault_.empty() ? "it is cut short" : fault_));
 }
 
 std::pair<const void*, std::size_t> TiffFile::untyped_list(std::uint32_t number, TIFFDataType type) const {

@@ -45,6 +45,7 @@ class TiffFile {
     const std::string& path_;
     std::string_view bytes_;
     std::uint64_t place_ = 0;
+    bool ran_out_ = false;
     std::string fault_;
     std::unique_ptr<TIFF, decltype(&TIFFClose)> tiff_{nullptr, TIFFClose};
 };

@@ -231,5 +231,13 @@ TEST_F(Safety, PipesAndDevicesAreWrittenDirectlyWithNoSidecar) {
     EXPECT_EQ(snapshot(), before);
 }
 
+TEST_F(Safety, AnImageThatOutgrowsMemoryIsRefused) {
+    write("flat.toml", with_height("0"));
+    succeed("drumlin export flat.toml -o big.png --size 12000 --range 0,1 --threads 1");
+    write("r.toml", with_height("image('big.png')"));
+    expect_refusal("ulimit -v 500000; drumlin check r.toml --threads 1", 1,
+                   "there is not enough memory to read 'big.png'");
+}
+
 }  // namespace
 }  // namespace drumlin::test
