@@ -16,8 +16,9 @@ class Bins {
           heads_(side_ * side_, kEnd) {}
 
     void add(const Line& line, std::size_t owner) {
-        for_bins(line.box(), [&](std::size_t bin) {
-            items_.push_back({line, static_cast<std::uint32_t>(owner), heads_[bin]});
+        const Rect box = line.box();
+        for_bins(box, [&](std::size_t bin) {
+            items_.push_back({line, box, static_cast<std::uint32_t>(owner), heads_[bin]});
             heads_[bin] = static_cast<std::uint32_t>(items_.size() - 1);
         });
     }
@@ -28,7 +29,7 @@ class Bins {
         bool found = false;
         for_bins(box, [&](std::size_t bin) {
             for (std::uint32_t i = heads_[bin]; i != kEnd && !found; i = items_[i].next)
-                found = items_[i].owner != owner && items_[i].line.box().touches(box) && test(items_[i].line);
+                found = items_[i].box.touches(box) && items_[i].owner != owner && test(items_[i].line);
         });
         return found;
     }
@@ -37,6 +38,7 @@ class Bins {
     static constexpr std::uint32_t kEnd = ~std::uint32_t{0};
     struct Item {
         Line line;
+        Rect box;
         std::uint32_t owner;
         std::uint32_t next;
     };

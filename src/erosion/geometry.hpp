@@ -37,7 +37,9 @@ struct Rect {
         return {{std::min(low.x, p.x), std::min(low.z, p.z)}, {std::max(high.x, p.x), std::max(high.z, p.z)}};
     }
     [[nodiscard]] bool touches(const Rect& other) const {
-        return low.x <= other.high.x && other.low.x <= high.x && low.z <= other.high.z && other.low.z <= high.z;
+        // One branch, since none of four comparisons could be predicted.
+        return std::max(std::max(low.x - other.high.x, other.low.x - high.x),
+                        std::max(low.z - other.high.z, other.low.z - high.z)) <= 0;
     }
 };
 

@@ -88,6 +88,9 @@ void Nodes::place() {
 void Nodes::sample_base(bool exactly) {
     Places exact;
     if (exactly) {
+        exact.owners.reserve(kinds.size());
+        exact.x.reserve(kinds.size());
+        exact.z.reserve(kinds.size());
         for (std::size_t i = 0; i < kinds.size(); ++i) exact.add(i, zone, at(i));
     } else {
         Raster coarse = Raster::around(zone, 2 * spacing, 0);

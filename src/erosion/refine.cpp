@@ -40,7 +40,8 @@ class Splitter {
           spacing_(spacing),
           all_(wanted, 4 * spacing),
           wet_(wanted, 4 * spacing),
-          quantum_(spacing / 1024) {
+          quantum_(spacing / 1024),
+          per_quantum_(1024 / spacing) {
         for (std::size_t i = 0; i < parents.size(); ++i) {
             all_.add(parents[i], i);
             if (parents[i].wet()) wet_.add(parents[i], i);
@@ -74,7 +75,7 @@ class Splitter {
 
   private:
     [[nodiscard]] Point snapped(Point offset) const {
-        const auto snap = [&](float value) { return static_cast<float>(whole_below(value / quantum_)) * quantum_; };
+        const auto snap = [&](float value) { return static_cast<float>(whole_below(value * per_quantum_)) * quantum_; };
         return {snap(offset.x), snap(offset.z)};
     }
     [[nodiscard]] Point middle(const Line& line, Point shift) const {
@@ -114,6 +115,7 @@ class Splitter {
     // A neighbour may move as far the other way, so over twice the way from the course must be clear.
     // Dry valleys may cross each other.
     [[nodiscard]] bool has_room(const Reach& reach, const Line& course, Point vertex, std::size_t owner) const {
+        const Bins& others = reach.wet() ? all_ : wet_;
         const Point normal = direction({-course.span().z, course.span().x});
         const float aside = course.side_of(vertex) / length(course.span());
         const float guard = std::min(1.2F * std::abs(aside) + 2 * reach.to_radius, kWidestGuard * spacing_);
@@ -123,7 +125,7 @@ class Splitter {
         const auto encloses = [&](Point p) {
             return course.side_of(p) * aside > 0 && out.side_of(p) * aside < 0 && back.side_of(p) * aside < 0;
         };
-        return !(reach.wet() ? all_ : wet_).any(course.box().with(apex), owner, [&](const Line& other) {
+        return !others.any(course.box().with(apex), owner, [&](const Line& other) {
             return other.crosses(out) || other.crosses(back) || encloses(other.from);
         });
     }
@@ -133,6 +135,7 @@ class Splitter {
     Bins all_;
     Bins wet_;
     float quantum_;
+    float per_quantum_;
 };
 
 // What lies at the start of each river.

@@ -241,7 +241,7 @@ class Survey {
             return;
         Reach reach = curve;
         reach.side = 1.1F * nodes_.hillside(row * nodes_.side + column, reach.from_height);
-        if (reach.wet()) reach.perch = perch_of(reach, row * nodes_.side + column);
+        if (reach.wet() && level_ < model_.finest) reach.perch = perch_of(reach, row * nodes_.side + column);
         add(reach, true);
     }
 
