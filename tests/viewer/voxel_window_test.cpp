@@ -70,11 +70,12 @@ class VoxelViewer : public InFolder {
         desktop.await_fact("aim", fmt::format("{} {} {} {}", at.x, at.y, at.z, block));
     }
 
-    /// Just off the crosshair.
+    /// Over a good part of the square around the crosshair.
     [[nodiscard]] bool shows_red() const {
         const std::vector<double> size = desktop.numbers("picture");
-        const Color color = desktop.pixel({static_cast<int>(size.at(0)) / 2 + 6, static_cast<int>(size.at(1)) / 2 + 6});
-        return color.red > 1.5 * color.green;
+        const Point corner{static_cast<int>(size.at(0)) / 2 - 40, static_cast<int>(size.at(1)) / 2 - 40};
+        const auto is_red = [](Color color) { return color.red > 2 * color.green; };
+        return std::ranges::count_if(desktop.pixels(corner, {80, 80}), is_red) > 800;
     }
 
     Desktop desktop{{900, 560}};
