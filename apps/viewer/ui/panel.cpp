@@ -112,7 +112,7 @@ void draw_footer(const Workbench& bench, std::vector<Command>& commands) {
     const bool has_file = bench.session.has_file();
     ImGui::Separator();
     ImGui::BeginDisabled(has_file && !bench.session.tuned());
-    if (widgets.button("save", has_file ? "Save values" : "Save as…", Widgets::share_of_line(2),
+    if (widgets.button("save", has_file ? "Save values" : "Save recipe…", Widgets::share_of_line(2),
                        has_file && bench.session.tuned()))
         commands.push_back(Command::save);
     ImGui::EndDisabled();

@@ -57,10 +57,11 @@ void carry_over(const Workbench& bench) {
 bool draw_saves(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
     Keeper& keeper = bench.session.keeper();
-    const std::filesystem::path present = keeper.save().status().file;
+    const SaveStatus status = keeper.save().status();
+    const std::filesystem::path& present = status.file;
+    const char* lacking = status.has_edits ? "Not saved yet" : "None until you build";
     widgets.label("Save");
-    if (!widgets.begin_list("saves", present.empty() ? "None until you build" : present.filename().string()))
-        return false;
+    if (!widgets.begin_list("saves", present.empty() ? lacking : present.filename().string())) return false;
     if (ImGui::IsWindowAppearing()) keeper.refresh_list();
     const bool renames = widgets.item("Save edits as…", false);
     if (const auto& saves = keeper.list(); saves && !saves->empty()) {
