@@ -174,6 +174,7 @@ TEST_F(SavingInAWindow, CarriesEditsOverSaysWhereTheyAreAndListsThem) {
     desktop.choose("saves", "a.drumlin");
     desktop.await_fact("save.file", "a.drumlin");
     EXPECT_EQ(desktop.fact("seed"), "0");
+    desktop.await_fact("view", "voxel");
 }
 
 TEST_F(SavingInAWindow, ShowsAFailureUntilSavingResumes) {
@@ -212,7 +213,7 @@ TEST_F(SavingInAWindow, ASignalPutsUnsavedEditsSomewhere) {
 TEST_F(SavingInAWindow, ASecondViewerLeavesAnOpenSaveAlone) {
     const Save first = must(Save::open("a.drumlin", "data"));
     const std::string before = read("a.drumlin");
-    desktop.open({"view", "a.drumlin", "--view", "map"});
+    desktop.open({"view", "a.drumlin"});
     desktop.await_part("news", "another viewer has it open");
     EXPECT_EQ(desktop.fact("save.chunks"), "2");
     desktop.close();
@@ -227,6 +228,22 @@ TEST_F(SavingInAWindow, TheSaveOptionMakesANewFileOrNone) {
     EXPECT_EQ(saved_at("copy", {1, 2, 3}), "marble");
     desktop.open({"view", "tilemap", "--seed", "3", "--save", "new"});
     EXPECT_EQ(must(describe_save("new")).seed, "3");
+}
+
+TEST_F(SavingInAWindow, RenderShowsTheEditsFromWhereThePlayerIs) {
+    const auto red_in_the_middle = [&] {
+        succeed("drumlin render a.drumlin -o shot.png --pixels 65,65 --quality low --distance 100 --radius 32");
+        const Png shot = read_png("shot.png");
+        const std::uint8_t* pixel = &shot.bytes.at(std::size_t{28 * 65 + 32} * shot.channels);
+        return pixel[0] > 2 * pixel[1];
+    };
+    EXPECT_FALSE(red_in_the_middle());
+    const Save open = must(Save::open("a.drumlin", "data"));
+    must(open.voxels().fill({{-2, 0, 5}, {7, 6, 1}}, must(open.voxels().world().block_id("ruby"))));
+    ASSERT_TRUE(comes_true([&] { return !open.status().unsaved; }));
+    EXPECT_TRUE(red_in_the_middle());
+    fs::create_symlink("a.drumlin", "link.png");
+    expect_refusal("drumlin render a.drumlin -o link.png", 1, "it is a save");
 }
 
 }  // namespace
