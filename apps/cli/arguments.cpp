@@ -214,6 +214,33 @@ void add_tiling(CLI::App& app, ExportOptions& options) {
         ->needs("--tile");
 }
 
+void add_scene_options(CLI::App& app, ExportOptions& options) {
+    add_value(app, "--form", "FORM", "mesh or voxel", "glb: mesh for the heights (default), or voxel for the blocks",
+              [&](const std::string& text) {
+                  options.form = text == "voxel" ? SceneForm::voxel : SceneForm::mesh;
+                  return text == "voxel" || text == "mesh";
+              });
+    add_value(app, "--triangles", "N", "a whole number above 0, such as 100000",
+              "glb: the most for ground and water (default: 500000 for a mesh)", [&](const std::string& text) {
+                  options.triangles = number_from<std::int64_t>(text);
+                  return options.triangles > 0;
+              });
+    add_value(app, "--max-error", "METRES", "a number of metres from 0 up, such as 0.5",
+              "glb: keep the ground this near every sample, whatever it takes",
+              [&](const std::string& text) {
+                  options.max_error = number_from<double>(text);
+                  return options.max_error >= 0;
+              })
+        ->excludes("--triangles");
+    add_value(app, "--instances", "N", "a whole number from 0 up", "glb: the most trees and rocks (default: 50000)",
+              [&](const std::string& text) {
+                  options.instances = number_from<std::int64_t>(text);
+                  return options.instances.has_value();
+              });
+    app.add_flag("--gpu-instancing", options.gpu_instancing,
+                 "glb: write them by EXT_mesh_gpu_instancing, not as nodes");
+}
+
 void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
     CLI::App& sub =
         add_command(app, "export", "Write a region as heights, a map, tiles, points or blocks", command, invocation);
@@ -227,6 +254,7 @@ void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
     add_range(sub, "--range", "The heights at the ends of a 16-bit scale or a map's colours", command.options.range);
     add_detail(sub, "0; for a map, to suit its step", command.options.detail);
     add_tiling(sub, command.options);
+    add_scene_options(sub, command.options);
     add_format_options(sub, command.options);
 
     std::string formats = "Formats:\n";

@@ -8,6 +8,13 @@
 namespace drumlin::cli {
 namespace {
 
+std::string scene_summary(const SceneReport& scene) {
+    std::string text =
+        fmt::format("{} triangles within {:.3g} m and {} instances", scene.triangles, scene.max_error, scene.instances);
+    if (scene.instances_left_out > 0) text += fmt::format(" (--instances left out about {})", scene.instances_left_out);
+    return text + " in ";
+}
+
 std::string summary(const ExportCommand& command, const ExportReport& report) {
     const Grid& grid = report.grid;
     std::string text = fmt::format("wrote {}", command.output == "-" ? "standard output" : command.output);
@@ -22,6 +29,7 @@ std::string summary(const ExportCommand& command, const ExportReport& report) {
     }
     text += fmt::format(": {}, ", report.format.name);
     if (report.points) text += fmt::format("{} in ", *report.points);
+    if (report.scene) text += scene_summary(*report.scene);
     if (!command.options.seeds.empty()) text += fmt::format("{} of ", command.options.seeds.size());
     text += fmt::format("{} x {}", grid.x.count, grid.z.count);
     if (grid.y) text += fmt::format(" x {} layers", grid.y->count);

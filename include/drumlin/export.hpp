@@ -67,6 +67,8 @@ using Progress = std::function<bool(double done)>;
 inline constexpr std::size_t kMaxSheetSeeds = 256;
 inline constexpr int kMaxTilePixels = 256;
 
+enum class SceneForm : std::uint8_t { mesh, voxel };
+
 /// Giving an option to a format that has no use for it is an error.
 struct ExportOptions {
     std::string format = {};                ///< See `choose_format`.
@@ -88,10 +90,29 @@ struct ExportOptions {
     std::optional<std::int64_t> tile = {};
     /// Makes only some of a bake's tiles. Shards may run at once, on any machines that share the folder.
     std::optional<Shard> shard = {};
+    /// What a `glb` shows. By default, the height mesh.
+    std::optional<SceneForm> form = {};
+    /// The most for a `glb`'s ground and water. By default a height mesh gets 500,000, and blocks are left whole.
+    std::optional<std::int64_t> triangles = {};
+    /// Instead of `triangles`: how far a `glb`'s ground may be from any sample, in metres.
+    std::optional<double> max_error = {};
+    /// The most scatter in a `glb`. By default 50,000, or a million with `gpu_instancing`.
+    std::optional<std::int64_t> instances = {};
+    /// Writes a `glb`'s scatter through EXT_mesh_gpu_instancing, and not as a node for each instance.
+    bool gpu_instancing = false;
     /// Edits to this world, which every format of blocks includes. It must outlive the call.
     const VoxelWorld* edits = nullptr;
     Threads threads = {};
     Progress progress = {};
+};
+
+/// What a `glb` holds.
+struct SceneReport {
+    Position centre;                       ///< The place in the world that is the scene's origin.
+    std::uint64_t triangles = 0;           ///< Of its ground and water.
+    double max_error = 0;                  ///< Measured at every sample of a height mesh, and a bound for blocks.
+    std::uint64_t instances = 0;           ///< Scatter and props.
+    std::uint64_t instances_left_out = 0;  ///< Partly an estimate.
 };
 
 /// What an export wrote.
@@ -106,6 +127,7 @@ struct ExportReport {
     Grid grid;
     std::optional<Range> range = {};           ///< As in `ExportOptions`, for the formats that have one.
     std::optional<std::uint64_t> points = {};  ///< How many, for `points`.
+    std::optional<SceneReport> scene = {};
     std::uint64_t bytes = 0;
     std::uint64_t more_files = 0;  ///< How many went into the folder, or beside the file, not counting the sidecar.
     std::optional<std::filesystem::path> sidecar = {};  ///< Or a folder's manifest.

@@ -1,3 +1,4 @@
+find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 # Not every packaging of ISA-L has a CMake or pkg-config file.
 find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
@@ -58,6 +59,23 @@ drumlin_layer(export
   png_writer.cpp
   recipe_text.cpp
   region.cpp
+  scene/block_scene.cpp
+  scene/cube_chunks.cpp
+  scene/cube_mesh.cpp
+  scene/format_glb.cpp
+  scene/geometry.cpp
+  scene/glb.cpp
+  scene/land_mesh.cpp
+  scene/land_paint.cpp
+  scene/land_plan.cpp
+  scene/land_relief.cpp
+  scene/land_scene.cpp
+  scene/model_meshes.cpp
+  scene/paint_kernel.cpp
+  scene/placements.cpp
+  scene/skins.cpp
+  scene/spool.cpp
+  scene/triangulation.cpp
   sequence.cpp
   sheet.cpp
   sidecar.cpp
@@ -68,6 +86,7 @@ drumlin_layer(export
 # These run once, and optimising their libraries' templates would only slow the build.
 set_source_files_properties(recipe_text.cpp sidecar.cpp PROPERTIES COMPILE_OPTIONS -O0)
 drumlin_use_simd(drumlin_export)
+target_link_libraries(drumlin_export PRIVATE drumlin_mesh meshoptimizer::meshoptimizer)
 target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VERSION}")
 target_include_directories(drumlin_export SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(drumlin_export

@@ -41,6 +41,7 @@ constexpr std::array kFormats{
     &kVoxFormat,
     &kSchemFormat,
     &kLuantiFormat,
+    &kGlbFormat,
 };
 // clang-format on
 
@@ -88,6 +89,11 @@ Result<void> check_options(const Format& format, const ExportOptions& options) {
                                              {"--detail", &Takes::detail, options.detail.has_value()},
                                              {"--tile", &Takes::tile, options.tile.has_value()},
                                              {"--shard", &Takes::shard, options.shard.has_value()},
+                                             {"--form", &Takes::scene, options.form.has_value()},
+                                             {"--triangles", &Takes::scene, options.triangles.has_value()},
+                                             {"--max-error", &Takes::scene, options.max_error.has_value()},
+                                             {"--instances", &Takes::scene, options.instances.has_value()},
+                                             {"--gpu-instancing", &Takes::scene, options.gpu_instancing},
                                              {"--seeds", &Takes::seeds, !options.seeds.empty()},
                                              {"--tile-pixels", &Takes::tile_pixels, options.tile_pixels.has_value()},
                                              {"--json", &Takes::json, options.json}}) {
@@ -136,6 +142,7 @@ Result<ExportReport> write_files(const Format& format, const Job& job, Output* s
                         .grid = written->grid.value_or(job.grid),
                         .range = written->range,
                         .points = written->points,
+                        .scene = written->scene,
                         .bytes = job.output.bytes_written(),
                         .more_files = job.files.listing().size(),
                         .advice = written->advice};

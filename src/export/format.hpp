@@ -48,6 +48,7 @@ struct Written {
     Legend legend = Legend::none;
     std::optional<int> tile_pixels = {};
     std::optional<std::uint64_t> points = {};
+    std::optional<SceneReport> scene = {};
     std::string facts = {};   ///< A JSON object, if there are more keys for the sidecar or manifest.
     std::string advice = {};  ///< As in `ExportReport`.
 };
@@ -61,6 +62,7 @@ struct Takes {
     bool detail = false;
     bool tile = false;
     bool shard = false;  ///< Its tiles are a bake, in which a `range` is that of a 16-bit scale.
+    bool scene = false;
     bool seeds = false;
     bool tile_pixels = false;
     bool json = false;
@@ -82,6 +84,7 @@ extern const Format kBlocksFormat;
 extern const Format kCsvFormat;
 extern const Format kExrFormat;
 extern const Format kF32Format;
+extern const Format kGlbFormat;
 extern const Format kLuantiFormat;
 extern const Format kMapFormat;
 extern const Format kNormalsFormat;
