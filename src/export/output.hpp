@@ -52,9 +52,10 @@ class Output {
     /// False, leaving it be, if there is a file at the target by now.
     [[nodiscard]] Result<bool> publish_if_absent();
 
-  private:
+    /// `error`, if it is one, as a failure to write this.
     [[nodiscard]] Result<void> explain(std::error_code error) const { return explain_writing(name_, error); }
 
+  private:
     std::string name_;
     std::optional<std::filesystem::path> target_;
     File file_;

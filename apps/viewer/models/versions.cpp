@@ -17,6 +17,7 @@ using Version = Versions::Version;
 constexpr std::size_t kFewestTriangles = 12;
 
 glm::vec3 vec_of(const std::array<float, 3>& array) { return glm::make_vec3(array.data()); }
+std::array<float, 3> array_of(const glm::vec3& vec) { return {vec.x, vec.y, vec.z}; }
 glm::vec3 vec_of(Color color) { return glm::vec3(color.red, color.green, color.blue) / 255.0F; }
 std::size_t triangles_of(const Model& model) { return model.indices.size() / 3; }
 const float* positions_of(const Model& model) { return model.vertices.front().position.data(); }
@@ -102,8 +103,7 @@ Model untextured(const Model& model) {
         const glm::vec4 paint = paints[i].a > 0 ? paints[i] : usual;
         const glm::u8vec3 color(255.0F * glm::vec3(paint) / paint.a + 0.5F);
         plain.vertices[i].color = {color.r, color.g, color.b};
-        const float length = glm::length(normals[i]);
-        if (length > 0) std::copy_n(&(normals[i] /= length).x, 3, plain.vertices[i].normal.begin());
+        if (glm::length(normals[i]) > 0) plain.vertices[i].normal = array_of(glm::normalize(normals[i]));
     }
     plain.parts = {{0, static_cast<std::uint32_t>(plain.indices.size())}};
     return tidied(std::move(plain));
@@ -131,6 +131,23 @@ std::optional<Version> collapsed(const Version& finer, double whole_area) {
     return Version{tidied(std::move(model)), finer.error + worst * extent_of(from)};
 }
 
+/// What were leaves facing every way is now a crown, which should be lit as one. `plain` has the same vertices.
+void round_off(Model& model, const Model& plain) {
+    const auto [x, z, y] = plain.bounds;
+    const glm::vec3 middle = glm::dvec3(x.low + x.high, y.low + y.high, z.low + z.high) / 2.0;
+    const auto outward = [&](std::uint32_t vertex) { return vec_of(model.vertices[vertex].position) - middle; };
+    for (const std::uint32_t vertex : model.indices) {
+        const glm::vec3 out = outward(vertex);
+        const glm::vec3 normal = out + 0.5F * glm::length(out) * vec_of(plain.vertices[vertex].normal);
+        if (glm::length(normal) > 0) model.vertices[vertex].normal = array_of(glm::normalize(normal));
+    }
+    for (std::size_t i = 0; i < model.indices.size(); i += 3) {
+        const auto corner = [&](std::size_t n) { return outward(model.indices[i + n]); };
+        if (glm::dot(corner(0), glm::cross(corner(1), corner(2))) < 0)
+            std::swap(model.indices[i], model.indices[i + 1]);
+    }
+}
+
 /// By merging vertices that are near each other, which works on anything.
 std::optional<Version> clustered(const Model& plain, const Version& finer) {
     Model model = plain;
@@ -140,6 +157,7 @@ std::optional<Version> clustered(const Model& plain, const Version& finer) {
                                                 triangles_of(finer.model) / 3 * 3, 1, &error));
     if (triangles_of(model) < kFewestTriangles / 2) return {};
     model.parts = {{0, static_cast<std::uint32_t>(model.indices.size())}};
+    round_off(model, plain);
     // Losing the texture shows, even where the shape is kept.
     const float least = std::max(1.3F * finer.error, 0.01F * extent_of(plain));
     return Version{tidied(std::move(model)), std::max(error * extent_of(plain), least)};

@@ -39,7 +39,7 @@ double guess_triangles(const Job& job, const Skins& skins, const BlockBox& colum
     constexpr int kProbes = 4;
     ExportOptions options = job.options;
     options.progress = {};
-    const Job quiet{job.world, job.field, job.grid, job.detail, options, job.extension, job.output, job.files};
+    const Job quiet = job.with(options);
     double triangles = 0;
     double area = 0;
     for (int i = 0; i < kProbes * kProbes; ++i) {
@@ -162,8 +162,7 @@ Scene add_blocks(const Job& asked, Glb& glb) {
     const auto usual = [](const Axis& axis) { return std::min(axis.count, kUsualBlocksAcross); };
     region.size = region.size.value_or(Region::Size{usual(asked.grid.x), usual(asked.grid.z)});
     const Grid grid = world::or_throw(region_grid(asked.world, region));
-    const Job job{asked.world,   asked.field,     grid,         asked.detail,
-                  asked.options, asked.extension, asked.output, asked.files};
+    const Job job = asked.over(grid);
 
     const Skins skins(job.world);
     std::int64_t side = 1;

@@ -27,13 +27,13 @@ void check_scene_options(const ExportOptions& options) {
 Result<Written> write_glb(const Job& job) {
     return catching_failure([&] {
         check_scene_options(job.options);
-        scene::Glb glb;
+        scene::Glb glb(job.output);
         const auto [grid, report] = wants_blocks(job.options) ? add_blocks(job, glb) : add_land(job, glb);
         const std::string facts = fmt::format(
             R"({{"form":"{}","centre":[{},0,{}],"triangles":{},"max_error":{},"instances":{},"instances_left_out":{}}})",
             wants_blocks(job.options) ? "voxel" : "mesh", report.centre.x, report.centre.z, report.triangles,
             report.max_error, report.instances, report.instances_left_out);
-        glb.write(job.output, facts);
+        glb.write(facts);
         return Written{.grid = grid, .scene = report, .facts = facts};
     });
 }

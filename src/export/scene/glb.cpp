@@ -165,7 +165,7 @@ std::string Glb::opening(std::string_view extras, std::uint64_t& buffer_bytes) c
            list_member("meshes", meshes_);
 }
 
-void Glb::write(Output& output, std::string_view extras) {
+void Glb::write(std::string_view extras) {
     constexpr std::uint32_t kMagic = 0x46546C67;
     constexpr std::uint32_t kJsonChunk = 0x4E4F534A;
     constexpr std::uint32_t kBinaryChunk = 0x004E4942;
@@ -177,16 +177,16 @@ void Glb::write(Output& output, std::string_view extras) {
     const std::uint64_t json_bytes = start.size() + spool_.size(node_run_);
     const std::uint64_t total = kHeaderBytes + in_whole_words(json_bytes) + buffer_bytes;
     check_glb_size(static_cast<double>(total));
-    world::or_throw(output.reserve(total));
+    world::or_throw(output_.reserve(total));
 
     const auto copy = [&](Spool::Run run, std::uint64_t bytes, char padding) {
-        spool_.replay(run, [&](std::span<const std::byte> part) { world::or_throw(output.write(part)); });
-        world::or_throw(output.write(std::string(in_whole_words(bytes) - bytes, padding)));
+        spool_.replay(run, [&](std::span<const std::byte> part) { world::or_throw(output_.write(part)); });
+        world::or_throw(output_.write(std::string(in_whole_words(bytes) - bytes, padding)));
     };
-    write_words(output, {kMagic, 2, total, in_whole_words(json_bytes), kJsonChunk});
-    world::or_throw(output.write(start));
+    write_words(output_, {kMagic, 2, total, in_whole_words(json_bytes), kJsonChunk});
+    world::or_throw(output_.write(start));
     copy(node_run_, json_bytes, ' ');
-    write_words(output, {buffer_bytes, kBinaryChunk});
+    write_words(output_, {buffer_bytes, kBinaryChunk});
     for (const ViewEntry& view : views_) copy(view.run, spool_.size(view.run), '\0');
 }
 

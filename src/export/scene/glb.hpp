@@ -39,6 +39,8 @@ class Glb {
     enum class Sampler : std::uint8_t { clamped, repeating, blocky };
     enum class Item : std::uint8_t { index, vec2, vec3, vec4, color };  ///< A colour is four 16-bit fractions.
 
+    explicit Glb(Output& output) : output_(output) {}
+
     /// It must not stay empty.
     [[nodiscard]] View add_view(Holds holds = Holds::other);
     template <class Items>
@@ -62,7 +64,7 @@ class Glb {
 
     void require_extension(std::string_view name) { extension_ = name; }
     /// `extras` is a JSON object for the scene.
-    void write(Output& output, std::string_view extras);
+    void write(std::string_view extras);
 
   private:
     struct ViewEntry {
@@ -74,7 +76,8 @@ class Glb {
     void add_node_text(std::string_view text, bool flush = false);
     [[nodiscard]] std::string opening(std::string_view extras, std::uint64_t& buffer_bytes) const;
 
-    Spool spool_;
+    Output& output_;
+    Spool spool_{output_};
     std::vector<ViewEntry> views_;
     std::vector<std::string> accessors_;
     std::vector<std::string> images_;

@@ -38,7 +38,10 @@ float surplus_at(const Relief& relief, int x, int z) {
     const int dx = (x & reach) != 0 ? std::min(reach, relief.width - x) : 0;
     const int dz = (z & reach) != 0 ? std::min(reach, relief.depth - z) : 0;
     const auto at = [&](int east, int south) { return relief.samples.height_at({x + east, z + south}); };
-    return std::abs(at(0, 0) - ((at(-dx, -dz) + at(dx, dz)) + (at(-dx, dz) + at(dx, -dz))) / 4);
+    const auto off_line = [&](int east, int south) {
+        return std::abs(at(0, 0) - (at(-east, -south) + at(east, south)) / 2);
+    };
+    return (off_line(dx, dz) + off_line(dx, -dz)) / 2;
 }
 
 /// Triangles at each rung.

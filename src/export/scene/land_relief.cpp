@@ -77,8 +77,9 @@ Relief::Relief(const Job& job, const LandPlan& plan, std::int64_t tile)
       sea_(plan.sea),
       weights_(samples.height.size(), 1) {
     // A budget is best spent where the ground meets water, and is wasted far beneath it.
-    constexpr float kOnShores = 3;
-    constexpr float kInDepths = 0.25F;
+    constexpr float kOnShores = 4;
+    constexpr float kShallow = 1;
+    constexpr float kInDepths = 0.5F;
     constexpr float kDeep = 6;
     if (plan.is_bounded) return;
     const auto water_depth = [&](std::size_t i) { return samples.water[i] - samples.height[i]; };
@@ -87,6 +88,7 @@ Relief::Relief(const Job& job, const LandPlan& plan, std::int64_t tile)
             const bool is_wet = water_depth(i) > 0;
             const std::array beside{i - 1, i + 1, i - samples.stride, i + samples.stride};
             const bool is_shore =
+                std::abs(water_depth(i)) < kShallow ||
                 std::ranges::any_of(beside, [&](std::size_t other) { return (water_depth(other) > 0) != is_wet; });
             weights_[i] = water_depth(i) > kDeep ? kInDepths : is_shore ? kOnShores : 1;
         }

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstring>
 #include <drumlin/plant_models.hpp>
+#include <numeric>
 
 #include "base/hash.hpp"
 #include "export/scene/model_meshes.hpp"
@@ -65,7 +66,8 @@ Placements::Placements(const Job& job, const Box& ground, const Position& centre
     : job_(job),
       ground_(ground),
       centre_(centre),
-      most_(job.options.instances.value_or(job.options.gpu_instancing ? kUsualBatched : kUsualNodes)) {
+      most_(job.options.instances.value_or(job.options.gpu_instancing ? kUsualBatched : kUsualNodes)),
+      spool_(job.output) {
     // A rule is not worth finding for so few of its instances, or among so many places.
     constexpr float kLeastShare = 0.02F;
     const double most_sites = std::max(1e8, 100 * static_cast<double>(most_));
@@ -81,6 +83,8 @@ Placements::Placements(const Job& job, const Box& ground, const Position& centre
         unsought_ += is_sought ? 0 : expected[i];
         (void)spool_.add_run();
     }
+    const double likely = std::min(std::accumulate(expected.begin(), expected.end(), 0.0), static_cast<double>(most_));
+    check_glb_size(likely * (job.options.gpu_instancing ? 40 : 120));
 }
 
 std::vector<Placement> Placements::gather(const Box& part, const Footing& footing) const {

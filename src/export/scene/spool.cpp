@@ -6,18 +6,16 @@
 #include "base/failure.hpp"
 
 namespace drumlin::exporting::scene {
-namespace {
 
-void check_spool(bool worked) {
+void Spool::check(bool worked) const {
     if (worked) return;
-    refuse("cannot keep the scene in a temporary file: " + std::generic_category().message(errno),
-           "the system's temporary folder needs as much room as the export");
+    const std::error_code cause(errno != 0 ? errno : EIO, std::generic_category());
+    refuse(purpose_.explain(cause).error().message, "the system's temporary folder needs as much room as the scene");
 }
 
-}  // namespace
-
-Spool::Spool() : file_(std::tmpfile(), [](std::FILE* file) { return std::fclose(file); }) {
-    check_spool(file_ != nullptr);
+Spool::Spool(const Output& purpose)
+    : purpose_(purpose), file_(std::tmpfile(), [](std::FILE* file) { return std::fclose(file); }) {
+    check(file_ != nullptr);
 }
 
 Spool::Run Spool::add_run() {
@@ -28,8 +26,8 @@ Spool::Run Spool::add_run() {
 void Spool::append(Run run, std::span<const std::byte> bytes) {
     if (bytes.empty()) return;
     Part part{{}, bytes.size()};
-    check_spool(std::fseek(file_.get(), 0, SEEK_END) == 0 && std::fgetpos(file_.get(), &part.place) == 0 &&
-                std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+    check(std::fseek(file_.get(), 0, SEEK_END) == 0 && std::fgetpos(file_.get(), &part.place) == 0 &&
+          std::fwrite(bytes.data(), bytes.size(), 1, file_.get()) == 1);
     runs_[run].list.push_back(part);
     runs_[run].size += bytes.size();
     total_ += bytes.size();
@@ -39,8 +37,8 @@ void Spool::replay(Run run, const std::function<void(std::span<const std::byte>)
     std::vector<std::byte> bytes;
     for (const Part& part : runs_[run].list) {
         bytes.resize(part.size);
-        check_spool(std::fsetpos(file_.get(), &part.place) == 0 &&
-                    std::fread(bytes.data(), bytes.size(), 1, file_.get()) == 1);
+        check(std::fsetpos(file_.get(), &part.place) == 0 &&
+              std::fread(bytes.data(), bytes.size(), 1, file_.get()) == 1);
         take(bytes);
     }
 }

@@ -7,6 +7,8 @@
 #include <span>
 #include <vector>
 
+#include "export/output.hpp"
+
 namespace drumlin::exporting::scene {
 
 /// Runs of bytes that grow side by side, in one temporary file. Its methods throw a `Failure`.
@@ -14,7 +16,8 @@ class Spool {
   public:
     using Run = std::size_t;
 
-    Spool();
+    /// Errors name `purpose`, which must outlive it.
+    explicit Spool(const Output& purpose);
 
     [[nodiscard]] Run add_run();
     void append(Run run, std::span<const std::byte> bytes);
@@ -33,6 +36,9 @@ class Spool {
         std::uint64_t size = 0;
     };
 
+    void check(bool worked) const;
+
+    const Output& purpose_;
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
     std::vector<Parts> runs_;
     std::uint64_t total_ = 0;

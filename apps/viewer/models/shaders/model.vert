@@ -31,7 +31,7 @@ void main() {
     // The map's texels are coarse, and it may hold another version. So it is read a little off the sunny side.
     vec3 across = vec3(length(transpose(to_shadow)[0].xyz), length(transpose(to_shadow)[1].xyz), 1e-9);
     float texel = 1.0 / (max(min(across.x, across.y), across.z) * float(max(textureSize(shadow_map, 0).x, 1)));
-    vec3 lift = (1.2 * texel + 2.0 * roughness * placed.w) * (to_sun + sign(dot(normal, to_sun)) * normal);
+    vec3 lift = (1.2 * texel + 0.5 * roughness * placed.w) * (to_sun + sign(dot(normal, to_sun)) * normal);
     in_shadow = (to_shadow * vec4(position + lift, 1.0)).xyz;
     haze(position, kept, added);
 #endif
