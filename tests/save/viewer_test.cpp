@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "save/support.hpp"
 #include "session/session.hpp"
 #include "viewer/desktop.hpp"
@@ -175,6 +177,36 @@ TEST_F(SavingInAWindow, CarriesEditsOverSaysWhereTheyAreAndListsThem) {
     desktop.await_fact("save.file", "a.drumlin");
     EXPECT_EQ(desktop.fact("seed"), "0");
     desktop.await_fact("view", "voxel");
+}
+
+TEST_F(SavingInAWindow, WhatIsMinedOutlivesSlidersAndASignal) {
+    write("plain.toml", kPlain);
+    desktop.open({"view", "plain.toml", "--view", "voxel", "--at", "0.5,1.7,0.5", "--look", "90,-40", "--radius", "32",
+                  "--distance", "100"});
+    desktop.key("f");
+    desktop.await_fact("pointer", "captured");
+    desktop.await_part("aim", "grass");
+    const std::string before = desktop.fact("aim");
+    const std::vector<double> dug = desktop.numbers("aim");
+    desktop.xdotool({"click", "1"});
+    const std::string file = desktop.data_folder() / "drumlin/plain-0.drumlin";
+    desktop.await_part("news", file);
+    desktop.key("Escape");
+
+    desktop.type("value.haze", "90");
+    desktop.await_fact("param.haze", "90");
+    EXPECT_EQ(desktop.fact("save.chunks"), "1");
+    desktop.type("value.level", "5");
+    desktop.await_fact("save.chunks", "0");
+    desktop.type("value.level", "0");
+    desktop.await_fact("save.chunks", "1");
+    desktop.settle();
+    EXPECT_NE(desktop.fact("aim"), before);
+    desktop.close();
+    const Save save = must(Save::read(file));
+    EXPECT_EQ(name_at(save.voxels(), {std::lround(dug.at(0)), std::lround(dug.at(1)), std::lround(dug.at(2))}), "air");
+    EXPECT_EQ(save.voxels().world().view().fog, 90);
+    EXPECT_NEAR(save.player().value().y, 1.62, 0.1) << "the other world's ground moved the player";
 }
 
 TEST_F(SavingInAWindow, ShowsAFailureUntilSavingResumes) {
