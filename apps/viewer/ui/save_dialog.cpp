@@ -7,6 +7,7 @@
 namespace drumlin::viewer {
 
 void SaveDialog::save(const Workbench& bench) {
+    if (open_) return create(bench);
     const std::string file = bench.session.world().recipe().sources().front().name;
     if (!bench.session.has_file()) {
         open_ = true;
