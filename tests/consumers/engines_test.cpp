@@ -13,7 +13,7 @@ namespace {
 
 class EngineConsumers : public InFolder {
   protected:
-    EngineConsumers() { write("a.toml", kLopsided); }
+    EngineConsumers() { write("a.toml", kMarkedSlope); }
 
     /// One band, as GDAL reads it, north row first.
     std::vector<float> gdal_band(const std::string& name, int band = 1) const {
@@ -34,7 +34,7 @@ class EngineConsumers : public InFolder {
     static void expect_heights(const std::vector<float>& levels, const std::string& sidecar, const Grid& grid) {
         const std::vector<double> range = rows_of(read_json(sidecar, "/range")).at(0);
         const double step = (range[1] - range[0]) / 65535;
-        const std::vector<float> heights = samples_of(kLopsided, grid);
+        const std::vector<float> heights = samples_of(kMarkedSlope, grid);
         ASSERT_EQ(levels.size(), heights.size());
         EXPECT_GT(levels.front(), 64000);
         for (std::size_t i = 0; i < levels.size(); ++i)
@@ -47,7 +47,7 @@ class EngineConsumers : public InFolder {
 
     void expect_oaks(const std::string& start, const Area& area, double tolerance,
                      const std::function<std::vector<double>(const Instance&)>& row_of) const {
-        const std::vector<Instance> oaks = world_of(kLopsided).scatter_of(std::array{1U}, area).value();
+        const std::vector<Instance> oaks = world_of(kMarkedSlope).scatter_of(std::array{1U}, area).value();
         const auto rows = lines(start);
         ASSERT_GT(oaks.size(), 20);
         ASSERT_EQ(rows.size(), oaks.size());
@@ -65,7 +65,7 @@ TEST_F(EngineConsumers, GdalReadsPngAndR16) {
 
 TEST_F(EngineConsumers, GdalFindsATiffsSamplesWhereTheyAreInTheWorld) {
     succeed("drumlin export a.toml -o a.tif --step 0.25");
-    EXPECT_TRUE(gdal_band("a.tif") == samples_of(kLopsided, lopsided_grid(512, 256, 0.25)));
+    EXPECT_TRUE(gdal_band("a.tif") == samples_of(kMarkedSlope, lopsided_grid(512, 256, 0.25)));
     const std::string about = succeed("gdalinfo a.tif 2>&1");
     EXPECT_THAT(about, HasSubstr("Origin = (999999999999.875000000000000,300.125000000000000)"));
     EXPECT_THAT(about, HasSubstr("Pixel Size = (0.250000000000000,-0.250000000000000)"));
@@ -76,7 +76,7 @@ TEST_F(EngineConsumers, GdalFindsATiffsSamplesWhereTheyAreInTheWorld) {
 
 TEST_F(EngineConsumers, GdalJoinsABakesTilesIntoTheWhole) {
     succeed("drumlin export a.toml -o out --format tiff --tile 33 && gdalbuildvrt -q all.vrt out/*.tif");
-    EXPECT_TRUE(gdal_band("all.vrt") == samples_of(kLopsided, lopsided_grid(129, 65)));
+    EXPECT_TRUE(gdal_band("all.vrt") == samples_of(kMarkedSlope, lopsided_grid(129, 65)));
 }
 
 // The header and the first rows of 6 GB are enough.
@@ -94,7 +94,7 @@ TEST_F(EngineConsumers, OpenExrReadsExr) {
         return read_exr("again.exr", 128);
     };
     for (const std::string name : {"a.exr", "out/height.exr"})
-        EXPECT_TRUE(rewritten(name) == samples_of(kLopsided, lopsided_grid(128, 64)));
+        EXPECT_TRUE(rewritten(name) == samples_of(kMarkedSlope, lopsided_grid(128, 64)));
     const std::vector<float> control = rewritten("out/control.exr");
     EXPECT_EQ(std::memcmp(control.data(), read_exr("out/control.exr", 128).data(), sizeof(float) * 128 * 64), 0);
     EXPECT_EQ(std::bit_cast<std::uint32_t>(control.front()) >> 27U, 4);
@@ -147,7 +147,7 @@ TEST_F(EngineConsumers, TheUnityScriptBuildsTheWorld) {
     succeed(run + " && " + run + " && test -f 'Assets/My land/Terrain 1/terrain_3_1.asset'");
 
     // Unity's origin is the middle of the map, and its z runs north.
-    const World world = world_of(kLopsided);
+    const World world = world_of(kMarkedSlope);
     const Field height = world.field("height").value();
     const auto heights = lines("height");
     ASSERT_EQ(heights.size(), 8 * 33 * 33);

@@ -30,7 +30,7 @@ class Bake : public InFolder {
 using Rasters = Bake;
 
 TEST_F(Rasters, R16HasThePngsValuesAndExrTheFloats) {
-    write("a.toml", kLopsided);
+    write("a.toml", kMarkedSlope);
     succeed("for e in png r16 RAW exr tif TIFF; do drumlin export a.toml -o a.$e || exit; done");
     const Png png = read_png("a.png");
     const std::vector<int> words = words_of(read("a.r16"));
@@ -39,7 +39,7 @@ TEST_F(Rasters, R16HasThePngsValuesAndExrTheFloats) {
     EXPECT_EQ(read("a.RAW"), read("a.r16"));
     EXPECT_EQ(read("a.TIFF"), read("a.tif"));
     EXPECT_EQ(read_json("a.r16.json", "/range"), read_json("a.png.json", "/range"));
-    EXPECT_EQ(read_exr("a.exr", 128), samples_of(kLopsided, lopsided_grid(128, 64)));
+    EXPECT_EQ(read_exr("a.exr", 128), samples_of(kMarkedSlope, lopsided_grid(128, 64)));
 }
 
 TEST_F(Rasters, ExrOfAnyShape) {
@@ -67,8 +67,8 @@ TEST_F(Rasters, NoiseThatWillNotShrinkIsStillWritten) {
 }
 
 TEST_F(Rasters, ReadBackThroughImage) {
-    write("a.toml", kLopsided);
-    const std::vector<float> expected = samples_of(kLopsided, lopsided_grid(128, 64));
+    write("a.toml", kMarkedSlope);
+    const std::vector<float> expected = samples_of(kMarkedSlope, lopsided_grid(128, 64));
     for (const std::string name : {"a.r16", "a.tif"}) {
         write("back.toml", with_height("image('" + name + "')"));
         succeed("drumlin export a.toml -o " + name);
@@ -122,11 +122,11 @@ TEST_F(Bake, TilesAreWindowsOfTheWholeWithOneRange) {
 }
 
 TEST_F(Bake, DefaultSizeIsWholeTilesOverTheBounds) {
-    write("a.toml", kLopsided);
+    write("a.toml", kMarkedSlope);
     succeed("drumlin export a.toml -o out --format f32 --tile 65");
     EXPECT_EQ(read_json("out/manifest.json", "/size"), "[129,65]");
     EXPECT_EQ(read_json("out/manifest.json", "/pattern"), R"("height_x{x}_y{y}.f32")");
-    EXPECT_EQ(floats_of(read("out/height_x1_y0.f32")), samples_of(kLopsided, {{1e12 + 64, 65}, {-300, 65}}));
+    EXPECT_EQ(floats_of(read("out/height_x1_y0.f32")), samples_of(kMarkedSlope, {{1e12 + 64, 65}, {-300, 65}}));
 }
 
 TEST_F(Bake, ShardsAtOnceGiveTheBytesOfOneRun) {

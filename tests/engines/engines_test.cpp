@@ -17,7 +17,7 @@ constexpr std::array<std::string_view, 3> kEngines{"unity", "unreal", "terrain3d
 
 class Engines : public InFolder {
   protected:
-    Engines() { write("a.toml", kLopsided); }
+    Engines() { write("a.toml", kMarkedSlope); }
 
     static std::string command(std::string_view format, std::string_view more = "") {
         return fmt::format("drumlin export a.toml -o out --format {} {}", format, more);
@@ -26,7 +26,7 @@ class Engines : public InFolder {
         return rows_of(read_json("out/manifest.json", pointer)).at(0);
     }
     static std::vector<Instance> trees_on(double width, double depth) {
-        return world_of(kLopsided).scatter({kLopsidedWest, kLopsidedNorth, width, depth}).value();
+        return world_of(kMarkedSlope).scatter({kLopsidedWest, kLopsidedNorth, width, depth}).value();
     }
     /// Expects a row for each of `trees`, in any order.
     static void expect_rows(const std::string& name, const std::vector<Instance>& trees, double tolerance,
@@ -53,7 +53,7 @@ TEST(FileNames, AreSafeAndDistinct) {
 TEST_F(Engines, UnityTilesStartFromTheSouthAndShareTheirEdges) {
     succeed(command("unity", "--tile 33"));
     EXPECT_THAT(fact("/size"), ElementsAre(129, 65));
-    const std::vector<float> heights = samples_of(kLopsided, lopsided_grid(129, 65));
+    const std::vector<float> heights = samples_of(kMarkedSlope, lopsided_grid(129, 65));
     const double base = fact("/unity/position")[1];
     const double tall = fact("/unity/size")[1];
     std::map<int, int> seen;
@@ -66,7 +66,7 @@ TEST_F(Engines, UnityTilesStartFromTheSouthAndShareTheirEdges) {
             ASSERT_EQ(seen.try_emplace(sample, words[i]).first->second, words[i]);
         }
     }
-    expect_rows("out/trees_1_0.csv", world_of(kLopsided).scatter({1e12 + 32, -268, 32, 32}).value(), 1e-3,
+    expect_rows("out/trees_1_0.csv", world_of(kMarkedSlope).scatter({1e12 + 32, -268, 32, 32}).value(), 1e-3,
                 [&](const Instance& tree) {
                     return std::vector<double>{1.0 * tree.rule,      (tree.x - 1e12 - 32) / 32, (tree.y - base) / tall,
                                                (-236 - tree.z) / 32, tree.turn / 57.29578,      tree.size};
@@ -102,7 +102,7 @@ TEST_F(Engines, UnrealsNumbersPutEverySampleInItsPlace) {
     EXPECT_THAT(actor, ElementsAre(-6300, -3150, fact("/unreal/location")[2]));
 
     const Grid grid = lopsided_grid(253, 127, 0.5);
-    const std::vector<float> heights = samples_of(kLopsided, grid);
+    const std::vector<float> heights = samples_of(kMarkedSlope, grid);
     const std::vector<float> weights = lopsided_weights(grid);
     const Png png = read_png("out/heightmap.png");
     for (std::size_t i = 0; i < heights.size(); ++i)
@@ -127,11 +127,11 @@ TEST_F(Engines, Terrain3dControlHoldsTheTwoHeaviestLayers) {
     succeed(command("terrain3d", "--tile 64"));
     EXPECT_THAT(fact("/terrain3d/import_position"), ElementsAre(-64, 0));
     const Grid grid = lopsided_grid(128, 64);
-    EXPECT_EQ(read_exr("out/height.exr", 128), samples_of(kLopsided, grid));
+    EXPECT_EQ(read_exr("out/height.exr", 128), samples_of(kMarkedSlope, grid));
     const std::vector<float> weights = lopsided_weights(grid);
     const std::vector<float> control = read_exr("out/control.exr", 128);
     std::vector<Color> colors(control.size());
-    ASSERT_TRUE(world_of(kLopsided).surface(grid, {.color = colors}));
+    ASSERT_TRUE(world_of(kMarkedSlope).surface(grid, {.color = colors}));
     const Png png = read_png("out/color.png");
     for (std::size_t i = 0; i < control.size(); ++i) {
         std::array<std::uint32_t, 5> order{0, 1, 2, 3, 4};
@@ -303,7 +303,8 @@ TEST_F(Folders, FailingOrCancellingChangesNothing) {
             for (const double stop : {0.1, 0.8}) {
                 const ExportOptions options{.format = std::string(format),
                                             .progress = [&](double done) { return done < stop; }};
-                EXPECT_EQ(export_file(world_of(kLopsided), "out", options).error().message, "the export was cancelled");
+                EXPECT_EQ(export_file(world_of(kMarkedSlope), "out", options).error().message,
+                          "the export was cancelled");
                 EXPECT_TRUE(snapshot() == before);
             }
             expect_refusal("ulimit -f 30; " + command(format), 1, "cannot write 'out/");

@@ -13,7 +13,7 @@ Grid lopsided_grid(std::int64_t width, std::int64_t depth, double step) {
 }
 
 std::vector<float> lopsided_weights(const Grid& grid) {
-    const World world = world_of(kLopsided);
+    const World world = world_of(kMarkedSlope);
     std::vector<float> weights(grid.x.count * grid.z.count * world.materials().size());
     EXPECT_TRUE(world.surface(grid, {.weights = weights}));
     return weights;

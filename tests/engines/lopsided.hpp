@@ -6,7 +6,7 @@ namespace drumlin::test {
 
 /// Twice as wide as it is deep, and far out. It rises to the east and less to the south, with a peak on its north-west
 /// corner and sea along its west. Its names are all that a file's name, a CSV cell or a C# string must not be.
-inline const std::string kLopsided = R"toml(
+inline const std::string kMarkedSlope = R"toml(
 [fields]
 u = "x - 1000000000000"
 v = "z + 300"
