@@ -173,7 +173,7 @@ Result<ExportReport> write_to_file(const Format& format, const Job& job, const s
     return job.output.open(path, inputs).and_then([&] {
         if (!job.output.target()) return write_files(format, job, nullptr);
         const auto sidecar = std::filesystem::path(*job.output.target()) += ".json";
-        job.files.open(sidecar, read_record(sidecar).value_or(Record{}).files, inputs);
+        job.files.open(sidecar, read_record(sidecar).value_or(SidecarRecord{}).files, inputs);
         return write_and_publish(format, job, sidecar);
     });
 }
@@ -187,13 +187,13 @@ Result<ExportReport> write_to_folder(const Format& format, const Job& job, const
     }
     if (is_bake(format, job.options)) return bake(format, job, folder);
     const std::filesystem::path manifest = folder / kManifestName;
-    const std::optional<Record> earlier = read_record(manifest);
+    const std::optional<SidecarRecord> earlier = read_record(manifest);
     if (std::filesystem::exists(manifest, error) && (!earlier || earlier->format != format.about.name)) {
         return fail(fmt::format("cannot write '{}': it is already there, and not from an earlier {} export",
                                 manifest.string(), format.about.name),
                     "choose another folder");
     }
-    job.files.open(manifest, earlier.value_or(Record{}).files, job.world.recipe().inputs());
+    job.files.open(manifest, earlier.value_or(SidecarRecord{}).files, job.world.recipe().inputs());
     return job.files.create_folder().and_then([&] { return write_and_publish(format, job, manifest); });
 }
 

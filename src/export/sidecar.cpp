@@ -58,11 +58,11 @@ void add_region(const Grid& grid, Json& json) {
 }
 
 template <class Input>
-std::optional<Record> record_in(Input&& input) {
+std::optional<SidecarRecord> record_in(Input&& input) {
     try {
         const Json json = Json::parse(std::forward<Input>(input));
         if (!json.contains("drumlin")) return {};
-        Record record{.format = json.at("format")};
+        SidecarRecord record{.format = json.at("format")};
         for (const Json& file : json.value("files", Json::array())) {
             Fingerprint& print = record.files[file.at("name")];
             print.bytes = file.at("bytes");
@@ -88,13 +88,13 @@ Legend legend_of(const World& world, const Field& field) {
     return field.name() == "tile" && (!is_own || world.has_colors()) ? Legend::tiles : Legend::none;
 }
 
-std::optional<Record> read_record(const std::filesystem::path& path) {
+std::optional<SidecarRecord> read_record(const std::filesystem::path& path) {
     std::error_code error;
     return std::filesystem::is_regular_file(path, error) ? record_in(std::ifstream(path, std::ios::binary))
                                                          : std::nullopt;
 }
 
-std::optional<Record> parse_record(std::string_view text) { return record_in(text); }
+std::optional<SidecarRecord> parse_record(std::string_view text) { return record_in(text); }
 
 std::string json_string(std::string_view text) {
     return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);

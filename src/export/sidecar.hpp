@@ -12,7 +12,7 @@ inline constexpr std::string_view kManifestName = "manifest.json";
 [[nodiscard]] std::string sidecar_text(const Format& format, const Job& job, const Written& written);
 
 /// What an earlier export's sidecar or manifest says of its files.
-struct Record {
+struct SidecarRecord {
     std::string format = {};
     Listing files = {};
     std::optional<Range> range = {};
@@ -20,8 +20,8 @@ struct Record {
 };
 
 /// Absent if there is no such file, or Drumlin did not write it.
-[[nodiscard]] std::optional<Record> read_record(const std::filesystem::path& path);
-[[nodiscard]] std::optional<Record> parse_record(std::string_view text);
+[[nodiscard]] std::optional<SidecarRecord> read_record(const std::filesystem::path& path);
+[[nodiscard]] std::optional<SidecarRecord> parse_record(std::string_view text);
 
 /// `text` as a JSON string, with its quotes.
 [[nodiscard]] std::string json_string(std::string_view text);

@@ -37,13 +37,13 @@ class Bake {
     using Settings = std::map<std::string, std::string>;
 
     /// All that decides the tiles. The recipe's path does not, and a measured range follows from the rest.
-    static Settings settings_in(Record record) {
+    static Settings settings_in(SidecarRecord record) {
         for (const char* key : {"recipe", "range"}) record.values.erase(key);
         return std::move(record.values);
     }
 
     [[nodiscard]] std::string manifest_text(std::optional<Range> range) const;
-    [[nodiscard]] Result<std::optional<Record>> check_folder() const;
+    [[nodiscard]] Result<std::optional<SidecarRecord>> check_folder() const;
     [[nodiscard]] Result<void> claim_folder(std::optional<Range> range);
     [[nodiscard]] Result<void> write_tiles(const Job& job, Range share);
     [[nodiscard]] Result<void> write_tile(std::int64_t index, const Job& part);
@@ -74,7 +74,7 @@ std::string Bake::manifest_text(std::optional<Range> range) const {
 }
 
 /// The manifest of this same bake, or none if the folder is free for it.
-Result<std::optional<Record>> Bake::check_folder() const {
+Result<std::optional<SidecarRecord>> Bake::check_folder() const {
     constexpr const char* kHelp = "give the same recipe and options to go on with it, or else use another folder";
     std::error_code error;
     std::optional<std::string> tile;
@@ -89,7 +89,7 @@ Result<std::optional<Record>> Bake::check_folder() const {
         return fail(fmt::format("'{}' is named like a tile, but the folder has no {}", *tile, kManifestName),
                     "use another folder");
     }
-    const std::optional<Record> record = read_record(manifest_);
+    const std::optional<SidecarRecord> record = read_record(manifest_);
     if (!record || !record->values.contains("pattern"))
         return fail(fmt::format("'{}' is already there, and not from a bake", manifest_.string()),
                     "use another folder");
@@ -118,7 +118,7 @@ Result<void> Bake::claim_folder(std::optional<Range> range) {
         });
 }
 
-/// As compact JSON, which is how a `Record` gives it back.
+/// As compact JSON, which is how a `SidecarRecord` gives it back.
 std::string Bake::stamp(std::int64_t index, const Fingerprint& print) const {
     return fmt::format(R"({{"id":"{:016x}","tile":[{},{}],"bytes":{},"crc64":"{:016x}"}})", id_, index % tiling_.across,
                        index / tiling_.across, print.bytes, print.crc);
@@ -128,7 +128,7 @@ Result<void> Bake::write_tile(std::int64_t index, const Job& part) {
     const std::filesystem::path path = folder_ / fmt::format("{}{}_y{}{}", prefix_, index % tiling_.across,
                                                              index / tiling_.across, format_.about.extension);
     const auto beside = std::filesystem::path(path) += ".json";
-    if (std::optional<Record> record = read_record(beside)) {
+    if (std::optional<SidecarRecord> record = read_record(beside)) {
         const std::optional<Fingerprint> print = fingerprint_of(path);
         if (print && record->values["bake"] == stamp(index, *print)) return ++kept_, Result<void>();
     }
@@ -165,7 +165,7 @@ Result<ExportReport> Bake::run() {
         return fail(fmt::format("a bake can have at most {} tiles, not {}", kMostTiles, tiling_.count()),
                     "use a larger --tile");
     }
-    const Result<std::optional<Record>> earlier = check_folder();
+    const Result<std::optional<SidecarRecord>> earlier = check_folder();
     if (!earlier) return tl::unexpected(earlier.error());
 
     ExportOptions options = job_.options;
