@@ -384,6 +384,16 @@ TEST_F(Playing, StartsEachTutorialAsItsAuthorDid) {
     EXPECT_TRUE(me.walker().is_on_ground()) << "it is put down on the nearest land";
 }
 
+TEST_F(Playing, ArrivesFacingAPropInSightAndNeverTheEdgeOfTheWorld) {
+    const std::string yard = "[world]\nspawn = [0.5, 30.5]\nbounds = { origin = [0, 0], size = [60, 60] }\n";
+    VoxelWorld land = level_land(yard + "[[props]]\nname = 'hen'\nmodel = 'chicken'\nat = [0.5, 10]\nheight = 3\n");
+    enter(land, std::nullopt);
+    EXPECT_EQ(me.look().yaw, 0);
+    fill(land, {{0, 0, 28}, {3, 3, 1}}, "stone");
+    enter(land, std::nullopt);
+    EXPECT_NEAR(me.look().yaw, 110, 45);
+}
+
 TEST_F(Playing, IsSavedFromAVoidAndFromEndlessRock) {
     const std::string ledge = "[fields]\nheight = '0'\nsolid = 'y < 0 and y > -4 and x < 3'\n";
     enter(voxels_of(ledge), Place{0.5, 0.5, {}, Look{90, 0}});

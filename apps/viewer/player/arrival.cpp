@@ -86,7 +86,8 @@ double best_yaw(const VoxelWorld& voxels, const glm::dvec3& eye) {
     for (int way = 0; way < kWays; ++way) {
         const Ray ray{position_of(eye), position_of(direction_of({360.0 * way / kWays, -3})), kReach, Ray::Stop::solid};
         const std::optional<RayHit> hit = cast_ray(voxels, ray).value_or(std::nullopt);
-        room.at(way) = hit ? hit->distance / kReach : 1;
+        const bool leaves_world = is_outside(eye + kReach * vector_of(ray.direction), voxels.world().bounds());
+        room.at(way) = (hit ? hit->distance / kReach : 1) - (leaves_world ? 1 : 0);
     }
     std::pair<double, double> best{-kWays, 0};
     for (int way = 0; way < kWays; ++way) {
