@@ -26,7 +26,7 @@ void Player::set_voxels(const VoxelWorld& voxels, bool has_same_edits) {
 void Player::go_to(const std::optional<Place>& place) {
     scout_.forget();
     scouted_.reset();
-    destination_ = Destination{.place = place, .needs_look = !place || !voxels_};
+    destination_ = Destination{.place = place, .needs_look = true};
     if (!place) return;
     if (place->stance || voxels_) destination_->flying = place->stance ? place->stance->flying : walker_.is_flying();
     if (place->look) turn_to(*place->look);

@@ -23,7 +23,10 @@ Result<void> Stage::show(const SceneKind& kind) {
         const Place here = scene_->place();
         Place there = next.place;
         const bool is_on_foot = kind.form == View::Form::voxel && !(there.stance && there.stance->flying);
-        if (there.x != here.x || there.z != here.z) there.y = is_on_foot ? std::nullopt : here.y;
+        if (there.x != here.x || there.z != here.z) {
+            there.y = is_on_foot ? std::nullopt : here.y;
+            if (is_on_foot) there.look.reset();  // The old one may face a wall.
+        }
         there.x = here.x;
         there.z = here.z;
         next.scene->go_to(there);
