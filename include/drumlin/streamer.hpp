@@ -108,6 +108,8 @@ class StreamerBase {
     /// As of the last `poll`, and valid until the next.
     [[nodiscard]] std::span<const Visible> visible() const;
     [[nodiscard]] StreamStats stats() const;
+    /// Whether `stats().waiting` is 0, without the cost of counting.
+    [[nodiscard]] bool is_idle() const;
 
   protected:
     using FormPointer = std::shared_ptr<const streaming::Form>;

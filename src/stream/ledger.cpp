@@ -238,6 +238,10 @@ StreamStats Ledger::stats() const {
     return stats;
 }
 
+bool Ledger::is_idle() {
+    return working_.empty() && !has_job(Scope::all) && std::ranges::none_of(undelivered_, &Entry::undelivered);
+}
+
 std::vector<PieceKey> Ledger::with_host() const {
     std::vector<PieceKey> keys = news_.removed;
     for (const auto& [key, entry] : entries_) {

@@ -37,6 +37,7 @@ class Ledger {
     [[nodiscard]] Update<void> poll(std::size_t most, std::vector<Visible>& visible);
     [[nodiscard]] bool ready(const Position& place, double radius) const;
     [[nodiscard]] StreamStats stats() const;
+    [[nodiscard]] bool is_idle();
     /// What the host has, including what it has yet to be told to remove.
     [[nodiscard]] std::vector<PieceKey> with_host() const;
 

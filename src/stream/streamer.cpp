@@ -129,6 +129,11 @@ class StreamerBase::State {
         return stats;
     }
 
+    bool is_idle() {
+        const Lock lock = lock_with_edits();
+        return ledger_->is_idle();
+    }
+
     [[nodiscard]] const std::vector<Visible>& visible() const { return visible_; }
 
   private:
@@ -217,5 +222,6 @@ void StreamerBase::wait_for_edits() { state_->wait(Scope::edits); }
 bool StreamerBase::ready(const Position& place, double radius) const { return state_->ready(place, radius); }
 std::span<const Visible> StreamerBase::visible() const { return state_->visible(); }
 StreamStats StreamerBase::stats() const { return state_->stats(); }
+bool StreamerBase::is_idle() const { return state_->is_idle(); }
 
 }  // namespace drumlin

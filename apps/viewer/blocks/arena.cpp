@@ -17,6 +17,11 @@ Result<std::uint32_t> Arena::add(std::span<const DrawnQuad> quads) {
     return first;
 }
 
+void Arena::reserve(std::size_t count) {
+    // Failing is no matter until the room is needed.
+    if (buffer_.bytes() == 0) static_cast<void>(grow(count));
+}
+
 void Arena::remove(std::uint32_t first, std::uint32_t count) {
     used_ -= count;
     if (count > 0) release(first, count);

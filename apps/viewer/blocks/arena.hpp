@@ -9,6 +9,8 @@ namespace drumlin::viewer::blocks {
 /// One buffer for the quads of every chunk, so that one call can draw any number of them. It grows as needed.
 class Arena {
   public:
+    /// Makes room for about this many at once, since growing copies them all.
+    void reserve(std::size_t count);
     /// Gives the index of the first. Fails if the driver can address no more.
     [[nodiscard]] Result<std::uint32_t> add(std::span<const DrawnQuad> quads);
     void remove(std::uint32_t first, std::uint32_t count);

@@ -77,9 +77,11 @@ void ColumnMaps::set_daylight(const PieceKey& column, const Heights& heights) {
     daylight_.update(place_of(column.x, column.z) * kChunkSide, glm::ivec2(kChunkSide), heights.data());
 }
 
-void ColumnMaps::bind(const gl::Program& program, const glm::dvec3& eye) const {
+void ColumnMaps::bind(const gl::Program& program, const glm::dvec3& eye, bool is_smooth) const {
     tints_.bind(kTintUnit);
     daylight_.bind(kDaylightUnit);
+    for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
+        glTexParameteri(GL_TEXTURE_2D, filter, is_smooth ? GL_LINEAR : GL_NEAREST);
     const double width = side_ * kChunkSide;
     program.set("in_column_maps", glm::vec3(glm::fract(glm::dvec2(eye.x, eye.z) / width), 1 / width));
 }

@@ -31,7 +31,7 @@ class ColumnMaps {
 
     [[nodiscard]] int side() const { return side_; }
     /// For the program in use.
-    void bind(const gl::Program& program, const glm::dvec3& eye) const;
+    void bind(const gl::Program& program, const glm::dvec3& eye, bool is_smooth) const;
 
   private:
     [[nodiscard]] glm::ivec2 place_of(std::int64_t x, std::int64_t z) const {

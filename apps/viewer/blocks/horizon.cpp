@@ -17,6 +17,8 @@ void Horizon::update(const World& world, const Plan& plan, const glm::dvec3& eye
         made_for_ = wanted;
         Profile profile = profile_of(plan.quality);
         profile.cell = plan.spending.horizon_cell;
+        // The lens is wider than the mesh view's, and the blocks need most of the triangles.
+        profile.tolerance *= 3;
         auto design = mesh::Design::create(world, profile, *plan.horizon);
         if (design) design->only_view = only_view;
         loader_->set_design(std::move(design));
@@ -26,7 +28,7 @@ void Horizon::update(const World& world, const Plan& plan, const glm::dvec3& eye
         return land != nullptr ? std::max(eye.y - land->height_under(eye).value_or(eye.y), 0.0) : 0;
     };
     altitude_ = find_altitude();
-    reach_ = *plan.horizon == mesh::kUsualDistance ? mesh::usual_reach(altitude_) : *plan.horizon;
+    reach_ = plan.horizon_grows ? mesh::reach_from(altitude_, *plan.horizon) : *plan.horizon;
     loader_->update(eye, altitude_, reach_);
     is_displaced_ = find_altitude() != altitude_;
 }

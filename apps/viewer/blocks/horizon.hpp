@@ -14,6 +14,11 @@ class Horizon {
     /// `only_view` is for a camera that never moves.
     void update(const World& world, const Plan& plan, const glm::dvec3& eye, const std::optional<Frustum>& only_view);
 
+    /// While it is set, a land that is ready gets no finer.
+    void give_way(bool gives_way) {
+        if (loader_) loader_->pause(gives_way);
+    }
+
     /// Null unless that is the world whose land is ready.
     [[nodiscard]] const mesh::Land* land_of(const World& world) const;
     /// These are of the last update.

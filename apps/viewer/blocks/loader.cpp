@@ -10,12 +10,13 @@ void Loader::update(const glm::dvec3& eye, const Settings& settings, const Pace&
     if (next_ && !hidden_) {
         const VoxelWorld voxels = *next_;
         next_.reset();
-        const auto begun = begin(voxels, cave_reach);
+        const auto begun = begin(voxels, Plan::of(&voxels.world(), settings));
         error_ = begun ? std::nullopt : std::optional(begun.error());
         if (!begun && streamer_) streamer_->cancel();
         if (!begun) shown_.reset();
         if (!shown_) reveal();
-        waiting_ = 0;
+        is_idle_ = true;
+        is_filling_ = false;
     }
     Terrain* terrain = loading();
     if (terrain == nullptr || !streamer_) return;
@@ -26,28 +27,31 @@ void Loader::update(const glm::dvec3& eye, const Settings& settings, const Pace&
     error_ = focused ? std::nullopt : std::optional(focused.error());
     const std::vector<ChunkPos> edited = mesh_edits(terrain->voxels());
     terrain->take(streamer_->poll(), edited);
-    // Counted after the poll, so that whatever comes in between is still waiting.
-    waiting_ = streamer_->stats().waiting;
+    // Asked after the poll, so that whatever comes in between is still waiting.
+    is_idle_ = streamer_->is_idle();
     constexpr double kAll = 1e9;
     if (!pace.is_paused)
         terrain->reveal(eye, static_cast<std::size_t>(pace.is_still ? kAll : std::min(plan.chunks_per_frame, kAll)));
     terrain->settle(plan.radius);
 
+    is_filling_ =
+        !is_idle_ && !pace.is_paused && (is_filling_ || !terrain->shows({eye.x, eye.y, eye.z}, plan.radius / 2));
     constexpr double kUnderfoot = 16;
     const bool is_late = Clock::now() - begun_ > (terrain->chunks().empty() ? 600ms : 150ms);
     has_ground_ =
-        has_ground_ || is_late || pace.is_paused || (waiting_ == 0 && !terrain->has_backlog()) ||
+        has_ground_ || is_late || pace.is_paused || (is_idle_ && !terrain->has_backlog()) ||
         (!terrain->chunks().empty() && terrain->shows({eye.x, eye.y, eye.z}, hidden_ ? plan.radius : kUnderfoot));
 }
 
-Result<void> Loader::begin(const VoxelWorld& voxels, double cave_reach) {
+Result<void> Loader::begin(const VoxelWorld& voxels, const Plan& plan) {
     if (!shown_ || !Palette::is_shared(shown_->voxels().world(), voxels.world())) {
         auto palette = Palette::create(voxels.world());
         if (!palette) return tl::unexpected(palette.error());
         palette_ = std::move(*palette);
     }
     edits_seen_ = voxels.revision();
-    const StreamSource<Piece> source = piece_source(voxels, *palette_, cave_reach);
+    cave_reach_ = plan.spending.cave_reach;
+    const StreamSource<Piece> source = piece_source(voxels, *palette_, cave_reach_);
     if (streamer_) {
         if (auto replaced = streamer_->replace(source); !replaced) return replaced;
     } else {
@@ -58,8 +62,7 @@ Result<void> Loader::begin(const VoxelWorld& voxels, double cave_reach) {
         if (!made) return tl::unexpected(made.error());
         streamer_ = std::move(*made);
     }
-    hidden_ = std::make_unique<Terrain>(voxels, palette_);
-    cave_reach_ = cave_reach;
+    hidden_ = std::make_unique<Terrain>(voxels, palette_, plan.radius);
     begun_ = Clock::now();
     has_ground_ = false;
     return {};

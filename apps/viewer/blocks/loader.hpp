@@ -31,20 +31,22 @@ class Loader {
     [[nodiscard]] const World* world() const { return loading() != nullptr ? &loading()->voxels().world() : nullptr; }
     /// Whether that one has come around the eye, or is not worth waiting for any longer.
     [[nodiscard]] bool has_ground() const { return has_ground_; }
+    /// From when there is a hole within half the radius until all is loaded.
+    [[nodiscard]] bool is_filling() const { return is_filling_; }
     [[nodiscard]] bool has_new_edits() const { return has_new_edits_; }
 
     [[nodiscard]] bool is_current() const { return !next_ && !hidden_; }
-    [[nodiscard]] bool is_loading() const { return !is_current() || (!is_paused_ && waiting_ > 0); }
+    [[nodiscard]] bool is_loading() const { return !is_current() || (!is_paused_ && !is_idle_); }
     /// Whether another update would do something, even if no worker wakes the host.
     [[nodiscard]] bool has_backlog() const;
-    [[nodiscard]] std::size_t waiting() const { return waiting_; }
+    [[nodiscard]] std::size_t waiting() const { return streamer_ ? streamer_->stats().waiting : 0; }
     [[nodiscard]] std::optional<Error> error() const;
 
   private:
     using Clock = std::chrono::steady_clock;
 
     [[nodiscard]] Terrain* loading() const { return hidden_ ? hidden_.get() : shown_.get(); }
-    [[nodiscard]] Result<void> begin(const VoxelWorld& voxels, double cave_reach);
+    [[nodiscard]] Result<void> begin(const VoxelWorld& voxels, const Plan& plan);
     [[nodiscard]] std::vector<ChunkPos> mesh_edits(const VoxelWorld& voxels);
 
     Host host_;
@@ -57,7 +59,8 @@ class Loader {
     double cave_reach_ = 0;
     std::uint64_t edition_ = 0;
     std::uint64_t edits_seen_ = 0;
-    std::size_t waiting_ = 0;
+    bool is_idle_ = true;
+    bool is_filling_ = false;
     bool has_ground_ = false;
     bool has_new_edits_ = false;
     bool is_paused_ = false;

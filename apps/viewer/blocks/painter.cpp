@@ -11,6 +11,7 @@ constexpr Shaders kPlantBlocks{"block.vert", "block.frag", "#define CUT_OUT\n#de
 constexpr Shaders kLavaBlocks{"block.vert", "lava.frag", "#define LIQUID"};
 constexpr Shaders kWaterBlocks{"block.vert", "block_water.frag", "#define LIQUID"};
 constexpr Shaders kCaps{"block.vert", "cap.frag"};
+constexpr Shaders kUndersides{"block.vert", "cap.frag", "#define UNDERSIDE"};
 constexpr Shaders kOpaqueCasters{"block_caster.vert", "depth.frag"};
 constexpr Shaders kCutOutCasters{"block_caster.vert", "block_caster.frag"};
 constexpr Shaders kPlantCasters{"block_caster.vert", "block_caster.frag", "#define PLANT"};
@@ -44,15 +45,16 @@ void Shot::cull(const Frustum& frustum) {
     in_view.clear();
     if (terrain == nullptr) return;
     const glm::dvec3& eye = outlook->pose.eye;
-    for (const ShownChunk* chunk : terrain->chunks()) {
+    for (const auto& [box, chunk] : terrain->chunks()) {
+        if (!frustum.may_see(box, 1)) continue;
         const Bounds& bounds = chunk->facts.bounds;
         const bool has_faces = frustum.may_see(bounds, 0);
-        if (!has_faces && (chunk->caps == 0 || !frustum.may_see(chunk->box(), 0))) continue;
+        if (!has_faces && chunk->caps == 0) continue;
         if (!is_in_reach(*chunk, eye) || bounds.distance_to({eye.x, bounds.centre.y, eye.z}) > outlook->reach) continue;
         const double distance = bounds.distance_to(eye);
         in_view.push_back({chunk, distance, shadow_map_at(distance, spending), has_faces});
     }
-    std::ranges::sort(in_view, {}, [](const Seen& seen) { return std::tie(seen.distance, seen.chunk->at); });
+    std::ranges::sort(in_view, {}, &Seen::distance);
 }
 
 Shadows::Needs Shot::shadow_needs(const Frustum& frustum, std::span<const Box> props, double radius) const {
@@ -80,7 +82,7 @@ Murk murk_of(const Style& liquid, float daylight) {
     const glm::vec3 hue = color / std::max({color.r, color.g, color.b});
     // Light that water scatters is greener than the sky that it mirrors.
     const glm::vec3 light = glm::vec3(0.45F, 0.68F, 0.42F) * color * (0.08F + 0.92F * daylight);
-    return {light, 0.05F - 0.022F * glm::log(hue), glm::pow(hue, glm::vec3(0.45F, 0.2F, 0.3F)) * 0.85F};
+    return {light, 0.062F - 0.02F * glm::log(hue), glm::pow(hue, glm::vec3(0.45F, 0.2F, 0.3F)) * 0.85F};
 }
 
 Painter::Painter(Outdoors& outdoors) : outdoors_(outdoors) {
@@ -109,10 +111,11 @@ const gl::Program& Painter::use(const Shot& shot, const Shaders& shaders, const 
     program.set("eye_in_chunk", glm::vec3(eye - chunk * double{kChunkSide}));
     program.set("eye_daylight", terrain.daylight_at(eye));
     program.set("plant_reach", static_cast<float>(shot.spending.plant_reach));
+    program.set("turf_reach", static_cast<float>(shot.turf_reach));
     program.set("liquid_drop", kLiquidDrop);
     terrain.arena().bind(kQuadsUnit);
     terrain.palette().tiles.bind(kTilesUnit, shot.is_rich);
-    terrain.maps().bind(program, eye);
+    terrain.maps().bind(program, eye, shot.is_rich);
     array_.bind();
     return program;
 }
@@ -159,7 +162,7 @@ void Painter::cast(const Shot& shot, const Shadows::Casting& casting) {
     if (shot.terrain == nullptr) return;
     const glm::dvec3& eye = shot.outlook->pose.eye;
     std::vector<const ShownChunk*> casters;
-    for (const ShownChunk* chunk : shot.terrain->chunks()) {
+    for (const auto& [box, chunk] : shot.terrain->chunks()) {
         if (!chunk->is_sunless && casting.is_shaded_by(chunk->facts.bounds) && is_in_reach(*chunk, eye))
             casters.push_back(chunk);
     }
@@ -170,6 +173,8 @@ void Painter::cast(const Shot& shot, const Shadows::Casting& casting) {
         use(shot, shaders, casting.projection);
         flush();
     };
+    // Blocks read the maps from off their faces. With the usual offset too, a shadow would come loose from its foot.
+    glPolygonOffset(0.25F, 4);
     const unsigned sunny = faces_towards({}, direction_of(kSun));
     cast_runs(kOpaqueCasters,
               [&](bool has_holes) { return sunny << kOpaqueRuns | (has_holes ? 0 : sunny << kCutOutRuns); });
@@ -187,30 +192,40 @@ void Painter::draw_solids(const Shot& shot, const Shadows& shadows) {
     const auto has_holes = [&](const Shot::Seen& seen) {
         return seen.chunk->facts.has_glass || seen.distance < shot.spending.leaf_reach;
     };
-    draw_pass(shot, kOpaqueBlocks, &shadows, [&](const Shot::Seen& seen) {
-        return faces(seen) << kOpaqueRuns | (has_holes(seen) ? 0 : faces(seen) << kCutOutRuns);
-    });
+    // Nearer things first, since they hide the rest.
+    for (const bool is_near : {true, false}) {
+        const auto is_due = [&](const Shot::Seen& seen) {
+            return (seen.distance < shot.spending.leaf_reach) == is_near;
+        };
+        // Through its holes, a crown shows its own far side.
+        if (shot.is_rich) glDisable(GL_CULL_FACE);
+        draw_pass(shot, kCutOutBlocks, &shadows, [&](const Shot::Seen& seen) {
+            return is_due(seen) && has_holes(seen) ? (shot.is_rich ? kAllFaces : faces(seen)) << kCutOutRuns : 0;
+        });
+        glEnable(GL_CULL_FACE);
+        draw_pass(shot, kOpaqueBlocks, &shadows, [&](const Shot::Seen& seen) {
+            return is_due(seen) ? faces(seen) << kOpaqueRuns | (has_holes(seen) ? 0 : faces(seen) << kCutOutRuns) : 0;
+        });
+    }
     draw_pass(shot, kLavaBlocks, nullptr, [](const Shot::Seen& /*seen*/) { return 1U << kLavaRun; });
-    // Through its holes, a crown shows its own far side.
-    if (shot.is_rich) glDisable(GL_CULL_FACE);
-    draw_pass(shot, kCutOutBlocks, &shadows, [&](const Shot::Seen& seen) {
-        return has_holes(seen) ? (shot.is_rich ? kAllFaces : faces(seen)) << kCutOutRuns : 0;
-    });
     glDisable(GL_CULL_FACE);
     draw_pass(shot, kPlantBlocks, &shadows,
               [&](const Shot::Seen& seen) { return seen.distance < shot.spending.plant_reach ? 1U << kPlantRun : 0; });
     glEnable(GL_CULL_FACE);
 }
 
-void Painter::draw_caps(const Shot& shot) {
+void Painter::draw_insides(const Shot& shot) {
     if (shot.terrain == nullptr) return;
-    // A world has no outer sides, so from beyond them its caps would show.
     const glm::dvec3& eye = shot.outlook->pose.eye;
     const std::optional<Area> area = shot.terrain->voxels().world().bounds();
-    if (area && (eye.x < area->x || eye.z < area->z || eye.x > area->x + area->width || eye.z > area->z + area->depth))
-        return;
     glCullFace(GL_FRONT);
-    draw_pass(shot, kCaps, nullptr, [](const Shot::Seen& seen) { return unsigned{seen.chunk->caps} << kCapRuns; });
+    if (area &&
+        (eye.x < area->x || eye.z < area->z || eye.x > area->x + area->width || eye.z > area->z + area->depth)) {
+        // A world has no outer sides, so from beyond them one sees the back of its surface.
+        draw_pass(shot, kUndersides, nullptr, [](const Shot::Seen& /*seen*/) { return kAllFaces << kOpaqueRuns; });
+    } else {
+        draw_pass(shot, kCaps, nullptr, [](const Shot::Seen& seen) { return unsigned{seen.chunk->caps} << kCapRuns; });
+    }
     glCullFace(GL_BACK);
 }
 
@@ -253,8 +268,8 @@ void Painter::draw_bounds(const Shot& shot) {
     }
     // The recipe's own chunks are columns as tall as the ground. Those nearest the eye are drawn.
     constexpr double kMostEachWay = 12;
-    Bounds all = shot.terrain->chunks().front()->facts.bounds;
-    for (const ShownChunk* chunk : shot.terrain->chunks()) all = all.joined(chunk->facts.bounds);
+    Bounds all = shot.terrain->chunks().front().chunk->facts.bounds;
+    for (const auto& [box, chunk] : shot.terrain->chunks()) all = all.joined(chunk->facts.bounds);
     const glm::dvec3 eye = glm::clamp(shot.outlook->pose.eye, all.low(), all.high());
     const glm::dvec3 first = glm::max(glm::floor((all.low() + 0.5) / *size), glm::floor(eye / *size) - kMostEachWay);
     const glm::dvec3 last = glm::min(glm::floor((all.high() - 0.5) / *size), glm::floor(eye / *size) + kMostEachWay);

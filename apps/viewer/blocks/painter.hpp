@@ -21,6 +21,7 @@ struct Shot {
     const Outlook* outlook = nullptr;
     const Terrain* terrain = nullptr;
     Spending spending = {};
+    double turf_reach = 1;  ///< By here the sides of turf are nearly all its colour, as the height mesh has them.
     bool is_rich = false;
     std::vector<Seen> in_view;  ///< Nearest first.
 
@@ -38,10 +39,12 @@ class Painter {
   public:
     explicit Painter(Outdoors& outdoors);
 
+    /// After the map's other casters, since it changes the polygon offset.
     void cast(const Shot& shot, const Shadows::Casting& casting);
-    /// In this order. Other solid things go before the caps, and the backdrop before the water.
+    /// In this order. Other solid things go before the insides, and the backdrop before the water.
     void draw_solids(const Shot& shot, const Shadows& shadows);
-    void draw_caps(const Shot& shot);
+    /// Closes the ground where it is not loaded, or ends at the world's bounds.
+    void draw_insides(const Shot& shot);
     void draw_water(const Shot& shot, const Shadows& shadows);
     void draw_marker(const Outlook& outlook, const BlockPos& block);
     void draw_bounds(const Shot& shot);

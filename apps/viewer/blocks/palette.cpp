@@ -68,6 +68,8 @@ class TileMaker {
         const auto top = block_texture(type, Face::up, atlas_);
         if (!top) return tl::unexpected(top.error());
         Style style{.body = body_of(type, *top), .color = mean_of(*top)};
+        style.is_foliage = type.tinted && style.body == Style::Body::leaves;
+        style.has_turf = type.tinted && !type.see_through && type.texture.top != type.texture.side;
         if (count_ + 3 > most_) {
             style.tint = Style::kDyed;
             return style;

@@ -17,7 +17,9 @@ struct Style {
     Body body = Body::opaque;
     std::array<std::uint16_t, 3> tiles = {};  ///< For the sides, top and bottom.
     std::uint8_t tint = 0;                    ///< In tenths.
-    Color color = {};                         ///< What the tint replaces, or a liquid's own.
+    bool is_foliage = false;
+    bool has_turf = false;  ///< Its top hangs over its sides.
+    Color color = {};       ///< What the tint replaces, or a liquid's own.
 
     [[nodiscard]] std::uint32_t tile(Face face) const {
         return tiles[face == Face::up ? 1 : face == Face::down ? 2 : 0];

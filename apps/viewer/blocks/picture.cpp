@@ -28,7 +28,10 @@ Host with_threads(const Host& host, double share) {
 class Picture::State {
   public:
     explicit State(const Host& host)
-        : loader_(with_threads(host, 0.8)), horizon_(with_threads(host, 0.4)), models_(with_threads(host, 0.2)) {
+        : has_few_threads_(with_threads(host, 1).threads.count < 4),
+          loader_(with_threads(host, 0.8)),
+          horizon_(with_threads(host, 0.4)),
+          models_(with_threads(host, 0.2)) {
         set_settings({});
     }
 
@@ -59,6 +62,7 @@ class Picture::State {
             // The ground underfoot comes before the first of the horizon.
             if (!plan.horizon || has_horizon_begun_ || loader_.has_ground()) {
                 has_horizon_begun_ = true;
+                horizon_.give_way(has_few_threads_ && loader_.is_filling());
                 horizon_.update(*world, plan, pose.eye, frame.is_still ? frustum_ : std::nullopt);
             }
             if (plan.horizon ? horizon_.land_of(*world) != nullptr || horizon_.error() : loader_.has_ground())
@@ -141,7 +145,12 @@ class Picture::State {
         double nearest = land_.cull(frustum) / 2 - kOverhang;
         if (outlook.murk) land_.in_view.clear();
 
-        blocks_ = {&outlook, terrain, plan_.spending, profile_of(quality()).rich_shading, std::move(blocks_.in_view)};
+        blocks_ = {&outlook,
+                   terrain,
+                   plan_.spending,
+                   land != nullptr ? std::clamp(plan_.radius, 100.0, 300.0) : 500,
+                   profile_of(quality()).rich_shading,
+                   std::move(blocks_.in_view)};
         blocks_.cull(frustum);
         if (!blocks_.in_view.empty()) nearest = std::min(nearest, blocks_.in_view.front().distance);
 
@@ -172,9 +181,9 @@ class Picture::State {
     Result<void> cast_shadows() {
         const glm::dvec3& eye = land_.outlook.pose.eye;
         const auto near = [&](const Shadows::Casting& casting) {
-            painter_.cast(blocks_, casting);
             land_painter_.cast_around_clearing(land_, casting);
             models_.cast(casting.projection);
+            painter_.cast(blocks_, casting);
         };
         const auto far = [&](const Shadows::Casting& casting) {
             land_painter_.cast(land_, casting);
@@ -192,7 +201,7 @@ class Picture::State {
         for (const Shadows* shadows : {&near_shadows_, &far_shadows_}) shadows->list(outlook.pose.eye, maps);
         models_.draw(outlook.projection, maps);
         land_painter_.draw(land_, far_shadows_);
-        painter_.draw_caps(blocks_);
+        painter_.draw_insides(blocks_);
         outdoors_.draw_backdrop(outlook, land_.has_open_sea());
         painter_.draw_water(blocks_, near_shadows_);
         if (settings_.show_bounds) painter_.draw_bounds(blocks_);
@@ -200,6 +209,7 @@ class Picture::State {
         return outdoors_.finish();
     }
 
+    bool has_few_threads_;
     bool is_software_ = gl::is_software_renderer();
     Quality usual_quality_ = is_software_ ? Quality::low : Quality::medium;
     Settings settings_;

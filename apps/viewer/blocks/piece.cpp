@@ -72,11 +72,11 @@ class Sorter {
 
     [[nodiscard]] ChunkPiece finish() {
         ChunkPiece piece{std::move(facts_), std::vector<DrawnQuad>(quads_.size())};
-        auto& starts = piece.facts.starts;
-        for (const std::uint8_t run : runs_) ++starts[run + 1];
-        std::partial_sum(starts.begin(), starts.end(), starts.begin());
-        auto next = starts;
-        for (std::size_t i = 0; i < quads_.size(); ++i) piece.quads[next[runs_[i]]++] = quads_[i];
+        std::array<std::uint32_t, kRuns * kChunkSide + 1> next{};
+        for (const std::uint16_t rank : ranks_) ++next[rank + 1];
+        std::partial_sum(next.begin(), next.end(), next.begin());
+        for (std::size_t run = 0; run <= kRuns; ++run) piece.facts.starts[run] = next[run * kChunkSide];
+        for (std::size_t i = 0; i < quads_.size(); ++i) piece.quads[next[ranks_[i]]++] = quads_[i];
         // Liquids lie a little low, and plants lean.
         constexpr double kMargin = 0.3;
         piece.facts.bounds =
@@ -86,9 +86,12 @@ class Sorter {
 
   private:
     void add(unsigned run, std::uint32_t shape, std::uint32_t order, const Style& style, Face face) {
-        const std::uint32_t color = style.color.red | style.color.green << 8U | style.color.blue << 16U;
+        const auto way = static_cast<unsigned>(face);
+        const std::uint32_t marks = (style.is_foliage ? 1U : 0U) | (style.has_turf && way / 2 != 1 ? 2U : 0U);
+        const std::uint32_t color = style.color.red | style.color.green << 8U | style.color.blue << 16U | marks << 24U;
         quads_.push_back({shape, style.tile(face) | std::uint32_t{style.tint} << 12U | order << 16U, chunk_, color});
-        runs_.push_back(static_cast<std::uint8_t>(run));
+        const unsigned layer = shape >> (way / 2 * 5) & 31U;
+        ranks_.push_back(static_cast<std::uint16_t>(run * kChunkSide + (way % 2 == 0 ? layer : 31 - layer)));
     }
 
     /// The mesher gives a plant as a cube. Each block with a face there becomes one pair of pictures.
@@ -125,7 +128,7 @@ class Sorter {
     glm::ivec3 high_{0};
     ChunkFacts facts_;
     std::vector<DrawnQuad> quads_;
-    std::vector<std::uint8_t> runs_;
+    std::vector<std::uint16_t> ranks_;  ///< Each quad's run, and then its layer from the front.
     std::bitset<kChunkVolume> planted_;
 };
 

@@ -16,16 +16,17 @@ struct DrawnQuad {
     /// From bit 0: 12 bits of tile, 4 of tint, and two for each vertex of occlusion and then of which corner it is.
     std::uint32_t look;
     std::uint32_t chunk;  ///< Ten bits each of x, y and z.
-    std::uint32_t color;
+    std::uint32_t color;  ///< Red, green and blue, and then a bit for leaves and one for a side that turf hangs over.
 };
 
 /// Chunks are told apart only within this many of the eye's.
 inline constexpr std::int64_t kChunksInReach = 511;
 
-/// The runs of a chunk's quads, in order. The first three are each six runs, by `Face`.
+/// The runs of a chunk's quads, in order. The first three are each six runs, by `Face`. Within one, the quads
+/// that may hide others come first.
 enum Run : std::uint8_t {
-    kOpaqueRuns = 0,
-    kCutOutRuns = 6,
+    kCutOutRuns = 0,  ///< Crowns hide much of the ground, so they come first.
+    kOpaqueRuns = 6,
     /// A whole side that has rock beyond it. It closes the caves there while that chunk is not loaded.
     kCapRuns = 12,
     kPlantRun = 18,

@@ -1,7 +1,6 @@
 #include "blocks/plan.hpp"
 
 #include "blocks/picture.hpp"
-#include "mesh/shot.hpp"
 
 namespace drumlin::viewer::blocks {
 namespace {
@@ -12,12 +11,12 @@ constexpr double kSmallWorld = 256;
 
 // clang-format off
 constexpr std::array<Spending, 3> kSpendings{{
-    {.radius = 128, .chunks_per_frame = 96, .cave_reach = 56, .plant_reach = 56, .leaf_reach = 20,
-     .shadow_ends = {16, kWorldLimit}, .shadows = {.pixels = 896, .rest = 6}, .horizon_cell = 4},
+    {.radius = 96, .chunks_per_frame = 96, .cave_reach = 56, .plant_reach = 56, .leaf_reach = 12,
+     .shadow_ends = {12, kWorldLimit}, .shadows = {.pixels = 896, .rest = 6}, .horizon = 24000, .horizon_cell = 4},
     {.radius = 384, .chunks_per_frame = 96, .cave_reach = 96, .plant_reach = 140, .leaf_reach = 120,
-     .shadow_ends = {20, 110}, .shadows = {.pixels = 2048, .rest = 1}, .horizon_cell = 4},
+     .shadow_ends = {20, 110}, .shadows = {.pixels = 2048, .rest = 1}, .horizon = 40000, .horizon_cell = 4},
     {.radius = 512, .chunks_per_frame = 96, .cave_reach = 96, .plant_reach = 240, .leaf_reach = 200,
-     .shadow_ends = {28, 140}, .shadows = {.pixels = 4096, .rest = 0}, .horizon_cell = 2}}};
+     .shadow_ends = {28, 140}, .shadows = {.pixels = 4096, .rest = 0}, .horizon = 40000, .horizon_cell = 2}}};
 // clang-format on
 
 }  // namespace
@@ -39,9 +38,10 @@ Plan Plan::of(const World* world, const Settings& settings) {
     plan.plain_reach = std::min(plan.radius, view.fog.value_or(plan.radius));
 
     const bool is_plain = is_small || (has_radius && (view.fog || bounds));
-    const double far = !is_voxel && view.distance ? std::max(*view.distance, kLeastHorizon) : mesh::kUsualDistance;
+    const double far = !is_voxel && view.distance ? std::max(*view.distance, kLeastHorizon) : plan.spending.horizon;
     const double distance = settings.distance.value_or(std::min(far, view.fog.value_or(far)));
     if (!is_plain && distance > plan.radius) plan.horizon = distance;
+    plan.horizon_grows = !settings.distance && distance == plan.spending.horizon;
     return plan;
 }
 

@@ -16,6 +16,7 @@ struct Spending {
     double leaf_reach;                  ///< Farther leaves have no holes.
     std::array<double, 2> shadow_ends;  ///< A chunk that is farther than one of these reads the next map.
     Shadows::Effort shadows;
+    double horizon;       ///< From near the ground.
     double horizon_cell;  ///< The height mesh's finest.
 };
 
@@ -27,7 +28,8 @@ struct Plan {
     double chunks_per_frame = 0;
     /// How far the height mesh reaches. Absent if the picture ends with the blocks.
     std::optional<double> horizon = {};
-    double plain_reach = 0;  ///< Where it then ends.
+    bool horizon_grows = false;  ///< With the eye's height.
+    double plain_reach = 0;      ///< Where the picture ends without one.
 
     /// `settings.quality` must be there. `world` may be null.
     [[nodiscard]] static Plan of(const World* world, const Settings& settings);

@@ -42,6 +42,15 @@ Heights Terrain::Column::find_tops() const {
     return found;
 }
 
+Terrain::Terrain(VoxelWorld voxels, std::shared_ptr<const Palette> palette, double radius)
+    : voxels_(std::move(voxels)), palette_(std::move(palette)), maps_(ColumnMaps::side_for(radius)) {
+    constexpr double kQuadsASquareMetre = 4;  // Of wooded hills.
+    constexpr double kMostReserved = 1 << 23;
+    const Area all = voxels_.world().bounds().value_or(Area{0, 0, kWorldLimit, kWorldLimit});
+    const double area = std::min(4 * radius * radius, all.width * all.depth);
+    arena_.reserve(static_cast<std::size_t>(std::min(kQuadsASquareMetre * area, kMostReserved)));
+}
+
 void Terrain::take(const Update<Piece>& update, std::span<const ChunkPos> edited) {
     for (const PieceKey& key : update.removed) remove(key);
     for (const auto& [key, piece] : update.added) {
@@ -196,7 +205,7 @@ void Terrain::list() {
         listed_.clear();
         for (const auto& [key, column] : columns_) {
             for (const auto& [y, chunk] : column.chunks) {
-                if (chunk.quads() > 0) listed_.push_back(&chunk);
+                if (chunk.quads() > 0) listed_.push_back({chunk.box(), &chunk});
             }
         }
     }

@@ -24,8 +24,13 @@ struct ShownChunk {
 
 class Terrain {
   public:
-    Terrain(VoxelWorld voxels, std::shared_ptr<const Palette> palette)
-        : voxels_(std::move(voxels)), palette_(std::move(palette)) {}
+    /// The box is kept at hand, so that culling reads no more of most chunks.
+    struct Listed {
+        Bounds box;
+        const ShownChunk* chunk;
+    };
+
+    Terrain(VoxelWorld voxels, std::shared_ptr<const Palette> palette, double radius);
 
     /// The pieces wait to be revealed, except those of the `edited` chunks, which are sorted.
     void take(const Update<Piece>& update, std::span<const ChunkPos> edited);
@@ -42,7 +47,7 @@ class Terrain {
     /// The columns whose surface is shown.
     [[nodiscard]] const mesh::Clearing& clearing() const { return clearing_; }
     /// Those that have faces.
-    [[nodiscard]] std::span<const ShownChunk* const> chunks() const { return listed_; }
+    [[nodiscard]] std::span<const Listed> chunks() const { return listed_; }
 
     /// Goes up whenever the picture changes.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
@@ -83,10 +88,10 @@ class Terrain {
     VoxelWorld voxels_;
     std::shared_ptr<const Palette> palette_;
     Arena arena_;
-    ColumnMaps maps_{ColumnMaps::side_for(0)};
+    ColumnMaps maps_;
     mesh::Clearing clearing_{{}, kChunkSide};
     std::unordered_map<PieceKey, Column, PieceKey::Hash> columns_;
-    std::vector<const ShownChunk*> listed_;
+    std::vector<Listed> listed_;
     Keys arrived_;  ///< Columns that may have something to reveal.
     Keys changed_;  ///< Columns to settle.
     bool needs_list_ = false;

@@ -25,6 +25,7 @@ void Loader::update(const glm::dvec3& eye, double altitude, double radius) {
         }
     }
     if (!streamer_ || !(hidden_ || shown_)) return;
+    streamer_->pause(is_paused_ && !hidden_);
     const Clock::time_point start = Clock::now();
     const auto focused = streamer_->focus({.at = {eye.x, eye.y, eye.z}, .radius = radius, .altitude = altitude});
     if (!focused) error_ = focused.error();

@@ -16,6 +16,9 @@ class Loader {
     /// `radius` is along the ground.
     void update(const glm::dvec3& eye, double altitude, double radius);
 
+    /// Starts no more patches for the land that is shown.
+    void pause(bool paused) { is_paused_ = paused; }
+
     /// Null until there is something to show.
     [[nodiscard]] const Land* land() const { return shown_.get(); }
     /// These count the times that `land` has been replaced, and that it has changed at all.
@@ -50,6 +53,7 @@ class Loader {
     Clock::time_point revealed_;
     std::uint64_t edition_ = 0;
     std::uint64_t revision_ = 0;
+    bool is_paused_ = false;
     bool backlog_ = false;
     bool deferred_ = false;
     StreamStats stats_;

@@ -21,6 +21,8 @@ std::optional<double> flight_speed(const World& world) {
     return world.view().form == View::Form::voxel ? std::nullopt : world.view().speed;
 }
 
+constexpr double kUsualDistance = 40000;
+
 /// Finds viewpoints on a thread of its own. Only the last one asked for is given.
 class Scout {
   public:
@@ -175,7 +177,7 @@ class MeshScene final : public Scene {
 
     [[nodiscard]] double reach() const {
         const bool is_usual = !settings_.distance && distance() == kUsualDistance;
-        return is_usual ? usual_reach(camera_.altitude()) : distance();
+        return is_usual ? reach_from(camera_.altitude(), kUsualDistance) : distance();
     }
 
     [[nodiscard]] Surroundings surroundings() const {

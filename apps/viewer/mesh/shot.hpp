@@ -30,10 +30,7 @@ struct Shot {
 /// Every two levels of patches share a shadow map.
 [[nodiscard]] inline int shadow_map_for(const Shown& patch) { return patch.visible.key.level / 2; }
 
-/// How far the land is drawn unless the recipe or the user says.
-inline constexpr double kUsualDistance = 40000;
-
 /// From high up, the usual distance would show only a disc.
-[[nodiscard]] inline double usual_reach(double altitude) { return std::clamp(16 * altitude, kUsualDistance, 1e7); }
+[[nodiscard]] inline double reach_from(double altitude, double usual) { return std::clamp(16 * altitude, usual, 1e7); }
 
 }  // namespace drumlin::viewer::mesh

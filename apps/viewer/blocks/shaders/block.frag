@@ -22,10 +22,11 @@ void main() {
 #ifdef CUT_OUT
     float tinted = 1.0;
 #else
+    texel = mix(texel, vec4(0.88 * paint.rgb, 1.0), overgrowth);
     float tinted = texel.a;
 #endif
 #if RICH
-    vec3 albedo = to_linear(texel.rgb * mix(vec3(1.0), tint_at(position, paint.rgb, paint.a), tinted));
+    vec3 albedo = to_linear(texel.rgb * mix(vec3(1.0), tint * tint_at(position, paint.rgb, paint.a), tinted));
     albedo *= variety(tinted * min(paint.a, 1.0));
 #else
     vec3 albedo = to_linear(texel.rgb * mix(vec3(1.0), tint, tinted));

@@ -6,12 +6,14 @@ uniform mat4 projection;
 uniform mat4 to_shadow;
 uniform float shadow_texel;
 uniform float liquid_drop;
+uniform float turf_reach;
 
 out vec3 position;
 out vec2 uv;
 out vec3 in_shadow;
 out vec3 tint;
 out float openness;
+out float overgrowth;
 out vec3 vertex_kept;
 out vec3 vertex_added;
 flat out vec3 normal;
@@ -41,20 +43,24 @@ void main() {
     uv = vertex.uv;
     tile = vec3(vertex.size, vertex.tile);
     paint = vec4(vertex.color, vertex.tint);
+    overgrowth = 0.85 * vertex.turf * smoothstep(0.15 * turf_reach, turf_reach, length(position));
     normal = vertex.normal;
     openness = 1.0 - vertex.occlusion * (0.27 - 0.02 * vertex.occlusion);
-    // Faces that the sun misses are told apart by their light.
-    ambient = ambient_light(normal) * (1.2 + 0.1 * abs(normal.z));
+    // Sunlight bounces into the shade, where each way of facing has a light of its own.
+    ambient = ambient_light(normal) * (1.15 + 0.15 * abs(normal.z)) + kSunlight * (0.062 - 0.01 * normal.y) * sun_glow;
     sunniness = max(dot(normal, to_sun), 0.0);
-    vec3 lift = 1.3 * shadow_texel * normal;
+    vec3 lift = (RICH == 1 ? 1.5 : 1.0) * shadow_texel * normal;
 #ifdef PLANT
     sunniness = 0.5;
     openness = 0.8 + 0.25 * (1.0 - uv.y);
     lift = (0.5 + shadow_texel) * to_sun + shadow_texel * normal;
 #endif
     in_shadow = (to_shadow * vec4(position + lift, 1.0)).xyz;
+    // Crowns lean towards olive, each its own way, as the mesh's trees do.
+    float own = textureLod(billows, in_pattern(position, 64.0).xz, 0.0).a - 0.5;
+    tint = 1.0 + vertex.foliage * (vec3(0.1, -0.05, -0.02) + own * vec3(1.1, 0.5, 0.1));
 #if !RICH
-    tint = tint_at(position, vertex.color, vertex.tint);
+    tint *= tint_at(position, vertex.color, vertex.tint);
 #endif
 #ifndef PIXEL_HAZE
     haze(position, vertex_kept, vertex_added);

@@ -9,6 +9,7 @@ in vec2 uv;
 in vec3 in_shadow;
 in vec3 tint;
 in float openness;
+in float overgrowth;
 in vec3 vertex_kept;
 in vec3 vertex_added;
 flat in vec3 normal;

@@ -17,6 +17,8 @@ struct Vertex {
     float tint;
     float occlusion;
     vec3 color;
+    float foliage;
+    float turf;
 };
 
 // Four numbers from 0 to 1.
@@ -41,6 +43,8 @@ Vertex read_vertex() {
     found.tint = float((quad.y >> 12u) & 15u);
     found.occlusion = float((quad.y >> (16u + vertex)) & 3u);
     found.color = vec3((uvec3(quad.w) >> uvec3(0u, 8u, 16u)) & 255u) / 255.0;
+    found.foliage = float((quad.w >> 24u) & 1u);
+    found.turf = float(quad.w >> 25u);
 #ifdef PLANT
     // A stack of plants shares its luck, and so stays in line.
     vec4 luck = luck_of((quad.x & 0x7c1fu) * 0x9e3779b9u + (quad.z & 0x3ff003ffu));
