@@ -10,6 +10,11 @@ if(DRUMLIN_VIEWER)
   drumlin_configure(drumlin_flight)
   set_target_properties(drumlin_flight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_link_libraries(drumlin_flight PRIVATE viewer_render viewer_mesh)
+
+  add_executable(drumlin_blocks blocks.cpp)
+  drumlin_configure(drumlin_blocks)
+  set_target_properties(drumlin_blocks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(drumlin_blocks PRIVATE viewer_blocks)
 endif()
 
 if(DRUMLIN_VIEWER AND DRUMLIN_TESTS)

@@ -2,15 +2,13 @@
 
 #include <epoxy/egl.h>
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
-#include <ctime>
 #include <drumlin/files.hpp>
-#include <fstream>
 #include <thread>
 
+#include "frames.hpp"
 #include "gl/context.hpp"
 #include "gl/objects.hpp"
 #include "mesh/mesh_scene.hpp"
@@ -19,28 +17,8 @@
 namespace {
 
 using namespace drumlin;
+using namespace drumlin::bench;
 using namespace drumlin::viewer;
-
-const glm::ivec2 kSize(1280, 720);
-
-template <class T>
-T checked(Result<T> result) {
-    if (!result) throw std::runtime_error(result.error().message);
-    return std::move(*result);
-}
-
-double milliseconds(clockid_t clock = CLOCK_MONOTONIC) {
-    timespec time{};
-    clock_gettime(clock, &time);
-    return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
-}
-
-double resident_megabytes() {
-    double total = 0;
-    double resident = 0;
-    std::ifstream("/proc/self/statm") >> total >> resident;
-    return resident * static_cast<double>(getpagesize()) / 1e6;
-}
 
 double driver_milliseconds = 0;
 
@@ -72,12 +50,6 @@ void watch_driver() {
     WATCH(glDeleteBuffers);
     WATCH(glDeleteVertexArrays);
 #undef WATCH
-}
-
-void print_spread(std::string_view what, std::vector<double> times) {
-    std::ranges::sort(times);
-    fmt::print("{:<28} median {:.2f} ms, 99% {:.2f} ms, worst {:.2f} ms\n", what, times[times.size() / 2],
-               times[times.size() * 99 / 100], times.back());
 }
 
 class Flight {
@@ -166,16 +138,13 @@ void drag_slider(Flight& flight, const World& world) {
 int main(int argc, char** argv) try {
     const double launch = milliseconds();
     const std::vector<std::string> given(argv + 1, argv + argc);
-    const std::array<std::string, 3> qualities{"low", "medium", "high"};
-    const auto quality = given.size() == 3 ? std::ranges::find(qualities, given[2]) : qualities.end();
+    const Settings settings{.quality = given.size() == 3 ? quality_named(given[2]) : std::nullopt};
     const std::string recipe = given.empty() ? "overworld" : given[0];
     const double seconds = given.size() < 2 ? 20 : parse_number(given[1]).value_or(0);
-    if (seconds <= 0 || (given.size() > 2 && quality == qualities.end())) {
+    if (seconds <= 0 || (given.size() > 2 && !settings.quality)) {
         fmt::print(stderr, "usage: drumlin_flight [RECIPE [SECONDS [low|medium|high]]]\n");
         return 2;
     }
-    Settings settings;
-    if (quality != qualities.end()) settings.quality = static_cast<Quality>(quality - qualities.begin());
 
     const World world = checked(World::create(checked(open_recipe(recipe))));
     const auto context = checked(gl::HeadlessContext::create());
