@@ -17,12 +17,6 @@ Image picture(const std::string& recipe, const RenderOptions& options) {
     return checked(viewer::draw_picture(world_of(recipe), options));
 }
 
-Color middle(const Image& image) { return image.pixels[image.height / 2 * image.width + image.width / 2]; }
-
-int difference(Color a, Color b) {
-    return std::max({std::abs(a.red - b.red), std::abs(a.green - b.green), std::abs(a.blue - b.blue)});
-}
-
 TEST(Pictures, TheSkyIsAboveAndTheGroundBelowAtEveryQuality) {
     for (const Quality quality : {Quality::low, Quality::medium, Quality::high}) {
         const Image image = picture(painted("0"), seen_from({0, 40, 0}, {0, 0}, quality, 1000));
