@@ -104,7 +104,7 @@ void stroll(Visit& visit, double seconds) {
 /// Mines or fills blocks about the surface near the eye. Every other one is at a corner of eight chunks.
 void edit(Visit& visit) {
     const BlockId stone = checked(visit.voxels.world().block_id("stone"));
-    std::array<std::vector<double>, 2> times;
+    std::array<std::vector<double>, 3> times;
     for (std::int64_t i = 0; i < 400; ++i) {
         BlockPos at{std::llround(visit.spawn.x) + i * 7 % 61 - 30, std::llround(visit.spawn.y) + i % 3 - 2,
                     std::llround(visit.spawn.z) + i * 11 % 59 - 29};
@@ -112,13 +112,17 @@ void edit(Visit& visit) {
         // A player aims first.
         visit.sight.marker = at;
         visit.frame(false);
+        const double before = milliseconds();
+        visit.update();
         const double start = milliseconds();
+        times[2].push_back(start - before);
         checked(visit.voxels.set(at, checked(visit.voxels.block(at)) == kAir ? stone : kAir));
         visit.update();
         times[i % 2].push_back(milliseconds() - start);
     }
     visit.sight.marker.reset();
-    print_spread("an edit, ready to draw", times[0]);
+    print_spread("a frame's update", times[2]);
+    print_spread("  with an edit, remeshed", times[0]);
     print_spread("  at a corner of 8 chunks", times[1]);
 }
 

@@ -32,6 +32,9 @@ struct ChunkStreamOptions {
     /// At most 8192.
     int depth = 0;
     VoxelMeshOptions mesh = {};
+    /// Unless 0, chunks farther than this come in rings this wide, each filled by going round it. Neighbours share
+    /// much of their work, so a wide radius then loads about twice as fast as strictly from the nearest.
+    double ring = 0;
 };
 
 /// Meshes of chunks, which follow the edits to `voxels`. Empty ones are not delivered.

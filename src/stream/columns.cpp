@@ -85,8 +85,8 @@ class Surveyor {
 
 class Columns final : public Layout {
   public:
-    Columns(const Quadtree& quadtree, VoxelWorld voxels, double reach, bool selects)
-        : Layout(quadtree), voxels_(std::move(voxels)), reach_(reach), selects_(selects) {
+    Columns(const Quadtree& quadtree, VoxelWorld voxels, const ChunkStreamOptions& options, bool selects)
+        : Layout(quadtree), voxels_(std::move(voxels)), reach_(options.reach), ring_(options.ring), selects_(selects) {
         note_edits();
     }
 
@@ -104,17 +104,20 @@ class Columns final : public Layout {
     }
 
     [[nodiscard]] Rank rank(const PieceKey& key, bool favoured) const override {
-        const double along = distance(key, focus().at);
-        const double bottom = static_cast<double>(key.y) * kSide;
-        const double up =
-            key.level == kColumnLevel ? 0 : std::max({bottom - focus().at.y, focus().at.y - bottom - kSide, 0.0});
-        return {0, std::sqrt(along * along + up * up) - (favoured ? kSide : 0), key};
+        const double favour = favoured ? kSide : 0;
+        const double along = distance(key, focus().at) - favour;
+        if (ring_ == 0 || along < ring_) return {0, distance_in_space(key) - favour, key};
+        const double east = (static_cast<double>(key.x) + 0.5) * kSide - focus().at.x;
+        const double south = (static_cast<double>(key.z) + 0.5) * kSide - focus().at.z;
+        // It rises steadily with the bearing.
+        const double bearing = std::copysign(1 - east / (std::abs(east) + std::abs(south)), south);
+        return {static_cast<int>(std::min(along / ring_, 1e9)), bearing, key};
     }
 
     // A chunk that is in range and not wanted is a buried one, which the focus has left behind.
     [[nodiscard]] bool keeps(const PieceKey& key) const override {
         const double along = distance(key, focus().at);
-        return along > range() ? along <= range() + kSide : rank(key, true).distance <= reach_ + kSlack;
+        return along > range() ? along <= range() + kSide : distance_in_space(key) - kSide <= reach_ + kSlack;
     }
 
     [[nodiscard]] bool covers(const Position& place, double radius, const Find& find) const override {
@@ -141,6 +144,14 @@ class Columns final : public Layout {
 
   private:
     static constexpr double kSlack = 8;
+
+    [[nodiscard]] double distance_in_space(const PieceKey& key) const {
+        const double along = distance(key, focus().at);
+        const double bottom = static_cast<double>(key.y) * kSide;
+        const double up =
+            key.level == kColumnLevel ? 0 : std::max({bottom - focus().at.y, focus().at.y - bottom - kSide, 0.0});
+        return std::sqrt(along * along + up * up);
+    }
 
     [[nodiscard]] int widest_level(const Focus& /*focus*/) const override { return 0; }
     [[nodiscard]] double slack(const Focus& /*focus*/) const override { return kSlack; }
@@ -176,6 +187,7 @@ class Columns final : public Layout {
 
     VoxelWorld voxels_;
     double reach_;
+    double ring_;
     bool selects_;
     std::uint64_t revision_ = 0;
     std::unordered_map<PieceKey, std::set<std::int64_t>, PieceKey::Hash> edited_;  // By column.
@@ -190,8 +202,10 @@ std::shared_ptr<const Form> columns_of(const VoxelWorld& voxels, const ChunkStre
             return fail(fmt::format("the reach must be from 0 to 512 blocks, not {}", options.reach));
         if (options.depth < 0 || options.depth > 8192)
             return fail(fmt::format("the depth must be from 0 to 8192 blocks, not {}", options.depth));
+        if (!(options.ring == 0 || options.ring >= kSide))
+            return fail(fmt::format("a ring must be 0 or at least 32 blocks wide, not {}", options.ring));
         return Quadtree::create(1, kChunkSide, voxels.world().bounds()).map([&](const Quadtree& quadtree) {
-            return std::unique_ptr<Layout>(std::make_unique<Columns>(quadtree, voxels, options.reach, selects));
+            return std::unique_ptr<Layout>(std::make_unique<Columns>(quadtree, voxels, options, selects));
         });
     };
     const auto surveyor = std::make_shared<const Surveyor>(voxels.world(), options.depth);

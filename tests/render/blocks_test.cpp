@@ -221,7 +221,7 @@ TEST_F(BlockView, TheBedShowsThroughWaterAndWaterTintsWhatIsSeenFromWithin) {
 }
 
 TEST_F(BlockView, GlassAndPlantsHaveHolesAndLavaGlows) {
-    open(red_blocks("0", kPlainView));
+    open(red_blocks("0", kPlainView, "#20b020"));
     sight.field_of_view = 18;
     fill({{0, 0, 0}, {1, 1, 1}}, "glass");
     const double through_glass = share(seen_from({0.5, 4, 0.5}, {0, -90}), is_red);

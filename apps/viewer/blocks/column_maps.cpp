@@ -1,7 +1,5 @@
 #include "blocks/column_maps.hpp"
 
-#include <bit>
-
 #include "outdoors/programs.hpp"
 
 namespace drumlin::viewer::blocks {
@@ -60,7 +58,7 @@ Heights daylight_heights(const std::array<const Heights*, 9>& tops) {
 int ColumnMaps::side_for(double radius) {
     // A streamer keeps columns for some way past its radius.
     constexpr double kKept = 64;
-    return static_cast<int>(std::bit_ceil(static_cast<unsigned>(2 * (radius + kKept) / kChunkSide) + 2));
+    return (static_cast<int>(2 * (radius + kKept) / kChunkSide) + 10) / 8 * 8;
 }
 
 ColumnMaps::ColumnMaps(int side)
@@ -83,7 +81,8 @@ void ColumnMaps::bind(const gl::Program& program, const glm::dvec3& eye, bool is
     for (const GLenum filter : {GL_TEXTURE_MIN_FILTER, GL_TEXTURE_MAG_FILTER})
         glTexParameteri(GL_TEXTURE_2D, filter, is_smooth ? GL_LINEAR : GL_NEAREST);
     const double width = side_ * kChunkSide;
-    program.set("in_column_maps", glm::vec3(glm::fract(glm::dvec2(eye.x, eye.z) / width), 1 / width));
+    program.set("in_column_maps",
+                glm::vec3(glm::dvec2(std::fmod(eye.x, width), std::fmod(eye.z, width)) / width, 1 / width));
 }
 
 }  // namespace drumlin::viewer::blocks

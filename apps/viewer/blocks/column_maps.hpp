@@ -35,7 +35,7 @@ class ColumnMaps {
 
   private:
     [[nodiscard]] glm::ivec2 place_of(std::int64_t x, std::int64_t z) const {
-        return {x & (side_ - 1), z & (side_ - 1)};
+        return {(x % side_ + side_) % side_, (z % side_ + side_) % side_};
     }
 
     int side_;

@@ -196,8 +196,9 @@ std::size_t Piece::bytes() const {
 }
 
 StreamSource<Piece> piece_source(const VoxelWorld& voxels, const Palette& palette, double cave_reach) {
+    constexpr double kRing = 176;
     return chunk_source<Piece>(
-        voxels, {.reach = cave_reach},
+        voxels, {.reach = cave_reach, .ring = kRing},
         [voxels, styles = palette.styles](const PieceKey& key) { return make_chunk(voxels, chunk_of(key), *styles); },
         [voxels](const ChunkColumn& survey) { return make_column(voxels.world(), survey); });
 }
