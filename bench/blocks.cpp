@@ -132,6 +132,7 @@ void fly(Visit& visit, double seconds, bool draws) {
     visit.sight.eye.y = visit.spawn.y + 80;
     visit.sight.look = {323, -15};
     visit.finish_loading();
+    if (draws) visit.draw();
     const Position from = visit.sight.eye;
     int frames = 0;
     int with_holes = 0;
@@ -161,6 +162,7 @@ void arrive(const std::string& recipe, const Settings& settings, double seconds)
 void range_widely(const std::string& recipe, Settings settings, double seconds) {
     const auto context = checked(gl::HeadlessContext::create());
     settings.radius = kWideRadius;
+    fmt::print("{:<28} {:.0f} MB\n", "the driver and the program", resident_megabytes());
     const Stopwatch start;
     Visit visit(recipe, settings);
     while (!visit.picture.shows(visit.spawn, kWideRadius)) visit.frame(false);

@@ -237,6 +237,27 @@ TEST(VoxelStream, LoadsCavesWithinReachNearestFirst) {
     expect_every_mesh(voxels, deep, -9, 2);
 }
 
+TEST(VoxelStream, RingsComeInOrderAndGiveTheSameChunks) {
+    const VoxelWorld voxels = voxels_of("height = '5'");
+    const Focus focus{.at = {3, 6, 3}, .radius = 200};
+    Host host(source_of(voxels, {.reach = 0, .ring = 64}));
+    checked(host.streamer.focus(focus));
+    double last = 0;
+    while (host.streamer.work()) {
+        EXPECT_FALSE(host.streamer.is_idle() && host.streamer.stats().waiting > 0);
+        for (const auto& [key, mesh] : host.poll().added) {
+            const Area area{32.0 * double(key.x), 32.0 * double(key.z), 32, 32};
+            const double ring = std::floor(distance_to(area, focus.at) / 64);
+            ASSERT_GE(ring, std::exchange(last, ring));
+        }
+        EXPECT_EQ(host.streamer.is_idle(), host.streamer.stats().waiting == 0);
+    }
+    Host nearest_first(source_of(voxels, {.reach = 0}));
+    nearest_first.load(focus);
+    EXPECT_TRUE(std::ranges::equal(host.streamer.visible(), nearest_first.streamer.visible()));
+    EXPECT_FALSE(Streamer<ChunkMesh>::create(source_of(voxels, {.ring = 5})));
+}
+
 TEST(VoxelStream, ShowsAnEditBeforeAnythingElseEvenWhilePaused) {
     VoxelWorld voxels = voxels_of("height = '5'");
     const BlockId stone = checked(voxels.world().block_id("stone"));

@@ -39,7 +39,9 @@ const std::vector<std::uint16_t>& vertex_orders() {
 /// Sorts one chunk's quads into runs.
 class Sorter {
   public:
-    Sorter(const ChunkPos& at, std::span<const Style> styles) : styles_(styles) {
+    Sorter(const ChunkPos& at, std::span<const Style> styles, std::size_t quads) : styles_(styles) {
+        quads_.reserve(quads + 6);
+        ranks_.reserve(quads + 6);
         const auto wrapped = [](std::int64_t index) { return static_cast<std::uint32_t>(index & 1023); };
         chunk_ = wrapped(at.x) | wrapped(at.y) << 10U | wrapped(at.z) << 20U;
         origin_ = {at.origin().x, at.origin().y, at.origin().z};
@@ -89,7 +91,12 @@ class Sorter {
         const auto way = static_cast<unsigned>(face);
         const std::uint32_t marks = (style.is_foliage ? 1U : 0U) | (style.has_turf && way / 2 != 1 ? 2U : 0U);
         const std::uint32_t color = style.color.red | style.color.green << 8U | style.color.blue << 16U | marks << 24U;
-        quads_.push_back({shape, style.tile(face) | std::uint32_t{style.tint} << 12U | order << 16U, chunk_, color});
+        // Built in place: copying a quad that was just written a word at a time stalls the processor.
+        DrawnQuad& quad = quads_.emplace_back();
+        quad.shape = shape;
+        quad.look = style.tile(face) | std::uint32_t{style.tint} << 12U | order << 16U;
+        quad.chunk = chunk_;
+        quad.color = color;
         const unsigned layer = shape >> (way / 2 * 5) & 31U;
         ranks_.push_back(static_cast<std::uint16_t>(run * kChunkSide + (way % 2 == 0 ? layer : 31 - layer)));
     }
@@ -112,11 +119,11 @@ class Sorter {
 
     void raise_tops(const glm::ivec3& low, const glm::ivec3& past) {
         facts_.tops.resize(kChunkArea);
-        for (int z = low.z; z < past.z; ++z) {
-            for (int x = low.x; x < past.x; ++x) {
-                std::uint8_t& top = facts_.tops[z * kChunkSide + x];
-                top = std::max(top, static_cast<std::uint8_t>(past.y));
-            }
+        const auto top = static_cast<std::uint8_t>(past.y);
+        const int width = past.x - low.x;
+        std::uint8_t* row = &facts_.tops[low.z * kChunkSide + low.x];
+        for (int z = 0, depth = past.z - low.z; z < depth; ++z) {
+            for (int x = z * kChunkSide; x < z * kChunkSide + width; ++x) row[x] = std::max(row[x], top);
         }
     }
 
@@ -155,7 +162,7 @@ Result<Piece> make_chunk(const VoxelWorld& voxels, const ChunkPos& at, std::span
     if (!mesh) return tl::unexpected(mesh.error());
     const auto chunk = voxels.chunk(at);
     if (!chunk) return tl::unexpected(chunk.error());
-    Sorter sorter(at, styles);
+    Sorter sorter(at, styles, mesh->blocks.size() + mesh->water.size());
     for (const Quad& quad : mesh->blocks) sorter.add(quad);
     for (const Quad& quad : mesh->water) sorter.add(quad);
     for (int side = 0; side < 6 && !mesh->empty(); ++side) {
