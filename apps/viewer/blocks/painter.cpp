@@ -111,7 +111,9 @@ const gl::Program& Painter::use(const Shot& shot, const Shaders& shaders, const 
     program.set("eye_in_chunk", glm::vec3(eye - chunk * double{kChunkSide}));
     program.set("eye_daylight", terrain.daylight_at(eye));
     program.set("plant_reach", static_cast<float>(shot.spending.plant_reach));
-    program.set("turf_reach", static_cast<float>(shot.turf_reach));
+    program.set("turf_reach", static_cast<float>(std::clamp(shot.mesh_from.value_or(220), 100.0, 300.0)));
+    const bool merges = shot.mesh_from && terrain.voxels().world().has_colors();
+    program.set("merge_reach", static_cast<float>(merges ? *shot.mesh_from : kWorldLimit));
     program.set("liquid_drop", kLiquidDrop);
     terrain.arena().bind(kQuadsUnit);
     terrain.palette().tiles.bind(kTilesUnit, shot.is_rich);

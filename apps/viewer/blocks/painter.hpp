@@ -21,7 +21,7 @@ struct Shot {
     const Outlook* outlook = nullptr;
     const Terrain* terrain = nullptr;
     Spending spending = {};
-    double turf_reach = 1;  ///< By here the sides of turf are nearly all its colour, as the height mesh has them.
+    std::optional<double> mesh_from = {};  ///< The distance at which the height mesh takes over, if there is one.
     bool is_rich = false;
     std::vector<Seen> in_view;  ///< Nearest first.
 

@@ -148,7 +148,7 @@ class Picture::State {
         blocks_ = {&outlook,
                    terrain,
                    plan_.spending,
-                   land != nullptr ? std::clamp(plan_.radius, 100.0, 300.0) : 500,
+                   land != nullptr ? std::optional(plan_.radius) : std::nullopt,
                    profile_of(quality()).rich_shading,
                    std::move(blocks_.in_view)};
         blocks_.cull(frustum);

@@ -24,6 +24,8 @@ FrameBlock in_air(const Outlook& outlook, int rows) {
         view.sky ? glm::vec3(0.45F, 0.6F, 0.8F) * light_of(*view.sky) : glm::vec3(0.05F, 0.21F, 0.62F);
     const glm::vec3 pale(0.72F, 0.98F, 1.35F);
     const float brightness = std::min(1.0F, 2 * std::max({zenith.r, zenith.g, zenith.b}));
+    // Clear air scatters blue the most. A fog does not, or brown ground would turn mauve.
+    const auto thinness = static_cast<float>(std::min(view.fog.value_or(clear_day) / 4000, 1.0));
     return {.to_sun = direction_of(kSun),
             .pixel_angle = static_cast<float>(glm::radians(outlook.pose.field_of_view) / rows),
             .zenith = zenith,
@@ -37,7 +39,7 @@ FrameBlock in_air(const Outlook& outlook, int rows) {
             .eye_in_cell = glm::dvec2(eye.x, eye.z) - eye_cell(eye, cell) * cell,
             .cell = static_cast<float>(cell),
             .sea_level = static_cast<float>(world != nullptr ? world->sea_level().value_or(0) : 0),
-            .extinction = {0.66F, 0.95F, 1.35F},
+            .extinction = glm::mix(glm::vec3(0.8F, 0.8F, 0.7F), glm::vec3(0.66F, 0.95F, 1.35F), thinness),
             .sun_glow = 1,
             .light_tint = glm::vec3(1),
             .phase = static_cast<float>(glm::fract(outlook.seconds / kLongestCycle))};

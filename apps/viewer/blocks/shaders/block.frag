@@ -23,7 +23,7 @@ void main() {
     float tinted = 1.0;
 #else
     texel = mix(texel, vec4(0.88 * paint.rgb, 1.0), overgrowth);
-    float tinted = texel.a;
+    float tinted = paint.a == 0.0 ? 1.0 : texel.a;
 #endif
 #if RICH
     vec3 albedo = to_linear(texel.rgb * mix(vec3(1.0), tint * tint_at(position, paint.rgb, paint.a), tinted));
