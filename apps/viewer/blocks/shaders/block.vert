@@ -61,7 +61,7 @@ void main() {
     float own = textureLod(billows, in_pattern(position, 64.0).xz, 0.0).a - 0.5;
     tint = 1.0 + vertex.foliage * (vec3(0.1, -0.05, -0.02) + own * vec3(1.1, 0.5, 0.1));
     // Near their end, blocks take on the colour that the mesh will go on with.
-    float merged = 0.85 * smoothstep(0.5 * merge_reach, 1.05 * merge_reach, length(position.xz));
+    float merged = 0.85 * smoothstep(0.5 * merge_reach, 1.05 * merge_reach, length(position));
     vec3 cover = textureLod(tint_map, in_maps(position), 0.0).rgb;
     if (vertex.tint == 0.0) tint *= mix(vec3(1.0), min(cover / max(vertex.color, 0.02), 3.0), merged);
 #if !RICH
