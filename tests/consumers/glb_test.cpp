@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <drumlin/model.hpp>
 #include <sstream>
 
 #include "cli/harness.hpp"
@@ -59,7 +60,7 @@ struct AssimpObj {
         for (std::string line, word; std::getline(lines, line);) {
             std::istringstream words(line);
             if (!(words >> word)) continue;
-            if (word == "g") words >> group;
+            if (word == "g" && words >> group) group.resize(std::min(group.find('-'), group.size()));
             if (word[0] == 'v') {
                 auto& [x, y, z] = lists[word].emplace_back();
                 words >> x >> y >> z;
@@ -75,7 +76,7 @@ struct AssimpObj {
         }
     }
 
-    /// Three to a triangle, by the first word of the node's name.
+    /// Three to a triangle, by the first word of the mesh's name.
     std::map<std::string, std::vector<Corner>> groups;
 };
 
@@ -90,9 +91,10 @@ class GlbConsumers : public InFolder {
 
     /// Turned to the west, its beak leads.
     static void expect_hen(const AssimpObj& obj) {
-        const auto& hen = obj.groups.at("hen");
+        const auto& hen = obj.groups.at("chicken");
         const auto top = std::ranges::max(hen, {}, [](const auto& corner) { return corner.at[1]; }).at;
-        EXPECT_NEAR(top[1], 110, 0.1);
+        const Prop prop = world_of(kLopsidedScene).props().value().at(0);
+        EXPECT_NEAR(top[1], 100 + prop.scale * prop.model->bounds.y.high, 1e-3);
         EXPECT_THAT(top[0], testing::AllOf(testing::Gt(54), testing::Lt(60)));
         EXPECT_NEAR(top[2], 40, 1);
     }

@@ -89,10 +89,10 @@ double changed(const Image& a, const Image& b, Range band = {0, 1}) {
 }
 
 TEST(ModelPictures, APropShowsInBothViewsAndIsTheSameFarFromTheOrigin) {
-    for (const View::Form form : {View::Form::mesh}) {
-        const Image near = picture_of(chicken_at(0), {0.25, 20, 2, Look{0, 10}}, form);
-        EXPECT_GT(changed(near, picture_of("", {0.25, 20, 2, Look{0, 10}}, form)), 0.04);
-        EXPECT_LT(changed(near, picture_of(chicken_at(0x1p39), {0x1p39 + 0.25, 20, 2, Look{0, 10}}, form), {0, 0.5}),
+    for (const View::Form form : {View::Form::mesh, View::Form::voxel}) {
+        const Image near = picture_of(chicken_at(0), {0.25, 15, 2, Look{0, 10}}, form);
+        EXPECT_GT(changed(near, picture_of("", {0.25, 15, 2, Look{0, 10}}, form)), 0.04);
+        EXPECT_LT(changed(near, picture_of(chicken_at(0x1p39), {0x1p39 + 0.25, 15, 2, Look{0, 10}}, form), {0, 0.5}),
                   0.002);
     }
 }
@@ -111,7 +111,7 @@ TEST(ModelPictures, APropOutOfViewCastsItsShadowIntoIt) {
 
 TEST(ModelPictures, ScatterShowsItsModel) {
     const std::string hens = "[[scatter]]\nname = 'hen'\nmodel = 'chicken'\nspacing = 8\nsize = 4\ncolor = '#00a000'\n";
-    for (const View::Form form : {View::Form::mesh}) {
+    for (const View::Form form : {View::Form::mesh, View::Form::voxel}) {
         const Image image = picture_of(hens, {0, 0, 14, Look{60, -40}}, form);
         EXPECT_GT(share(image, [](Color color) { return color.red > 150 && color.blue > 130; }), 0.02);
     }
