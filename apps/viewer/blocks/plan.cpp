@@ -11,7 +11,7 @@ constexpr double kSmallWorld = 256;
 
 // clang-format off
 constexpr std::array<Spending, 3> kSpendings{{
-    {.radius = 96, .chunks_per_frame = 96, .cave_reach = 56, .plant_reach = 56, .leaf_reach = 12,
+    {.radius = 96, .chunks_per_frame = 256, .cave_reach = 56, .plant_reach = 56, .leaf_reach = 12,
      .shadow_ends = {12, kWorldLimit}, .shadows = {.pixels = 896, .rest = 6}, .horizon = 24000, .horizon_cell = 4},
     {.radius = 384, .chunks_per_frame = 96, .cave_reach = 96, .plant_reach = 140, .leaf_reach = 120,
      .shadow_ends = {20, 110}, .shadows = {.pixels = 2048, .rest = 1}, .horizon = 40000, .horizon_cell = 4},
