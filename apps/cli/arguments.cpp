@@ -241,6 +241,24 @@ void add_scene_options(CLI::App& app, ExportOptions& options) {
                  "glb: write them by EXT_mesh_gpu_instancing, not as nodes");
 }
 
+void add_tmx_options(CLI::App& app, ExportCommand& command) {
+    app.add_option_function<std::string>(
+           "--tileset", [&](const std::string& file) { command.tileset = file; },
+           "tmx: your own TSX file (default: the recipe's, or a generated one)")
+        ->type_name("FILE");
+    add_value(app, "--cliffs", "METRES", "a number of metres from 0 up, such as 20",
+              "tmx: the rise between lines of cliffs, or 0 for none (default: to suit the step)",
+              [&](const std::string& text) {
+                  command.options.cliffs = number_from<double>(text);
+                  return command.options.cliffs >= 0;
+              });
+    add_value(app, "--slice", "z=N", "z= and a whole number, such as z=0", "tmx: a side view of the blocks at that z",
+              [&](const std::string& text) {
+                  if (text.starts_with("z=")) command.options.slice = number_from<std::int64_t>(text.substr(2));
+                  return command.options.slice.has_value();
+              });
+}
+
 void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
     CLI::App& sub =
         add_command(app, "export", "Write a region as heights, a map, tiles, points or blocks", command, invocation);
@@ -256,6 +274,7 @@ void add_export(CLI::App& app, ExportCommand& command, Invocation& invocation) {
     add_tiling(sub, command.options);
     add_scene_options(sub, command.options);
     add_format_options(sub, command.options);
+    add_tmx_options(sub, command);
 
     std::string formats = "Formats:\n";
     for (const ExportFormat& format : export_formats())

@@ -24,6 +24,7 @@ struct Common {
 struct ExportCommand {
     std::string output;
     ExportOptions options;
+    std::optional<std::string> tileset = {};
 };
 
 struct SampleCommand {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <drumlin/decoders.hpp>
+#include <drumlin/files.hpp>
 #include <filesystem>
 
 #include "commands.hpp"
@@ -66,6 +68,11 @@ Result<void> run(const Common& common, const ExportCommand& command) {
     }
     ExportOptions options = command.options;
     options.threads = common.threads;
+    if (command.tileset) {
+        const auto tileset = standard_decoders().tileset(*command.tileset, FileAssets());
+        if (!tileset) return tl::unexpected(tileset.error());
+        options.tileset = *tileset;
+    }
     return open_edited_world(common)
         .and_then([&](const EditedWorld& opened) {
             const std::optional<VoxelWorld> edits = opened.save ? std::optional(opened.save->voxels()) : std::nullopt;

@@ -100,6 +100,11 @@ struct ExportOptions {
     std::optional<std::int64_t> instances = {};
     /// Writes a `glb`'s scatter through EXT_mesh_gpu_instancing, and not as a node for each instance.
     bool gpu_instancing = false;
+    /// For a `tmx` map, in place of the recipe's or a generated one.
+    std::shared_ptr<const Tileset> tileset = {};
+    std::optional<double> cliffs = {};  ///< As in `AutotileOptions`.
+    /// Makes a `tmx` map a side view of the blocks at this z.
+    std::optional<std::int64_t> slice = {};
     /// Edits to this world, which every format of blocks includes. It must outlive the call.
     const VoxelWorld* edits = nullptr;
     Threads threads = {};
@@ -132,7 +137,7 @@ struct ExportReport {
     std::uint64_t more_files = 0;  ///< How many went into the folder, or beside the file, not counting the sidecar.
     std::optional<std::filesystem::path> sidecar = {};  ///< Or a folder's manifest.
     std::optional<Tiles> tiles = {};                    ///< For a bake.
-    std::string advice = {};                            ///< Lines that tell how to import it, for an engine's format.
+    std::string advice = {};                            ///< Lines that tell how to import it, or what it lacks.
 };
 
 /// Writes a region to `path`, and what the file cannot say about itself to its whole name plus ".json".

@@ -21,6 +21,7 @@ drumlin_layer(assets
   raster_raw.cpp
   raster_sidecar.cpp
   raster_tiff.cpp
+  tileset.cpp
   tiff_file.cpp
   tiff_geo.cpp
   vox.cpp)

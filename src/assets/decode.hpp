@@ -26,6 +26,7 @@ inline constexpr std::size_t kMaxMediaBytes = (std::size_t{1} << 31U) - 1;
 
 /// Throws a `Failure` that names `path`.
 [[nodiscard]] Bitmap decode_bitmap(const std::string& path, std::string_view bytes);
+[[nodiscard]] Result<std::shared_ptr<const Tileset>> read_tileset(const std::string& path, const Assets& files);
 
 /// Throws a `Failure` if the file cannot be read.
 [[nodiscard]] inline std::string bytes_of(const std::string& path, const Assets& files, std::size_t max_bytes) {

@@ -19,6 +19,7 @@ const Decoders& standard_decoders() {
         .bitmap = assets::read_bitmap,
         .model = assets::read_model,
         .voxels = assets::read_voxels,
+        .tileset = assets::read_tileset,
     };
     return decoders;
 }

@@ -85,6 +85,9 @@ drumlin_layer(export
   table_records.cpp)
 # These run once, and optimising their libraries' templates would only slow the build.
 set_source_files_properties(recipe_text.cpp sidecar.cpp PROPERTIES COMPILE_OPTIONS -O0)
+find_package(pugixml REQUIRED)
+target_sources(drumlin_export PRIVATE tiled/format_tmx.cpp tiled/markup.cpp tiled/slice.cpp tiled/tmx.cpp)
+target_link_libraries(drumlin_export PRIVATE pugixml::pugixml)
 drumlin_use_simd(drumlin_export)
 target_link_libraries(drumlin_export PRIVATE drumlin_mesh meshoptimizer::meshoptimizer)
 target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VERSION}")

@@ -5,6 +5,7 @@
 #include <cctype>
 #include <cmath>
 #include <drumlin/export.hpp>
+#include <drumlin/tileset.hpp>
 
 #include "base/float_mode.hpp"
 #include "base/text.hpp"
@@ -32,6 +33,7 @@ constexpr std::array kFormats{
     &kNpyFormat,
     &kCsvFormat,
     &kTilesFormat,
+    &kTmxFormat,
     &kPointsFormat,
     &kRiversFormat,
     &kBlocksFormat,
@@ -96,6 +98,9 @@ Result<void> check_options(const Format& format, const ExportOptions& options) {
                                              {"--gpu-instancing", &Takes::scene, options.gpu_instancing},
                                              {"--seeds", &Takes::seeds, !options.seeds.empty()},
                                              {"--tile-pixels", &Takes::tile_pixels, options.tile_pixels.has_value()},
+                                             {"--tileset", &Takes::tileset, options.tileset != nullptr},
+                                             {"--cliffs", &Takes::tileset, options.cliffs.has_value()},
+                                             {"--slice", &Takes::tileset, options.slice.has_value()},
                                              {"--json", &Takes::json, options.json}}) {
         if (!given || format.takes.*taken) continue;
         return fail(fmt::format("the {} format cannot take {}", format.about.name, name),
@@ -169,7 +174,11 @@ Result<ExportReport> write_and_publish(const Format& format, const Job& job, con
 }
 
 Result<ExportReport> write_to_file(const Format& format, const Job& job, const std::filesystem::path& path) {
-    const std::span<const Source> inputs = job.world.recipe().inputs();
+    std::vector<Source> inputs;
+    for (const Source& input : job.world.recipe().inputs()) inputs.push_back({input.name, {}, input.built_in});
+    if (job.options.tileset) {
+        for (const std::string& file : job.options.tileset->files) inputs.push_back({file, {}});
+    }
     return job.output.open(path, inputs).and_then([&] {
         if (!job.output.target()) return write_files(format, job, nullptr);
         const auto sidecar = std::filesystem::path(*job.output.target()) += ".json";

@@ -66,6 +66,7 @@ struct Takes {
     bool seeds = false;
     bool tile_pixels = false;
     bool json = false;
+    bool tileset = false;  ///< And cliffs, and a slice.
 };
 
 /// To add a format, define one of these in a file of its own and list it in export.cpp.
@@ -97,6 +98,7 @@ extern const Format kSchemFormat;
 extern const Format kTerrain3dFormat;
 extern const Format kTiffFormat;
 extern const Format kTilesFormat;
+extern const Format kTmxFormat;
 extern const Format kUnityFormat;
 extern const Format kUnrealFormat;
 extern const Format kVoxFormat;

@@ -21,13 +21,11 @@ struct Run {
 };
 
 std::vector<Run> runs_of(const Axis& axis, Range limits) {
-    std::int64_t begin = 0;
-    std::int64_t end = axis.count;
-    while (begin < end && axis.position(begin) < limits.low) ++begin;
-    while (begin < end && axis.position(end - 1) > limits.high) --end;
-    std::vector<Run> runs{{0, begin, {.origin = limits.low}},
-                          {begin, end, axis.slice(begin, end - begin)},
-                          {end, axis.count, {.origin = limits.high}}};
+    const Axis within = part_within(axis, limits);
+    const std::int64_t begin = within.first - axis.first;
+    const std::int64_t end = begin + within.count;
+    std::vector<Run> runs{
+        {0, begin, {.origin = limits.low}}, {begin, end, within}, {end, axis.count, {.origin = limits.high}}};
     std::erase_if(runs, [](const Run& run) { return run.begin == run.end; });
     return runs;
 }
@@ -57,6 +55,14 @@ class Part {
 };
 
 }  // namespace
+
+Axis part_within(const Axis& axis, Range limits) {
+    std::int64_t begin = 0;
+    std::int64_t end = axis.count;
+    while (begin < end && axis.position(begin) < limits.low) ++begin;
+    while (begin < end && axis.position(end - 1) > limits.high) --end;
+    return axis.slice(begin, end - begin);
+}
 
 void check_key(const Quadtree& quadtree, const PieceKey& key) {
     if (key.level < 0 || key.level >= Quadtree::kLevels)

@@ -9,7 +9,7 @@
 namespace drumlin {
 namespace {
 
-Range half_open(Range range) { return {range.low, std::nextafter(range.high, range.low)}; }
+using tiles::half_open;
 
 // The cells of an axis that overlap `range`: from the first up to the second.
 std::pair<std::int64_t, std::int64_t> cells_within(const Axis& axis, Range range) {

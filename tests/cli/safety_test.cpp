@@ -149,9 +149,11 @@ TEST_F(Safety, FullDisk) {
                              : format.name == "rivers" ? "--step 3"
                                                        : "";
         const std::string command = fmt::format("drumlin export hills.toml --format {} {} -o ", format.name, region);
-        expect_refusal(command + "/dev/full", 1, "the disk is full");
+        const bool is_tmx = format.name == "tmx";  // It writes its images first, and takes no device.
+        expect_refusal(command + "/dev/full", 1, is_tmx ? "cannot go to a stream" : "the disk is full");
         // The limit stands in for a disk that fills up part of the way through.
-        expect_refusal("ulimit -f 100; " + command + "old.png", 1, "cannot write 'old.png'");
+        expect_refusal("ulimit -f 100; " + command + "old.png", 1,
+                       is_tmx ? "cannot write 'old" : "cannot write 'old.png'");
     }
     expect_refusal("drumlin list >/dev/full", 1, "cannot write to standard output");
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <drumlin/picture.hpp>
+#include <drumlin/tile_art.hpp>
 #include <set>
 
 #include "cli/harness.hpp"
@@ -83,6 +84,31 @@ TEST_F(Map, NoFrameMixesTwoWorldsHoweverFastTheyCome) {
     }
     scene->set_world(plain(222));
     EXPECT_EQ(finished_picture().back(), (Color{222, 0, 0}));
+}
+
+TEST_F(Map, CloseByTilesAreDrawnAsAnExportHasThem) {
+    const World world = world_of(kWoods);
+    scene->set_world(world);
+    scene->set_settings({.layer = Layer{Layer::Kind::tiles}});
+    const Autotiler tiler = illustrate(world).value();
+    for (const double middle : {100.0, -1e12}) {
+        scene->go_to(Place{.x = middle + 0.5, .z = middle + 0.375, .metres_per_pixel = 1.0 / 16});
+        const std::vector<Color> drawn = finished_picture();
+        const Bitmap painted = paint_tiles(tiler, {{middle - 12, kWidth / 16}, {middle - 9, 19}}, kBackdrop).value();
+        EXPECT_TRUE(
+            std::ranges::equal(drawn, std::span(painted.texels).first(drawn.size()), {}, {}, &Bitmap::Texel::color))
+            << middle;
+    }
+}
+
+TEST_F(Map, AnEndlessWorldOpensOnItsSpawn) {
+    scene->set_world(world_of(kHills + "spawn = [5000, -300]\n"));
+    static_cast<void>(finished_picture());
+    EXPECT_EQ(std::pair(scene->place().x, scene->place().z), std::pair(5000.0, -300.0));
+    scene->go_to({});
+    scene->go_to(Place{.x = 7});
+    static_cast<void>(finished_picture());
+    EXPECT_EQ(scene->place().x, 7);
 }
 
 TEST_F(Map, AHeatMapSpansItsLegend) {

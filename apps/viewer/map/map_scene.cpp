@@ -8,10 +8,12 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <drumlin/tileset.hpp>
 #include <thread>
 
 #include "map/legend.hpp"
 #include "map/page_painter.hpp"
+#include "scene/background.hpp"
 
 namespace drumlin::viewer {
 namespace {
@@ -29,6 +31,7 @@ constexpr std::size_t kUploadsPerFrame = 64;
 /// An endless world opens with its view distance about this many pixels from the middle.
 constexpr double kPixelsToDistance = 512;
 constexpr double kUsualDistance = 2048;
+constexpr double kWidestOpeningTile = 64;
 
 bool only_params_differ(const World& a, const World& b) {
     return a.seed().text() == b.seed().text() &&
@@ -81,6 +84,8 @@ class MapScene final : public Scene {
         camera_.go_to(to.x, to.z, to.metres_per_pixel.value_or(camera_.view().metres_per_pixel));
         needs_scale_ = !to.metres_per_pixel;
         placed_ = true;
+        spawn_.forget();
+        if (!place && world_ && !world_->bounds()) spawn_.request([world = *world_] { return world.spawn(); });
     }
 
     [[nodiscard]] Place place() const override {
@@ -92,9 +97,13 @@ class MapScene final : public Scene {
 
     void update(const Frame& frame) override {
         if (!placed_) go_to(std::nullopt);
+        // A world with no ground has no spawn, and stays on its origin.
+        if (const std::optional<Result<Position>> spawn = spawn_.take(); spawn && *spawn)
+            camera_.go_to(std::floor((*spawn)->x), std::floor((*spawn)->z), camera_.view().metres_per_pixel);
         density_ = frame.density;
         camera_.resize(frame.width, frame.height);
         if (std::exchange(needs_scale_, false)) camera_.go_to(place().x, place().z, usual_scale(frame));
+        if (spawn_.busy()) return;
         camera_.update(frame);
 
         if (loading_) take_pages();
@@ -106,7 +115,7 @@ class MapScene final : public Scene {
     void draw() override { painter_.draw(shown_.get(), camera_.view(), settings_.show_bounds); }
 
     [[nodiscard]] Status status() const override {
-        return {.loading = outdated_ || needs_scale_ || !is_finished(),
+        return {.loading = outdated_ || needs_scale_ || spawn_.busy() || !is_finished(),
                 .moving = camera_.moving() || more_to_upload_,
                 .current = !outdated_ && loading_ && loading_ == shown_,
                 .error = error_ ? error_ : error_in_view(),
@@ -116,9 +125,11 @@ class MapScene final : public Scene {
     [[nodiscard]] std::vector<Row> statistics() const override {
         if (!streamer_ || !loading_) return {};
         const StreamStats stats = streamer_->stats();
-        return {{"Sample spacing", fmt::format("{} m", loading_->source.quadtree.cell(sharp_level()))},
-                {"Pages", fmt::format("{} held, {} waiting", stats.pieces, stats.waiting)},
-                {"Page memory", fmt::format("{:.1f} MB", static_cast<double>(stats.bytes) / 1e6)}};
+        const double finest = loading_->layer.kind == Layer::Kind::tiles ? 1 : 0;
+        return {
+            {"Sample spacing", fmt::format("{} m", std::max(loading_->source.quadtree.cell(sharp_level()), finest))},
+            {"Pages", fmt::format("{} held, {} waiting", stats.pieces, stats.waiting)},
+            {"Page memory", fmt::format("{:.1f} MB", static_cast<double>(stats.bytes) / 1e6)}};
     }
 
     [[nodiscard]] std::vector<Row> help() const override {
@@ -151,6 +162,10 @@ class MapScene final : public Scene {
 
     [[nodiscard]] double usual_scale(const Frame& frame) const {
         const std::optional<double> tile_pixels = world_ ? world_->view().tile_pixels : std::nullopt;
+        if (world_ && world_->view().tileset && !tile_pixels) {
+            const double own = world_->view().tileset->tile_width;
+            return 1 / (std::min(own, kWidestOpeningTile) * frame.density);
+        }
         const std::optional<Area> bounds = world_ ? world_->bounds() : std::nullopt;
         const double distance = (world_ ? world_->view().distance : std::nullopt).value_or(kUsualDistance);
         const double to_distance = std::exp2(std::round(std::log2(distance / kPixelsToDistance / frame.density)));
@@ -289,6 +304,7 @@ class MapScene final : public Scene {
     std::map<PieceKey, Error> failed_;
     std::optional<Error> error_;  ///< Of the whole sheet.
     std::optional<Streamer<Page>> streamer_;
+    Background<Position> spawn_{host_.wake};  ///< Where an endless world opens.
 };
 
 }  // namespace

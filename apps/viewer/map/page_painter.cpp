@@ -36,12 +36,14 @@ void draw_page(const gl::Program& program, const Sheet& sheet, const PieceKey& k
     if (from.x >= to.x || from.y >= to.y) return;
 
     const Pixel corner = view.pixel_at(area.x, area.z);
-    const double cell_pixels = quadtree.cell(key.level) / view.metres_per_pixel;
+    const int page_cells = sheet.layer.kind == Layer::Kind::tiles ? sheet.pages.at(key).side : quadtree.cells();
+    const double cell_pixels = area.width / page_cells / view.metres_per_pixel;
     const auto cells = [&](glm::dvec2 pixel) { return (pixel - glm::dvec2(corner.x, corner.y)) / cell_pixels; };
     const glm::dvec2 size(view.width, view.height);
     sheet.pages.at(key).texture.bind(0);
     program.set("screen", glm::vec4(from / size, to / size));
     program.set("cells", glm::vec4(cells(from), cells(to)));
+    program.set("page_cells", static_cast<float>(page_cells));
     program.set("cell_pixels", static_cast<float>(cell_pixels));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
 }
@@ -52,7 +54,7 @@ void Sheet::add(const PieceKey& key, const Page& page) {
     const glm::ivec2 size(page.side);
     gl::Texture texture = page.values.empty() ? gl::Texture(size, gl::kRgb8, page.colors.data())
                                               : gl::Texture(size, gl::kFloat, page.values.data());
-    pages.insert_or_assign(key, Loaded{std::move(texture), page.range});
+    pages.insert_or_assign(key, Loaded{std::move(texture), page.range, page.side});
 }
 
 Result<PagePainter> PagePainter::create() {
@@ -81,7 +83,6 @@ void PagePainter::draw(const Sheet* sheet, const MapView& view, bool outline_pag
     program.set("ramp", 1);
     program.set("heat", glm::vec2(heat.low, 1 / (heat.high - heat.low)));
     program.set("tiles", tiles ? 1 : 0);
-    program.set("page_cells", static_cast<float>(sheet->source.quadtree.cells()));
     program.set("outline", outline_pages ? 0.7F : 0.F);
     ramp_.bind(1);
     no_attributes_.bind();

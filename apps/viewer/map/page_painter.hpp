@@ -15,6 +15,7 @@ struct Sheet {
     struct Loaded {
         gl::Texture texture;
         std::optional<Range> range;
+        int side = 0;
     };
 
     World world;

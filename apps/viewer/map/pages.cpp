@@ -4,11 +4,12 @@
 #include <cmath>
 #include <drumlin/sources.hpp>
 
+#include "map/tile_pages.hpp"
+
 namespace drumlin::viewer {
 namespace {
 
-constexpr int kCells = 128;
-constexpr int kCorners = kCells + 1;
+constexpr int kCorners = kPageCells + 1;
 constexpr double kFinestCell = 1.0 / 32;
 /// Shading looks less far than this from a pixel, on a lattice whose spacing divides it.
 constexpr std::int64_t kMargin = 64;
@@ -31,7 +32,7 @@ Stretch stretch_of(const Axis& cells, Range bounds) {
     const auto high = static_cast<std::int64_t>(std::ceil(bounds.high / cells.step)) - 1;
     if (high < low) return {.map = {.origin = bounds.low, .step = cells.step}};
     const std::int64_t first = std::clamp(cells.first, low, high);
-    const std::int64_t last = std::clamp(cells.first + kCells, low, high);
+    const std::int64_t last = std::clamp(cells.first + kPageCells, low, high);
     const std::int64_t start = low + std::max<std::int64_t>((first - low) / kMargin - 1, 0) * kMargin;
     return {.map = {.count = std::min(last + kMargin, high) - start + 1, .step = cells.step, .first = start},
             .begin = first - start,
@@ -94,21 +95,6 @@ Result<Page> field_page(const Field& field, const Patch& patch, double y) {
     });
 }
 
-Result<PageSource> tile_source(const World& world) {
-    return TileMap::create(world, {.cells = kCells}).map([&](const TileMap& map) {
-        const auto make = [=](const PieceKey& key) {
-            return map.page(key).map([&](const TilePage& tiles) {
-                Page page{.side = kCells, .colors = std::vector<Color>(tiles.indexes.size())};
-                std::ranges::transform(tiles.indexes, page.colors.begin(), [swatches = world.tiles()](auto index) {
-                    return index == kNoTile ? kBackdrop : swatches[index].color;
-                });
-                return page;
-            });
-        };
-        return PageSource{map.quadtree(), page_source<Page>(map.quadtree(), make)};
-    });
-}
-
 Result<PageSource> field_source(const World& world, const Quadtree& quadtree, const Layer& layer) {
     const auto make = [=](const PieceKey& key) {
         return world.field(layer.field, map_detail(quadtree.cell(key.level))).and_then([&](const Field& field) {
@@ -140,7 +126,7 @@ Layer choose_layer(const World& world, const std::optional<Layer>& wanted) {
     const std::vector<std::string> names = world.field_names();
     if (wanted && (wanted->kind != Layer::Kind::field || has(wanted->field))) return *wanted;
     const bool own_tiles = world.has_colors() && std::ranges::count(names, "tile") > 0;
-    if (own_tiles || world.view().tile_pixels) return {Layer::Kind::tiles};
+    if (own_tiles || world.view().tile_pixels || world.view().tileset) return {Layer::Kind::tiles};
     if (has("height")) return {Layer::Kind::relief};
     if (world.has_colors() || names.empty()) return {Layer::Kind::tiles};
     return {Layer::Kind::field, names.back()};
@@ -148,7 +134,7 @@ Layer choose_layer(const World& world, const std::optional<Layer>& wanted) {
 
 Result<PageSource> page_source_of(const World& world, const Layer& layer, const std::shared_ptr<ReliefStyles>& styles) {
     if (layer.kind == Layer::Kind::tiles) return tile_source(world);
-    return Quadtree::create(kFinestCell, kCells, world.bounds()).and_then([&](const Quadtree& quadtree) {
+    return Quadtree::create(kFinestCell, kPageCells, world.bounds()).and_then([&](const Quadtree& quadtree) {
         if (layer.kind == Layer::Kind::field) return field_source(world, quadtree, layer);
         const MapCover cover = layer.kind == Layer::Kind::biomes ? MapCover::biomes : MapCover::natural;
         return Result<PageSource>(shaded_source(world, quadtree, cover, styles));

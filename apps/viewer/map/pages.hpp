@@ -16,7 +16,10 @@ namespace drumlin::viewer {
 /// Behind a map, and outside its world's bounds.
 inline constexpr Color kBackdrop{0x14, 0x17, 0x1c};
 
-/// A page of tiles has a texel for each cell. Any other has one for each corner, so that pages blend where they meet.
+inline constexpr int kPageCells = 128;
+
+/// A page of tiles has any number of square texels. Any other has one for each corner of its cells, so that pages blend
+/// where they meet.
 struct Page {
     int side = 0;
     std::vector<Color> colors = {};

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "player/space.hpp"
-#include "session/background.hpp"
+#include "scene/background.hpp"
 
 namespace drumlin::viewer::player {
 

@@ -5,7 +5,7 @@
 #include <drumlin/voxel_world.hpp>
 #include <string>
 
-#include "session/background.hpp"
+#include "scene/background.hpp"
 
 namespace drumlin::viewer {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "session/background.hpp"
+#include "scene/background.hpp"
 
 namespace drumlin::viewer {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "session/background.hpp"
+#include "scene/background.hpp"
 #include "session/command_line.hpp"
 #include "session/keeper.hpp"
 #include "session/watcher.hpp"

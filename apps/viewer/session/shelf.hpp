@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "session/background.hpp"
+#include "scene/background.hpp"
 #include "session/watcher.hpp"
 
 namespace drumlin::viewer {

@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include "session/background.hpp"
+#include "scene/background.hpp"
 
 namespace drumlin::viewer {
 

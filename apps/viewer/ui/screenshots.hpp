@@ -8,7 +8,7 @@
 #include <thread>
 #include <vector>
 
-#include "session/background.hpp"
+#include "scene/background.hpp"
 
 namespace drumlin::viewer {
 
