@@ -60,10 +60,6 @@ struct Shard {
     std::int64_t count = 1;
 };
 
-/// Told the share of the work that is done, from 0 to 1; returns false to cancel.
-/// Calls come often, one at a time, and from any thread.
-using Progress = std::function<bool(double done)>;
-
 inline constexpr std::size_t kMaxSheetSeeds = 256;
 inline constexpr int kMaxTilePixels = 256;
 

@@ -10,6 +10,7 @@
 #include <drumlin/simd.hpp>
 #include <drumlin/surface.hpp>
 #include <drumlin/view.hpp>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -25,6 +26,10 @@ struct Prop;
 struct Threads {
     unsigned count = 0;
 };
+
+/// Told the share of the work that is done, from 0 to 1; returns false to cancel.
+/// Calls come often, one at a time, and from any thread.
+using Progress = std::function<bool(double done)>;
 
 /// Lets a request leave out features smaller than this, for a distant view. 0 leaves out nothing.
 /// A value is as pure in this as in its position.
@@ -132,8 +137,9 @@ class World {
     [[nodiscard]] bool is_eroded() const;
     /// The streams with water in the half-open `area`, by the x and then the z of their first points; none without
     /// erode(). Each is cut where it leaves. A coarser `detail` gives only the main ones, more roughly. Fails if a side
-    /// is over 65,536 m and also over 8,192 times the detail.
-    [[nodiscard]] Result<std::vector<River>> rivers(const Area& area, Detail detail = {}, Threads threads = {}) const;
+    /// is over 65,536 m and also over 8,192 times the detail, or if it is cancelled.
+    [[nodiscard]] Result<std::vector<River>> rivers(const Area& area, Detail detail = {}, Threads threads = {},
+                                                    const Progress& progress = {}) const;
 
     [[nodiscard]] std::span<const ScatterRule> scatter_rules() const;
     /// Those with x and z in the half-open `area` and the world's bounds, by rule, then z, x and y.
@@ -159,7 +165,7 @@ class World {
 
     [[nodiscard]] const View& view() const;
     /// Where a visitor starts: the feet's position.
-    [[nodiscard]] Result<Position> spawn() const;
+    [[nodiscard]] Result<Position> spawn(Threads threads = {}) const;
 
   private:
     struct State;

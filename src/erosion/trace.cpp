@@ -13,26 +13,44 @@ namespace {
 constexpr double kMostCells = 8192;
 constexpr double kCellsInPart = 256;
 
+// The reaches that start in `part`, measured from the corner of `zone`.
+std::vector<Reach> starting_in(const Terrain& terrain, int level, const Zone& zone, const Zone& part) {
+    const Rect box = part.within(zone);
+    std::vector<Reach> reaches;
+    for_each_in(terrain.network().under(level, part), &Tile::rivers, zone, box, [&](const Reach& reach) {
+        const Point start = reach.from;
+        if (start.x >= box.low.x && start.x < box.high.x && start.z >= box.low.z && start.z < box.high.z)
+            reaches.push_back(reach);
+    });
+    return reaches;
+}
+
 // The reaches that start in `zone`, whose corner is on the level's lattice. Only one part's tiles are held at a time.
-std::vector<Reach> gather(const Terrain& terrain, int level, const Zone& zone, unsigned threads) {
+std::vector<Reach> gather(const Terrain& terrain, int level, const Zone& zone, unsigned threads,
+                          const std::function<bool(double)>& progress) {
     const double side = kCellsInPart * terrain.model().spacing(level);
     const auto columns = static_cast<std::size_t>((zone.east - zone.west) / side) + 1;
     std::vector<std::vector<Reach>> parts(columns * (static_cast<std::size_t>((zone.south - zone.north) / side) + 1));
+    std::mutex reporting;
+    double done = 0;
+    std::atomic<bool> cancelled = false;
     share_out(parts.size(), threads, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
+        for (std::size_t i = begin; i < end && !cancelled; ++i) {
             const std::size_t row = i / columns;
             Zone part = Zone::square(zone.west + side * static_cast<double>(i % columns),
                                      zone.north + side * static_cast<double>(row), side);
             part.east = std::min(part.east, zone.east);
             part.south = std::min(part.south, zone.south);
-            const Rect box = part.within(zone);
-            for_each_in(terrain.network().under(level, part), &Tile::rivers, zone, box, [&](const Reach& reach) {
-                const Point start = reach.from;
-                if (start.x >= box.low.x && start.x < box.high.x && start.z >= box.low.z && start.z < box.high.z)
-                    parts[i].push_back(reach);
-            });
+            parts[i] = starting_in(terrain, level, zone, part);
+            const std::lock_guard lock(reporting);
+            if (!progress || cancelled) continue;
+            // The host may make requests of its own here, and must not take up another part while it waits for them.
+            const ThreadAllowance alone(1);
+            cancelled =
+                !tbb::this_task_arena::isolate([&] { return progress(++done / static_cast<double>(parts.size())); });
         }
     });
+    if (cancelled) refuse("tracing the rivers was cancelled");
     std::vector<Reach> all;
     for (const std::vector<Reach>& part : parts) all.insert(all.end(), part.begin(), part.end());
     return all;
@@ -94,7 +112,8 @@ class Tracer {
 
 }  // namespace
 
-std::vector<River> trace_rivers(const Terrain& terrain, const Area& area, double detail, unsigned threads) {
+std::vector<River> trace_rivers(const Terrain& terrain, const Area& area, double detail, unsigned threads,
+                                const std::function<bool(double)>& progress) {
     const Model& model = terrain.model();
     const std::optional<int> level = model.level_for(detail);
     if (!level) return {};
@@ -107,7 +126,7 @@ std::vector<River> trace_rivers(const Terrain& terrain, const Area& area, double
     const auto below = [&](double position) { return static_cast<double>(whole_below(position / cell)) * cell; };
     const Zone frame{below(area.x), below(area.z), below(area.x + area.width) + cell,
                      below(area.z + area.depth) + cell};
-    std::vector<Reach> reaches = gather(terrain, *level, frame, threads);
+    std::vector<Reach> reaches = gather(terrain, *level, frame, threads, progress);
     std::erase_if(reaches, [&](const Reach& reach) { return !shows_at(reach.root, static_cast<float>(detail)); });
     return Tracer(model, area, frame, std::move(reaches)).run();
 }

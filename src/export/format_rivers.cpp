@@ -12,6 +12,7 @@ namespace {
 
 // In the order of `River::End`.
 constexpr std::array<std::string_view, 4> kEnds{"sea", "lake", "river", "edge"};
+constexpr double kTracingShare = 0.95;
 
 void append(const River& river, std::string& text) {
     const auto out = std::back_inserter(text);
@@ -44,7 +45,9 @@ Result<Written> write_rivers(const Job& job, const std::vector<River>& rivers) {
     const auto take = [&](const std::string& text) { return job.output.write(text); };
     constexpr std::size_t kBytesForEach = std::size_t{1} << 16;
     return job.output.write(R"({"type":"FeatureCollection","features":[)")
-        .and_then([&] { return Sequence(job, std::ssize(rivers), kBytesForEach).run<std::string>(make, take); })
+        .and_then([&] {
+            return Sequence(job, std::ssize(rivers), kBytesForEach, {kTracingShare, 1}).run<std::string>(make, take);
+        })
         .and_then([&] { return job.output.write("\n]}\n"); })
         .map([] { return Written{}; });
 }
@@ -56,9 +59,12 @@ Result<Written> write(const Job& job) {
     }
     const auto [x, z, y] = ground_in_bounds(job.world, job.grid);
     const Area area{x.low, z.low, std::max(x.high - x.low, 0.0), std::max(z.high - z.low, 0.0)};
-    return job.world.rivers(area, job.detail, job.options.threads).and_then([&](const std::vector<River>& rivers) {
-        return write_rivers(job, rivers);
+    bool going_on = true;
+    const auto rivers = job.world.rivers(area, job.detail, job.options.threads, [&](double done) {
+        return going_on = !job.options.progress || job.options.progress(kTracingShare * done);
     });
+    if (!going_on) return cancelled();
+    return rivers.and_then([&](const std::vector<River>& all) { return write_rivers(job, all); });
 }
 
 }  // namespace

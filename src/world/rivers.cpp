@@ -14,13 +14,15 @@ bool World::is_eroded() const {
                                [](const field::StreamUse& use) { return use.function == "erode"; });
 }
 
-Result<std::vector<River>> World::rivers(const Area& area, Detail detail, Threads threads) const {
+Result<std::vector<River>> World::rivers(const Area& area, Detail detail, Threads threads,
+                                         const Progress& progress) const {
     const StandardFloatMode mode;
     return catching_failure([&] {
         world::check_area(area);
         world::check_detail(detail);
         const auto& terrain = state_->resolved.rivers;
-        return terrain ? erosion::trace_rivers(*terrain, area, detail.metres, threads.count) : std::vector<River>{};
+        return terrain ? erosion::trace_rivers(*terrain, area, detail.metres, threads.count, progress)
+                       : std::vector<River>{};
     });
 }
 

@@ -26,9 +26,9 @@ struct Lookout {
 
     double lowest;  ///< The height of a column that is empty.
 
-    Lookout(const World& world, double x, double z, double step, double void_height)
+    Lookout(const World& world, double x, double z, double step, double void_height, Threads threads)
         : grid{{x, kSide, step, -kMiddle}, {z, kSide, step, -kMiddle}}, lowest(void_height) {
-        or_throw(world.surface(grid, {.height = height, .water_level = water}, {step > kFineStep ? step : 0}, {1}));
+        or_throw(world.surface(grid, {.height = height, .water_level = water}, {step > kFineStep ? step : 0}, threads));
     }
 
     // Higher is better. A rise has a view of what lies lower, and water or high ground nearby is worth seeing.
@@ -64,9 +64,10 @@ bool inside(const std::optional<Area>& bounds, double x, double z) {
            (x >= bounds->x && x < bounds->x + bounds->width && z >= bounds->z && z < bounds->z + bounds->depth);
 }
 
-std::optional<world::Place> best_near(const World& world, const world::Place& middle, double step, double void_height) {
+std::optional<world::Place> best_near(const World& world, const world::Place& middle, double step, double void_height,
+                                      Threads threads) {
     if (std::max(std::abs(middle.x), std::abs(middle.z)) + step * kMiddle > kWorldLimit) return {};
-    const Lookout lookout(world, middle.x, middle.z, step, void_height);
+    const Lookout lookout(world, middle.x, middle.z, step, void_height, threads);
     std::optional<double> best;
     std::optional<world::Place> chosen;
     for (std::int64_t i = 0; i < kSide * kSide; ++i) {
@@ -79,17 +80,17 @@ std::optional<world::Place> best_near(const World& world, const world::Place& mi
     return chosen;
 }
 
-world::Place choose_column(const World& world, double void_height) {
+world::Place choose_column(const World& world, double void_height, Threads threads) {
     const std::optional<Area> bounds = world.bounds();
     const world::Place middle{bounds ? std::floor(bounds->x + bounds->width / 2) : 0,
                               bounds ? std::floor(bounds->z + bounds->depth / 2) : 0};
     const double widest = bounds ? std::max(bounds->width, bounds->depth) : 1e6;
     for (double step = bounds ? std::ceil(widest / (kSide + kMiddle)) : 24; step * kMiddle < 4 * widest; step *= 4) {
-        std::optional<world::Place> place = best_near(world, middle, step, void_height);
+        std::optional<world::Place> place = best_near(world, middle, step, void_height, threads);
         // A coarse look can miss a stream or a bank.
         for (double finer = step; place && finer > kFineStep;) {
             finer = std::max(std::ceil(finer / 12), kFineStep);
-            place = best_near(world, *place, finer, void_height);
+            place = best_near(world, *place, finer, void_height, threads);
         }
         if (place) return *place;
     }
@@ -97,21 +98,21 @@ world::Place choose_column(const World& world, double void_height) {
 }
 
 // Stands on the highest block near a column, in the open. Without `stays`, it may step aside from a tree.
-Position stand_at(const World& world, world::Place place, bool stays) {
+Position stand_at(const World& world, world::Place place, bool stays, Threads threads) {
     const std::int64_t reach = stays || std::max(std::abs(place.x), std::abs(place.z)) > kWorldLimit - 8 ? 0 : 6;
     const std::int64_t side = 2 * reach + 1;
     const BlockPos corner{static_cast<std::int64_t>(std::floor(place.x)) - reach, 0,
                           static_cast<std::int64_t>(std::floor(place.z)) - reach};
     const Grid grid{{.count = side, .first = corner.x}, {.count = side, .first = corner.z}};
     const Layers layers = or_throw(world.surface_layers(
-        {grid.x.position(0), grid.z.position(0), static_cast<double>(side), static_cast<double>(side)}, {1}));
+        {grid.x.position(0), grid.z.position(0), static_cast<double>(side), static_cast<double>(side)}, threads));
     constexpr std::int64_t kTallest = 8192;
     const std::int64_t tall = std::min(layers.high - layers.low, kTallest);
     const BlockBox box{{corner.x, layers.high - tall, corner.z}, {side, tall, side}};
     std::vector<BlockId> blocks(box.volume());
     std::vector<float> heights(side * side);
-    or_throw(world.blocks(box, blocks, {1}));
-    or_throw(world.surface(grid, {.height = heights}, {}, {1}));
+    or_throw(world.blocks(box, blocks, threads));
+    or_throw(world.surface(grid, {.height = heights}, {}, threads));
 
     Position best{place.x, heights[reach * side + reach], place.z};
     double least = std::numeric_limits<double>::infinity();
@@ -135,15 +136,15 @@ Position stand_at(const World& world, world::Place place, bool stays) {
 
 }  // namespace
 
-Result<Position> World::spawn() const {
+Result<Position> World::spawn(Threads threads) const {
     const StandardFloatMode mode;
     return catching_failure([&] {
         const auto& given = state_->resolved.world.spawn;
         if (given && given->y) return Position{given->x, *given->y, given->z};
         const std::optional<Layers> search = world::ground_of(state_->resolved).search;
         const double void_height = search ? static_cast<double>(search->low) : kNoWater;
-        return stand_at(*this, given ? world::Place{given->x, given->z} : choose_column(*this, void_height),
-                        given.has_value());
+        return stand_at(*this, given ? world::Place{given->x, given->z} : choose_column(*this, void_height, threads),
+                        given.has_value(), threads);
     });
 }
 

@@ -1,5 +1,7 @@
 // Rivers as GeoJSON.
 
+#include <algorithm>
+#include <drumlin/export.hpp>
 #include <nlohmann/json.hpp>
 
 #include "cli/harness.hpp"
@@ -37,6 +39,22 @@ TEST_F(RiversExport, HoldsTheWorldsRiversWithNorthAsItsSecondCoordinate) {
     EXPECT_THAT(succeed("drumlin export cone.toml -o - --format rivers --origin 5000,0 --size 9"),
                 HasSubstr("\"features\":[\n]}"));
     expect_refusal("drumlin export cone.toml -o far.geojson --size 100000", 1, "a detail of 13 m");
+}
+
+TEST_F(RiversExport, CanBeCancelledWhileItTraces) {
+    const World world = world_of(with_height("erode(20 + 30 * perlin(period = 900), scale = 1000)"));
+    std::vector<double> reports;
+    ExportOptions options{.threads = {2}};
+    options.region.size = {60000, 60000};
+    options.progress = [&](double done) {
+        reports.push_back(done);
+        return reports.size() < 3;
+    };
+    EXPECT_EQ(export_file(world, "rivers.geojson", options).error().message, "the export was cancelled");
+    ASSERT_EQ(reports.size(), 3);
+    EXPECT_TRUE(std::ranges::is_sorted(reports));
+    EXPECT_LT(reports.back(), 0.01);
+    EXPECT_FALSE(std::filesystem::exists("rivers.geojson"));
 }
 
 TEST_F(RiversExport, RefusesAWorldWithoutThem) {

@@ -48,6 +48,7 @@ bool wakes_others(const std::function<void(const World&)>& request) {
 
 std::vector<std::function<void(const World&)>> small_requests(Threads threads) {
     return {
+        [=](const World& world) { checked(world.spawn(threads)); },
         [=](const World& world) { blocks_of(world, kShoreChunk, threads); },
         [=](const World& world) { static_cast<void>(samples(checked(world.field("height")), square(0, 34), threads)); },
         [=](const World& world) {
