@@ -12,8 +12,8 @@ namespace drumlin::exporting {
 namespace {
 
 /// The search for a spawn looks far and wide, and a fault out there is no reason to refuse an export.
-std::optional<BlockPos> spawn_block(const World& world) {
-    const Result<Position> feet = world.spawn();
+std::optional<BlockPos> spawn_block(const Job& job) {
+    const Result<Position> feet = job.world.spawn(job.options.threads);
     if (!feet) return {};
     const auto whole = [](double at) {
         return static_cast<std::int64_t>(std::floor(std::clamp(at, -kWorldLimit, kWorldLimit)));
@@ -80,7 +80,7 @@ Result<BlockBox> columns_to_visit(const Job& job, std::int64_t side) {
         BlockBox box{asked.origin, {std::min(asked.size.x, side), asked.size.y, std::min(asked.size.z, side)}};
         if (region.origin || (job.world.bounds() && box.size == asked.size)) return box;
 
-        const BlockPos middle = spawn_block(job.world).value_or(middle_of(asked));
+        const BlockPos middle = spawn_block(job).value_or(middle_of(asked));
         const BlockBox limits = job.world.bounds() ? asked : voxel::blocks_within({});
         const auto first = [](std::int64_t about, std::int64_t size, std::int64_t low, std::int64_t high) {
             const std::int64_t step = size < 4 * kCube ? 1 : kCube;
@@ -94,7 +94,7 @@ Result<BlockBox> columns_to_visit(const Job& job, std::int64_t side) {
 
 Result<BlockPos> standing_place(const Job& job, const BlockBox& box) {
     using Ground = Foothold::Ground;
-    std::optional<BlockPos> spawn = spawn_block(job.world);
+    std::optional<BlockPos> spawn = spawn_block(job);
     if (spawn && !box.contains({spawn->x, box.origin.y, spawn->z})) spawn.reset();
     const BlockPos target = spawn.value_or(middle_of(box));
 
