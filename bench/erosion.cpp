@@ -23,10 +23,6 @@ PeerView* load_peer(const std::string& path) {
     return reinterpret_cast<PeerView*>(view);
 }
 
-void require(const Result<void>& result) {
-    if (!result) throw std::runtime_error(render(result.error()));
-}
-
 // The peer's base has the same fifteen octaves.
 World new_world() {
     static const Recipe recipe = Recipe::parse({"bench", R"toml([fields]

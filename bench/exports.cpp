@@ -15,15 +15,15 @@
 namespace drumlin::bench {
 namespace {
 
-struct Case {
+struct ExportCase {
     std::string_view name;
     std::string_view recipe;
     ExportOptions options;
 };
 
-std::vector<Case> cases() {
+std::vector<ExportCase> cases() {
     const auto square = [](std::int64_t side, double step = 1) { return Region{.size = {{side, side}}, .step = step}; };
-    std::vector<Case> all;
+    std::vector<ExportCase> all;
     for (const char* format : {"png", "map", "f32", "npy"})
         all.push_back({format, "starter", {.format = format, .region = square(8192)}});
     all.insert(all.end(),
@@ -74,9 +74,6 @@ class Scratch {
     std::filesystem::path path_ = std::filesystem::temp_directory_path() / fmt::format("drumlin-bench-{}", seed());
 };
 
-/// Each run has a new world, as the program does, so that none finds its caches full.
-World new_world(const Recipe& recipe) { return World::create(recipe, {.seed = Seed(seed())}).value(); }
-
 void forget_peak_memory() {
     malloc_trim(0);
     std::ofstream("/proc/self/clear_refs") << 5;
@@ -91,16 +88,16 @@ double peak_megabytes() {
     return kibibytes * 1024 / 1e6;
 }
 
-void time_export(benchmark::State& state, const Case& test) {
+void time_export(benchmark::State& state, const ExportCase& test) {
     const Recipe recipe = Recipe::built_in(test.recipe).value();
     const Scratch scratch;
     const auto path = scratch / "export";
-    const auto samples = region_grid(new_world(recipe), test.options.region).and_then(sample_count).value();
+    const auto samples = region_grid(world_from(recipe), test.options.region).and_then(sample_count).value();
     std::uint64_t bytes = 0;
     forget_peak_memory();
     race(
         state, static_cast<double>(samples),
-        [&] { bytes = export_file(new_world(recipe), path, test.options).value().bytes; }, {},
+        [&] { bytes = export_file(world_from(recipe), path, test.options).value().bytes; }, {},
         [&] { scratch.empty(); });
     state.counters["peak_mb"] = peak_megabytes();
     state.counters["file_mb"] = static_cast<double>(bytes) / 1e6;
@@ -110,10 +107,10 @@ void time_export(benchmark::State& state, const Case& test) {
 void race_gdal(benchmark::State& state, std::string_view name) {
     constexpr std::int64_t kSide = 8193;
     const Recipe recipe = Recipe::built_in(name).value();
-    const double step = new_world(recipe).bounds() ? new_world(recipe).bounds()->width / (kSide - 1) : 1;
+    const double step = world_from(recipe).bounds() ? world_from(recipe).bounds()->width / (kSide - 1) : 1;
     const ExportOptions options{.region = {.size = {{kSide, kSide}}, .step = step}, .threads = {1}};
     const Scratch scratch;
-    export_file(new_world(recipe), scratch / "in.r16", options).value();
+    export_file(world_from(recipe), scratch / "in.r16", options).value();
     std::ofstream(scratch / "in.hdr") << fmt::format(
         "ENVI\nsamples = {0}\nlines = {0}\nbands = 1\ndata type = 12\nbyte order = 0\n", kSide);
 
@@ -121,7 +118,7 @@ void race_gdal(benchmark::State& state, std::string_view name) {
                                             (scratch / "theirs.png").string());
     bool failed = false;
     race(
-        state, kSide * kSide, [&] { export_file(new_world(recipe), scratch / "ours.png", options).value(); },
+        state, kSide * kSide, [&] { export_file(world_from(recipe), scratch / "ours.png", options).value(); },
         [&] { failed |= std::system(command.c_str()) != 0; });
     if (failed) return state.SkipWithError("gdal_translate did not run");
     const auto size = [&](std::string_view file) {
@@ -133,10 +130,10 @@ void race_gdal(benchmark::State& state, std::string_view name) {
 }  // namespace
 
 void add_export_benchmarks() {
-    const auto add_case = [](const std::string& name, const Case& test) {
+    const auto add_case = [](const std::string& name, const ExportCase& test) {
         add(name, [=](benchmark::State& state) { time_export(state, test); });
     };
-    for (Case test : cases()) {
+    for (ExportCase test : cases()) {
         for (const unsigned threads : {1, 2}) {
             test.options.threads = {threads};
             add_case(fmt::format("export/{}/threads:{}", test.name, threads), test);

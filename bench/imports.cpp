@@ -17,7 +17,7 @@ class ExportedImage {
   public:
     ExportedImage(const std::string& name, std::int64_t side) {
         std::filesystem::create_directories(folder_);
-        const World world = World::create(Recipe::built_in("starter").value(), {.seed = Seed(seed())}).value();
+        const World world = world_from(Recipe::built_in("starter").value());
         static_cast<void>(export_file(world, folder_ / name, {.region = {.size = {{side, side}}}}).value());
     }
     ExportedImage(const ExportedImage&) = delete;

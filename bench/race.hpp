@@ -4,6 +4,7 @@
 
 #include <drumlin/world.hpp>
 #include <functional>
+#include <stdexcept>
 #include <string>
 
 #include "peer.hpp"
@@ -22,6 +23,14 @@ void add(const std::string& name, const std::function<void(benchmark::State&)>& 
 [[nodiscard]] Field field_of(const Recipe& recipe, std::string_view name);
 [[nodiscard]] Field field_of(const std::string& expression);
 [[nodiscard]] int seed();
+/// A new one, with empty caches.
+[[nodiscard]] inline World world_from(const Recipe& recipe) {
+    return World::create(recipe, {.seed = Seed(seed())}).value();
+}
+
+inline void require(const Result<void>& result) {
+    if (!result) throw std::runtime_error(render(result.error()));
+}
 
 /// `peer` may be null.
 void add_noise_benchmarks(const Peer* peer);

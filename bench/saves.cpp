@@ -9,10 +9,6 @@
 namespace drumlin::bench {
 namespace {
 
-void require(const Result<void>& done) {
-    if (!done) throw std::runtime_error(done.error().message);
-}
-
 /// Edits each chunk of a square that lies across the origin, four deep about the surface.
 void build_on(VoxelWorld voxels, std::int64_t side) {
     const BlockId brick = voxels.world().block_id("brick").value();

@@ -9,9 +9,6 @@
 namespace drumlin::bench {
 namespace {
 
-// Each run makes a new world, so that nothing is cached.
-World world_from(const Recipe& recipe) { return World::create(recipe, {.seed = Seed(seed())}).value(); }
-
 Recipe recipe_from(std::string text) { return Recipe::parse({"bench", std::move(text)}).value(); }
 
 void add_list(const std::string& name, const std::string& text, double side) {

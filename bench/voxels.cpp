@@ -18,7 +18,6 @@ void require(const Result<void>& done) {
     if (!done) throw std::runtime_error(render(done.error()));
 }
 
-World world_from(const Recipe& recipe) { return World::create(recipe, {.seed = Seed(seed())}).value(); }
 World overworld() { return world_from(Recipe::built_in("overworld").value()); }
 
 // Grass, dirt and stone, within one layer of the peer's chunks.

@@ -74,7 +74,7 @@ Result<void> write_stream(const Job& job, const BlockBox& whole, Range share) {
                      [&](const Blocks& blocks) { return job.output.write(std::as_bytes(std::span(blocks))); });
 }
 
-Result<Written> write(const Job& job) {
+Result<Written> export_blocks(const Job& job) {
     const Result<BlockBox> whole =
         job.output.check_room(job.grid.x.count * job.grid.z.count * sizeof(BlockId)).and_then([&] {
             return block_box(job);
@@ -98,7 +98,7 @@ constinit const Format kBlocksFormat{
               .extension = ".npy",
               .summary = "16-bit block ids for NumPy, shaped (y, z, x), with 0 for air"},
     .takes = {.step = false, .y = true},
-    .write = write,
+    .write = export_blocks,
 };
 
 }  // namespace drumlin::exporting

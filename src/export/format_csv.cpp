@@ -42,7 +42,7 @@ void write_cells(const Window& window, bool ends_rows, Buffers& buffers) {
     buffers.length = out - buffers.text.data();
 }
 
-Result<Written> write(const Job& job) {
+Result<Written> export_csv(const Job& job) {
     const auto make = [&](const Piece& piece, Buffers& buffers) {
         return sample_piece(job, piece, buffers.samples).map([&] {
             write_cells(piece.window, piece.window.column + piece.window.width == job.grid.x.count, buffers);
@@ -63,7 +63,7 @@ Result<Written> write(const Job& job) {
 constinit const Format kCsvFormat{
     .about = {.name = "csv", .extension = ".csv", .summary = "one bare line of values for each row", .is_text = true},
     .takes = {.field = true, .y = true, .detail = true, .tile = true, .shard = true},
-    .write = write,
+    .write = export_csv,
 };
 
 }  // namespace drumlin::exporting

@@ -15,7 +15,7 @@ tl::unexpected<Error> first_error(const Job& job, const Error& met) {
     return tl::unexpected(scan ? met : scan.error());
 }
 
-Result<Written> write(const Job& job) {
+Result<Written> export_map(const Job& job) {
     // Shadows, and the trees that cast them, are gathered from around each piece.
     constexpr std::int64_t kRows = 128;
     if (job.options.range && legend_of(job.world, *job.field) != Legend::none)
@@ -45,7 +45,7 @@ constinit const Format kMapFormat{
               .summary = "a shaded colour picture of the land, water and trees, as PNG"},
     .takes = {.field = true, .range = true, .detail = true, .seeds = true},
     .usual_detail = map_detail,
-    .write = write,
+    .write = export_map,
 };
 
 }  // namespace drumlin::exporting

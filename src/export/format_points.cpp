@@ -83,7 +83,7 @@ void append(const Instance& instance, const Dialect& dialect, std::string& text)
     text.append(dialect.separator).append(dialect.starts[instance.rule]).append(line.data(), out).append(dialect.end);
 }
 
-Result<Written> write(const Job& job) {
+Result<Written> export_points(const Job& job) {
     const std::span<const ScatterRule> rules = job.world.scatter_rules();
     if (rules.empty()) {
         return fail(
@@ -113,7 +113,7 @@ constinit const Format kPointsFormat{
               .summary = "every tree, rock and plant, as CSV or JSON",
               .is_text = true},
     .takes = {.json = true},
-    .write = write,
+    .write = export_points,
 };
 
 }  // namespace drumlin::exporting

@@ -52,7 +52,7 @@ Result<Written> write_rivers(const Job& job, const std::vector<River>& rivers) {
         .map([] { return Written{}; });
 }
 
-Result<Written> write(const Job& job) {
+Result<Written> export_rivers(const Job& job) {
     if (!job.world.has_rivers()) {
         return fail(fmt::format("'{}' has no rivers", job.world.recipe().sources()[0].name),
                     "they come from erode(), as in height = \"erode(...)\"");
@@ -75,7 +75,7 @@ constinit const Format kRiversFormat{
               .summary = "rivers as GeoJSON lines, with height, width and catchment",
               .is_text = true},
     .takes = {.detail = true},
-    .write = write,
+    .write = export_rivers,
 };
 
 }  // namespace drumlin::exporting

@@ -49,7 +49,7 @@ Result<void> paint_tiles(const Job& job, std::int64_t side, const Window& window
     return {};
 }
 
-Result<Written> write(const Job& job) {
+Result<Written> export_tiles(const Job& job) {
     const double usual = std::clamp<double>(std::round(job.world.view().tile_pixels.value_or(1)), 1, kMaxTilePixels);
     const int side = job.options.tile_pixels.value_or(static_cast<int>(usual));
     if (side < 1 || side > kMaxTilePixels)
@@ -69,7 +69,7 @@ Result<Written> write(const Job& job) {
 constinit const Format kTilesFormat{
     .about = {.name = "tiles", .extension = ".png", .summary = "the tile map in its tiles' colours, as PNG"},
     .takes = {.detail = true, .tile_pixels = true},
-    .write = write,
+    .write = export_tiles,
 };
 
 }  // namespace drumlin::exporting

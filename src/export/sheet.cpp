@@ -15,7 +15,7 @@ namespace drumlin::exporting {
 namespace {
 
 constexpr std::int64_t kUsualSide = 320;
-constexpr std::int64_t kLongestSide = 1024;
+constexpr std::int64_t kLongestThumbnail = 1024;
 
 constexpr std::int64_t kGap = 8;
 constexpr std::int64_t kLabelHeight = picture::kTextHeight + 6;
@@ -24,7 +24,7 @@ constexpr Color kPaper{0x1d, 0x21, 0x27};
 constexpr Color kInk{0xe4, 0xe7, 0xea};
 
 /// Thumbnails are in bands, each of which has a gap above it and its labels below.
-struct Layout {
+struct SheetLayout {
     std::int64_t columns;
     std::int64_t bands;
     std::int64_t cell_width;
@@ -34,19 +34,19 @@ struct Layout {
 };
 
 /// About the shape of a screen, with few cells left empty.
-Layout lay_out(std::int64_t count, const Grid& thumbnail) {
+SheetLayout lay_out(std::int64_t count, const Grid& thumbnail) {
     constexpr std::int64_t kMostColumns = 20;
     const auto with = [&](std::int64_t columns) {
-        return Layout{columns, divide_up(count, columns), std::max(thumbnail.x.count, kNarrowestCell),
-                      kGap + thumbnail.z.count + kLabelHeight};
+        return SheetLayout{columns, divide_up(count, columns), std::max(thumbnail.x.count, kNarrowestCell),
+                           kGap + thumbnail.z.count + kLabelHeight};
     };
-    const auto misfit = [&](const Layout& layout) {
+    const auto misfit = [&](const SheetLayout& layout) {
         const double shape =
             static_cast<double>(layout.width()) / static_cast<double>(layout.bands * layout.band_height) / 1.6;
         return std::max(shape, 1 / shape) +
                5 * static_cast<double>(layout.columns * layout.bands - count) / static_cast<double>(count);
     };
-    Layout best = with(1);
+    SheetLayout best = with(1);
     for (std::int64_t columns = 2; columns <= std::min(count, kMostColumns); ++columns) {
         if (misfit(with(columns)) < misfit(best)) best = with(columns);
     }
@@ -110,7 +110,7 @@ Result<void> paint_thumbnail(const Job& job, std::int64_t index, Thumbnail& thum
 /// Gathers thumbnails in order, and writes each band as it fills.
 class Sheet {
   public:
-    Sheet(const Job& job, const Layout& layout)
+    Sheet(const Job& job, const SheetLayout& layout)
         : job_(job),
           layout_(layout),
           writer_(job.output, {layout.width(), layout.bands * layout.band_height}),
@@ -121,7 +121,7 @@ class Sheet {
         const std::int64_t top = thumbnail.index / layout_.columns * layout_.band_height;
         if (place == 0) {
             // With the row above, which is the blank foot of the last band.
-            band_ = picture::Image<Color>({0, top - 1, layout_.width(), layout_.band_height + 1});
+            band_ = picture::SheetImage<Color>({0, top - 1, layout_.width(), layout_.band_height + 1});
             std::ranges::fill(band_.values(), kPaper);
         }
         const std::int64_t left = kGap + place * (layout_.cell_width + kGap);
@@ -148,9 +148,9 @@ class Sheet {
     }
 
     const Job& job_;
-    Layout layout_;
+    SheetLayout layout_;
     PngWriter writer_;
-    picture::Image<Color> band_;
+    picture::SheetImage<Color> band_;
 };
 
 }  // namespace
@@ -180,8 +180,8 @@ Result<Written> write_sheet(const Job& job) {
     const Grid& grid = job.grid;
     if (job.options.seeds.size() > kMaxSheetSeeds)
         return fail(fmt::format("a sheet holds at most {} seeds", kMaxSheetSeeds));
-    if (std::max(grid.x.count, grid.z.count) > kLongestSide) {
-        return fail(fmt::format("a sheet's maps can be at most {} pixels a side, not {} by {}", kLongestSide,
+    if (std::max(grid.x.count, grid.z.count) > kLongestThumbnail) {
+        return fail(fmt::format("a sheet's maps can be at most {} pixels a side, not {} by {}", kLongestThumbnail,
                                 grid.x.count, grid.z.count),
                     "use a smaller --size with a larger --step");
     }

@@ -28,7 +28,7 @@ namespace {
 constexpr Look::Shape kBroadleaf{14, 1, 0.40F, 0.40F, 0.05F, 0.55F, 0.85F, 0.93F};
 constexpr Look::Shape kConifer{26, 0.1F, 0.34F, 0.13F, 0.02F, 0.2F, 0.97F, 0.82F};
 constexpr Look::Shape kPalm{11, 0.05F, 0.17F, 0.1F, 0.7F, 0.88F, 0.95F, 0.62F};
-constexpr Look::Shape kRock{4, 0.4F, 0.6F, 0.55F, 0.3F, 0.2F, 0.6F, 0.86F};
+constexpr Look::Shape kBoulder{4, 0.4F, 0.6F, 0.55F, 0.3F, 0.2F, 0.6F, 0.86F};
 constexpr Look::Shape kTuft{6, 0.1F, 0.3F, 0.2F, 0.6F, 0.1F, 0.5F, 0.6F};
 
 /// Below this radius, in pixels, limbs would only blur.
@@ -38,7 +38,7 @@ const Look::Shape& shape_of(const ScatterRule& rule) {
     if (rule.structure.empty()) return kTuft;
     if (rule.structure == "palm") return kPalm;
     if (rule.structure == "conifer") return kConifer;
-    return rule.structure == "boulder" || rule.structure == "cactus" ? kRock : kBroadleaf;
+    return rule.structure == "boulder" || rule.structure == "cactus" ? kBoulder : kBroadleaf;
 }
 
 float roll(Dice& dice) { return static_cast<float>(dice.between(-1, 1)); }

@@ -162,7 +162,7 @@ TEST(VoxReader, EveryTruncationIsRefusedAndNoWrongByteDoesHarm) {
             std::string bytes = whole;
             bytes[at] = byte;
             const auto voxels = decoded(bytes);
-            EXPECT_TRUE(voxels ? (*voxels)->cells.size() == BlockBox({}, (*voxels)->size).volume()
+            EXPECT_TRUE(voxels ? (*voxels)->cells.size() == (BlockBox{{}, (*voxels)->size}.volume())
                                : voxels.error().message.starts_with("'a.vox' "));
         }
     }

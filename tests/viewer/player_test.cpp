@@ -429,7 +429,7 @@ TEST_F(Playing, MinesAndPlacesOnlyInBuildModeAndNeverInsideItself) {
     press(Key::left_button);
     EXPECT_EQ(voxels->revision(), 0);
     press(Key::f);
-    EXPECT_EQ(me.builder().aimed().value().at, BlockPos(3, -1, 0));
+    EXPECT_EQ(me.builder().aimed().value().at, (BlockPos{3, -1, 0}));
     press(Key::left_button);
     EXPECT_EQ(name_at({3, -1, 0}), "air");
     press(Key::digit4);
