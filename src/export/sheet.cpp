@@ -121,7 +121,7 @@ class Sheet {
         const std::int64_t top = thumbnail.index / layout_.columns * layout_.band_height;
         if (place == 0) {
             // With the row above, which is the blank foot of the last band.
-            band_ = picture::SheetImage<Color>({0, top - 1, layout_.width(), layout_.band_height + 1});
+            band_ = picture::Image<Color>({0, top - 1, layout_.width(), layout_.band_height + 1});
             std::ranges::fill(band_.values(), kPaper);
         }
         const std::int64_t left = kGap + place * (layout_.cell_width + kGap);
@@ -150,7 +150,7 @@ class Sheet {
     const Job& job_;
     SheetLayout layout_;
     PngWriter writer_;
-    picture::SheetImage<Color> band_;
+    picture::Image<Color> band_;
 };
 
 }  // namespace
