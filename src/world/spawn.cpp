@@ -1,4 +1,4 @@
-// Chooses where a visitor starts: dry, gentle ground that is near the middle of the world and has a view.
+// Chooses where a visitor starts: dry, gentle, open ground that is near the middle of the world and has a view.
 
 #include <algorithm>
 #include <cmath>
@@ -17,6 +17,7 @@ constexpr std::int64_t kMiddle = kSide / 2;
 
 /// Up to this step a search is at full detail.
 constexpr double kFineStep = 2;
+constexpr double kEyeLevel = 2;
 
 /// Heights and water on a square of samples.
 struct Lookout {
@@ -24,11 +25,20 @@ struct Lookout {
     std::vector<float> height = std::vector<float>(kSide * kSide);
     std::vector<float> water = std::vector<float>(kSide * kSide);
 
+    std::vector<double> shade = std::vector<double>(kSide * kSide);  ///< About the share of the sky that trees hide.
+
     double lowest;  ///< The height of a column that is empty.
 
     Lookout(const World& world, double x, double z, double step, double void_height, Threads threads)
         : grid{{x, kSide, step, -kMiddle}, {z, kSide, step, -kMiddle}}, lowest(void_height) {
-        or_throw(world.surface(grid, {.height = height, .water_level = water}, {step > kFineStep ? step : 0}, threads));
+        const std::span<const ScatterRule> rules = world.scatter_rules();
+        std::vector<float> density(rules.size() * height.size());
+        or_throw(world.surface(grid, {.height = height, .water_level = water, .density = density},
+                               {step > kFineStep ? step : 0}, threads));
+        for (std::size_t i = 0; i < density.size(); ++i) {
+            const ScatterRule& rule = rules[i / height.size()];
+            if (rule.height > kEyeLevel) shade[i % height.size()] += density[i] * 3 * rule.radius * rule.radius;
+        }
     }
 
     // Higher is better. A rise has a view of what lies lower, and water or high ground nearby is worth seeing.
@@ -43,8 +53,10 @@ struct Lookout {
         double overlooked = 0;
         double highest = 0;
         double wet = 0;
+        double shaded = shade[at(0, 0)] / 2;
         for (const auto& [dx, dz] : {std::pair{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {1, -1}, {-1, 1}, {-1, -1}}) {
             steepest = std::max(steepest, std::abs(height[at(dx, dz)] - here) / grid.x.step);
+            shaded += shade[at(dx, dz)] / 16;
             for (const std::int64_t reach : {3, 8, 20}) {
                 const std::int64_t there = at(reach * dx, reach * dz);
                 overlooked += reach < 20 && height[there] < here ? 1.0 / 16 : 0;
@@ -55,7 +67,7 @@ struct Lookout {
         const auto distance =
             std::sqrt(static_cast<double>((column - kMiddle) * (column - kMiddle) + (row - kMiddle) * (row - kMiddle)));
         return overlooked + 0.4 * wet + 2 * std::min(highest, 0.2) - 3 * std::max(steepest - 0.2, 0.0) -
-               distance / kMiddle;
+               3 * std::min(shaded, 0.4) - distance / kMiddle;
     }
 };
 

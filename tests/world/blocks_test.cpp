@@ -312,6 +312,12 @@ TEST(Spawn, IsOnDryGroundWithRoomToStand) {
     }
 }
 
+TEST(Spawn, IsOutOfTheWoods) {
+    const World world =
+        world_of("[fields]\nheight = '10'\n[[scatter]]\nname = 'oak'\nstructure = 'oak'\nwhen = 'x < 200'");
+    EXPECT_GT(checked(world.spawn()).x, 200);
+}
+
 TEST(Spawn, IsOnAnIslandAndNotInTheVoid) {
     const World world = world_of("[fields]\nsolid = 'perlin3(period = 60) * 60 - abs(y - 40) * 0.7 > 12'");
     const Position spawn = checked(world.spawn());

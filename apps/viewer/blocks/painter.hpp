@@ -12,10 +12,12 @@ inline constexpr float kLiquidDrop = 0.12F;
 /// What one frame shows of the blocks.
 struct Shot {
     struct Seen {
-        const ShownChunk* chunk;
-        double distance;
-        int shadow_map;
-        bool has_faces_in_view;  ///< If not, only its caps may be.
+        const ShownChunk* chunk = nullptr;
+        Bounds bounds = {};
+        double distance = 0;
+        int shadow_map = 0;
+        bool is_sunless = false;
+        bool has_faces_in_view = false;  ///< If not, only its caps may be.
     };
 
     const Outlook* outlook = nullptr;

@@ -20,7 +20,7 @@ void Loader::update(const glm::dvec3& eye, double altitude, double radius) {
         if (!begun) {
             error_ = begun.error();
             if (streamer_) streamer_->cancel();
-            stats_ = {};
+            is_idle_ = true;
             reveal();
         }
     }
@@ -33,7 +33,7 @@ void Loader::update(const glm::dvec3& eye, double altitude, double radius) {
     deferred_ = !deferred_ && !hidden_ && Clock::now() - start > 150us;
     if (deferred_) return;
     take_patches();
-    if (hidden_ && (stats_.waiting == 0 || (Clock::now() >= due_ && !hidden_->shown().empty()))) reveal();
+    if (hidden_ && (is_idle_ || (Clock::now() >= due_ && !hidden_->shown().empty()))) reveal();
 }
 
 Result<void> Loader::begin(Design design) {
@@ -67,7 +67,7 @@ void Loader::take_patches() {
     if (!update.failed.empty() && !error_) error_ = update.failed.front().error;
     if (update.redraw && !hidden_) ++revision_;
     backlog_ = update.added.size() == most;
-    stats_ = streamer_->stats();
+    is_idle_ = streamer_->is_idle();
 }
 
 void Loader::reveal() {

@@ -30,11 +30,11 @@ class Loader {
     [[nodiscard]] bool has_just_begun() const {
         return hidden_ && Clock::now() - begun_ < std::chrono::milliseconds(50);
     }
-    [[nodiscard]] bool is_loading() const { return !is_current() || deferred_ || stats_.waiting > 0; }
+    [[nodiscard]] bool is_loading() const { return !is_current() || deferred_ || !is_idle_; }
     /// Whether another update would do something, even if no worker wakes the host.
     [[nodiscard]] bool has_backlog() const { return backlog_ || deferred_ || (next_ && !hidden_); }
     [[nodiscard]] const std::optional<Error>& error() const { return error_; }
-    [[nodiscard]] const StreamStats& stats() const { return stats_; }
+    [[nodiscard]] StreamStats stats() const { return streamer_ ? streamer_->stats() : StreamStats{}; }
 
   private:
     using Clock = std::chrono::steady_clock;
@@ -56,7 +56,7 @@ class Loader {
     bool is_paused_ = false;
     bool backlog_ = false;
     bool deferred_ = false;
-    StreamStats stats_;
+    bool is_idle_ = true;
     std::optional<Error> error_;
 };
 

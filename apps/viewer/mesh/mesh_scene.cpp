@@ -146,7 +146,7 @@ class MeshScene final : public Scene {
 
     [[nodiscard]] std::vector<Row> statistics() const override {
         const Pose pose = camera_.pose();
-        const StreamStats& stats = loader_.stats();
+        const StreamStats stats = loader_.stats();
         return {{"Eye", fmt::format("{:.1f}, {:.1f}, {:.1f}", pose.eye.x, pose.eye.y, pose.eye.z)},
                 {"Look", fmt::format("{:.0f}, {:.0f}", pose.look.yaw, pose.look.pitch)},
                 {"Above ground", fmt::format("{:.0f} m", camera_.altitude())},

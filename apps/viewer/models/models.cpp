@@ -86,7 +86,7 @@ struct Models::State {
             revision += square->groves.size();
         }
         for (const auto& failed : update.failed) note(tl::unexpected(failed.error));
-        is_loading = streamer->stats().waiting > 0;
+        is_loading = !streamer->is_idle();
         if (wardrobe != nullptr && !survey->has_scatter()) stop_streaming();
     }
 
