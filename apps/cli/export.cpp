@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
 #include <drumlin/decoders.hpp>
 #include <drumlin/files.hpp>
 #include <filesystem>
@@ -44,6 +46,29 @@ std::string summary(const ExportCommand& command, const ExportReport& report) {
     return text + '\n' + report.advice;
 }
 
+/// Empty unless the save has edits and none lies over or under the grid. It points to those nearest the player.
+std::string missed_edits(const Save& save, const Grid& grid) {
+    const auto meets = [](const auto& axis, std::int64_t start) {
+        return static_cast<double>(start + kChunkSide) > axis.origin &&
+               static_cast<double>(start) < axis.position(axis.count);
+    };
+    const Player player = save.player().value_or(Player{});
+    const auto distance = [&](const BlockPos& at) {
+        return std::abs(static_cast<double>(at.x) - player.x) + std::abs(static_cast<double>(at.z) - player.z);
+    };
+    std::optional<BlockPos> nearest;
+    for (const EditedChunk& chunk : save.voxels().edited_chunks()) {
+        const BlockPos corner = chunk.at.origin();
+        if (meets(grid.x, corner.x) && meets(grid.z, corner.z)) return {};
+        const BlockPos middle{corner.x + kChunkSide / 2, corner.y, corner.z + kChunkSide / 2};
+        if (!nearest || distance(middle) < distance(*nearest)) nearest = middle;
+    }
+    if (!nearest) return {};
+    return fmt::format(
+        "note: none of the save's edits lie in this region; for those around {},{}, add --origin {},{}\n", nearest->x,
+        nearest->z, nearest->x - grid.x.count / 2, nearest->z - grid.z.count / 2);
+}
+
 Result<ExportReport> export_with_progress(const World& world, const std::string& output, ExportOptions options) {
     // A stream has nothing to tidy away, and a write to it could wait for ever with the signal held back.
     std::error_code unreadable;
@@ -77,7 +102,11 @@ Result<void> run(const Common& common, const ExportCommand& command) {
         .and_then([&](const EditedWorld& opened) {
             const std::optional<VoxelWorld> edits = opened.save ? std::optional(opened.save->voxels()) : std::nullopt;
             options.edits = edits ? &*edits : nullptr;
-            return export_with_progress(opened.world, command.output, options);
+            Result<ExportReport> report = export_with_progress(opened.world, command.output, options);
+            const bool is_of_blocks =
+                report && (report->grid.y ? !report->format.takes_field : options.form == SceneForm::voxel);
+            if (opened.save && is_of_blocks) report->advice += missed_edits(*opened.save, report->grid);
+            return report;
         })
         .map([&](const ExportReport& report) { tell(summary(command, report)); });
 }

@@ -35,14 +35,19 @@ Result<void> run(const Common& common, const NewCommand& command) {
     if (!path.has_filename()) return fail(fmt::format("'{}' is not a name for a file", command.name));
     if (path.extension() != ".toml") path += ".toml";
 
-    const auto text = open_world(common).and_then(recipe_text);
-    if (!text) return tl::unexpected(text.error());
+    const Result<Source> copy = open_world(common).and_then([&](const World& world) {
+        return recipe_text(world).and_then([&](const std::string& text) {
+            const Source plain{path.string(), text};
+            return is_meant_as_save(common.recipe) ? unpack_files(world.recipe(), plain) : plain;
+        });
+    });
+    if (!copy) return tl::unexpected(copy.error());
     // The files that a recipe names may not be there, seen from the copy's folder.
     const FileAssets files;
-    return Recipe::parse({.name = path.string(), .text = *text}, &files)
-        .and_then([&](const Recipe&) { return create_file(path, *text); })
+    return Recipe::parse(*copy, &files)
+        .and_then([&](const Recipe&) { return create_file(copy->name, copy->text); })
         .map([&] {
-            tell(fmt::format("wrote {0}; see it with: drumlin export {0} -o map.png --format map\n", path.string()));
+            tell(fmt::format("wrote {0}; see it with: drumlin export {0} -o map.png --format map\n", copy->name));
         });
 }
 

@@ -64,7 +64,7 @@ Result<void> start_save(const std::string& file, const World& world, viewer::Ope
         if (!started) return tl::unexpected(started.error());
         opened.save = viewer::shared(std::move(*started));
     }
-    return opened.save->save_as(file);
+    return viewer::save_under_name(*opened.save, file);
 }
 
 Result<void> show(const Common& common, const ViewCommand& command, viewer::OpenedRecipe opened, const World& world) {

@@ -70,8 +70,8 @@ class Save {
     /// Edit this. Clay stands in for a block that the recipe lacks, whose name is kept until that block is changed.
     [[nodiscard]] VoxelWorld voxels() const;
     [[nodiscard]] WorldIdentity identity() const;
-    /// Moves the edits to a world of the same identity, and stores its recipe. Unless it has the same `Recipe`, seed
-    /// and params, `voxels()` is then a new one, and edits to the old one are no longer saved.
+    /// Moves the edits to a world of the same identity, whose recipe and files replace the stored ones. Unless it has
+    /// the same `Recipe`, seed and params, `voxels()` is then a new one, and edits to the old one are no longer saved.
     [[nodiscard]] Result<void> restyle(const World& world);
     /// Makes, by block name, the changes that `other` has to its own world. Nothing else may edit this one meanwhile.
     [[nodiscard]] Result<CarryReport> carry_from(const Save& other);
@@ -112,6 +112,10 @@ struct SaveSummary {
 // These read no chunks.
 [[nodiscard]] Result<SaveSummary> describe_save(const std::filesystem::path& file);
 [[nodiscard]] Result<World> saved_world(const std::filesystem::path& file);
+
+/// Provides the files that `copy`, a version of a save's `recipe` that is about to be written, names. Unless the same
+/// are already where it would look, they go in a new folder: "a/" for "a.toml". Gives the name and text to write.
+[[nodiscard]] Result<Source> unpack_files(const Recipe& recipe, Source copy);
 
 /// Whether the file starts as a save of any version does.
 [[nodiscard]] bool holds_save(const std::filesystem::path& file);

@@ -6,7 +6,8 @@ find_library(ZSTD_LIBRARY zstd REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
 
-drumlin_layer(save build.cpp database.cpp file.cpp identity.cpp named_chunk.cpp save.cpp stored_world.cpp tables.cpp)
+drumlin_layer(save build.cpp database.cpp file.cpp identity.cpp named_chunk.cpp save.cpp stored_world.cpp tables.cpp
+  unpack.cpp)
 target_include_directories(drumlin_save SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR} ${XXHASH_INCLUDE_DIR})
 target_link_libraries(drumlin_save
   PUBLIC drumlin_voxel

@@ -54,6 +54,32 @@ TEST_F(SaveCommands, CheckSampleAndNewUseItsWorld) {
     EXPECT_EQ(exported_block("drumlin export a.drumlin", {1, 2, 3}), marble);
 }
 
+TEST_F(SaveCommands, NewBringsOutTheFilesThatTheRecipeNamesIntoOneNewFolder) {
+    succeed("mkdir -p old/deep/sub && drumlin export starter -o old/a.png --size 16");
+    succeed(
+        "drumlin export starter -o old/b.png --size 16 --seed 2 && drumlin export starter -o old/deep/c.png --size 8");
+    write("old/deep/sub/base.toml", "[fields]\nlow = \"image('../c.png')\"\nheight = 'low'\n");
+    write("old/deep/mine.toml",
+          fmt::format("extends = 'sub/base.toml'\n[fields]\nheight = \"low + image('../a.png') - image('{}') / 2\"\n",
+                      std::filesystem::absolute("old/b.png").string()));
+    must(must(Save::start(must(World::create(must(open_recipe("old/deep/mine.toml")))), "data")).save_as("b.drumlin"));
+    const std::string height = succeed("echo 1,2 | drumlin sample b.drumlin");
+    succeed("drumlin new old/deep/near --from b.drumlin && test -f old/deep/near.toml && rm -r old");
+
+    EXPECT_THAT(shell("drumlin new again --from b.drumlin").err, HasSubstr("wrote again/recipe/again.toml"));
+    EXPECT_EQ(succeed("echo 1,2 | drumlin sample again/recipe/again.toml"), height);
+    EXPECT_EQ(succeed("ls"), "a.drumlin\nagain\nb.drumlin\n");
+    expect_refusal("drumlin new again --from b.drumlin", 1, "'again' for the recipe and its files: it exists already");
+}
+
+TEST_F(SaveCommands, AnExportOfBlocksThatMissesEveryEditSaysWhereTheyAre) {
+    const std::string line = "drumlin export a.drumlin --size 32 -o ";
+    EXPECT_THAT(shell(line + "f.vox --origin 32,0").err, HasSubstr("around 16,16, add --origin 0,0\n"));
+    EXPECT_THAT(shell(line + "f.glb --form voxel --origin 32,0").err, HasSubstr("add --origin 0,0\n"));
+    for (const char* rest : {"f.vox --origin 0,0", "f.png --origin 32,0"})
+        EXPECT_THAT(shell(line + rest).err, ::testing::Not(HasSubstr("note:")));
+}
+
 TEST_F(SaveCommands, NoOutputReplacesASave) {
     succeed("cp a.drumlin b.png.json && ln -s a.drumlin link.png");
     expect_refusal("drumlin export a.drumlin -o a.drumlin --format blocks --size 4", 1, "it is a save");

@@ -34,6 +34,25 @@ class Keeping : public InFolder {
         return last;
     }
 
+    [[nodiscard]] std::string notices() {
+        std::string all;
+        for (const viewer::Notice& notice : session->keeper().shelf().take_notices()) all += notice.text + '\n';
+        return all;
+    }
+
+    /// Leaves only a save of "mine.toml", which has the ground of "plain.toml" and a block and a model of its own.
+    void build_a_castle() {
+        write("t.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+        write("mine.toml", kPlain + "[[blocks]]\nname = 'jade'\n[[props]]\nname = 't'\nmodel = 't.obj'\nat = [0, 0]\n");
+        start("mine.toml");
+        mark("jade");
+        session.reset();
+        succeed("rm mine.toml t.obj");
+    }
+
+    static constexpr const char* kCastle = "data/drumlin/mine-0.drumlin";
+    static constexpr const char* kAutomatic = "data/drumlin/plain-0.drumlin";
+
     void mark(std::string_view block) { put(session->voxels(), {1, 60, 3}, block); }
     [[nodiscard]] std::string marked() const { return name_at(session->voxels(), {1, 60, 3}); }
 
@@ -124,6 +143,126 @@ TEST_F(Keeping, LooksMakeNoNewWorld) {
     EXPECT_EQ(must(saved_world("data/drumlin/plain-0.drumlin")).recipe().sources()[0].text, text);
 }
 
+TEST_F(Keeping, AnotherRecipeWithTheSameGroundLeavesASavesRecipeAndFilesAlone) {
+    build_a_castle();
+    const std::string before = read(kCastle);
+    write("mine.toml", kPlain);
+    for (const char* other : {"plain.toml", "mine.toml"}) {
+        start(kCastle);
+        session->open(other);
+        settle();
+        EXPECT_EQ(marked(), "air");
+        session->go_back();
+        settle();
+        EXPECT_EQ(marked(), "jade");
+
+        start(other);
+        EXPECT_EQ(marked(), "air");
+        EXPECT_TRUE(session->keeper().left());
+        EXPECT_THAT(notices(), HasSubstr("other edits to this ground, in mine-0.drumlin."));
+        session.reset();
+        EXPECT_TRUE(read(kCastle) == before) << other;
+    }
+}
+
+TEST_F(Keeping, RecipesOfOneGroundEachGetTheirOwnEditsBack) {
+    write("mine.toml", "extends = 'starter'\n[[blocks]]\nname = 'jade'\n");
+    const auto visit = [&](const char* name) {
+        session->open(name);
+        settle();
+        return marked();
+    };
+    start("mine.toml");
+    mark("jade");
+    EXPECT_NE(visit("starter"), "clay");
+    EXPECT_EQ(visit("mine.toml"), "jade");
+    visit("starter");
+    mark("ruby");
+    EXPECT_EQ(visit("mine.toml"), "jade");
+    EXPECT_EQ(visit("starter"), "ruby");
+    for (const auto& [name, block] : {std::pair{"starter", "ruby"}, {"mine.toml", "jade"}}) {
+        start(name);
+        EXPECT_EQ(marked(), block);
+    }
+}
+
+TEST_F(Keeping, ASavesRecipeComesOutWithItsFilesAndIsFollowedFromThenOn) {
+    build_a_castle();
+    start(kCastle);
+    must(session->save_as("again.toml"));
+    EXPECT_EQ(session->name(), "again/again.toml");
+    settle();
+    EXPECT_EQ(marked(), "jade");
+    EXPECT_THAT(read("again/t.obj"), HasSubstr("f 1 2 3"));
+
+    write("draft", kPlain + "[[blocks]]\nname = 'jade'\n");
+    succeed("mv draft again/again.toml && rm again/t.obj");
+    EXPECT_TRUE(comes_true([&] {
+        static_cast<void>(session->poll());
+        return session->world().recipe().inputs().size() == 1;
+    }));
+    EXPECT_EQ(marked(), "jade");
+}
+
+TEST_F(Keeping, TheNextRunGoesOnInTheFileThatTheEditsWereSavedAs) {
+    start("plain.toml");
+    mark("glass");
+    must(session->keeper().flush());
+    fs::last_write_time(kAutomatic, fs::last_write_time(kAutomatic) - std::chrono::seconds(9));
+    fs::create_directory("far");
+    must(session->keeper().rescue("far/named.drumlin"));
+    mark("ruby");
+    start("plain.toml");
+    EXPECT_EQ(marked(), "ruby");
+    EXPECT_EQ(session->keeper().save().status().file, fs::canonical("far/named.drumlin"));
+    EXPECT_THAT(notices(), HasSubstr("other edits to this ground, in plain-0.drumlin."));
+    EXPECT_EQ(session->keeper().shelf().list().size(), 2U);
+
+    session.reset();
+    fs::remove_all("far");
+    start("plain.toml");
+    EXPECT_EQ(marked(), "glass");
+}
+
+TEST_F(Keeping, ANewlyNamedSaveIsOfferedTheWorldsEditsAndDoesNotHideThem) {
+    start("plain.toml");
+    mark("glass");
+    session.reset();
+    {
+        viewer::OpenedRecipe opened = viewer::open_watched("plain.toml");
+        const World world = must(World::create(must(opened.recipe)));
+        opened.save = viewer::shared(must(Save::start(world, "data")));
+        must(viewer::save_under_name(*opened.save, "named.drumlin"));
+        session.emplace(opened, world, [] {});
+    }
+    ASSERT_TRUE(session->keeper().left());
+    EXPECT_EQ(name_at(session->keeper().left()->voxels(), {1, 60, 3}), "glass");
+    start("plain.toml");
+    EXPECT_EQ(marked(), "glass");
+}
+
+TEST_F(Keeping, ASaveThatIsOnlyOfferedOrWasDismissedIsFreeForAnotherViewer) {
+    const auto is_free = [] { return must(Save::open(kAutomatic, "data")).warnings().empty(); };
+    start("plain.toml");
+    mark("glass");
+    start("plain.toml", {.seed = Seed(5)});
+    ASSERT_TRUE(session->keeper().left());
+    EXPECT_TRUE(is_free());
+
+    session->go_back();
+    settle();
+    EXPECT_FALSE(is_free());
+    EXPECT_FALSE(session->keeper().left());
+    mark("ruby");
+    must(session->keeper().flush());
+    EXPECT_EQ(saved_at(kAutomatic, {1, 60, 3}), "ruby");
+
+    session->set_seed(Seed(6));
+    settle();
+    session->keeper().forget_left();
+    EXPECT_TRUE(is_free());
+}
+
 TEST_F(Keeping, ANewImageMakesANewWorld) {
     succeed("drumlin export starter -o land.png --size 16");
     write("plain.toml", with_height("image('land.png') / 100"));
@@ -169,6 +308,7 @@ TEST_F(SavingInAWindow, CarriesEditsOverSaysWhereTheyAreAndListsThem) {
     carry_to_a_new_seed();
     const std::string file = desktop.data_folder() / "drumlin/plain-7.drumlin";
     desktop.await_part("news", file);
+    EXPECT_THAT(desktop.fact("news"), HasSubstr("Carried over 2 blocks."));
     EXPECT_EQ(saved_at(file, {1, 2, 3}), "marble");
     desktop.type("seed", "8");
     desktop.click("edits.back");
@@ -207,6 +347,14 @@ TEST_F(SavingInAWindow, WhatIsMinedOutlivesSlidersAndASignal) {
     EXPECT_EQ(name_at(save.voxels(), {std::lround(dug.at(0)), std::lround(dug.at(1)), std::lround(dug.at(2))}), "air");
     EXPECT_EQ(save.voxels().world().view().fog, 90);
     EXPECT_NEAR(save.player().value().y, 1.62, 0.1) << "the other world's ground moved the player";
+}
+
+TEST_F(SavingInAWindow, TheOfferLeavesThePanelsButtonsInALowWindow) {
+    desktop.open({"view", "a.drumlin", "--seed", "7", "--quality", "low", "--radius", "16", "--distance", "50"});
+    desktop.resize({700, 480});
+    desktop.await_part("picture", " 480");
+    EXPECT_LT(desktop.control("edits.carry").y, desktop.control("export").y);
+    EXPECT_LE(desktop.numbers("control.export").at(3), 480);
 }
 
 TEST_F(SavingInAWindow, ShowsAFailureUntilSavingResumes) {

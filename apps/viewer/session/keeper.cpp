@@ -10,9 +10,16 @@ Result<bool> Keeper::take(const SharedSave& save, const World& world) {
     return save->restyle(world).map([&] {
         shelf_.prefer(save);
         if (save == save_) return true;
-        if (left_ == save) left_.reset();
+        const SharedSave::weak_type last = save_;
+        const SharedSave::weak_type last_left = left_;
+        if (left_ == save || (left_ && is_same_file(left_->status().file, save->status().file))) left_.reset();
         if (save_ && save_->status().has_edits) left_ = save_;
         save_ = save;
+        const auto is_locked_for_nothing = [&](const SharedSave& old) {
+            return old && old != left_ && old != save_ && !old->status().file.empty();
+        };
+        const bool frees_file = is_locked_for_nothing(last.lock()) || is_locked_for_nothing(last_left.lock());
+        if (frees_file) shelf_.tidy();
         return false;
     });
 }
@@ -23,7 +30,12 @@ std::optional<Player> Keeper::player() const {
 }
 
 void Keeper::recall_left() {
-    if (!left_ && save_->status().file.empty()) left_ = shelf_.open_akin(save_->voxels().world());
+    if (!left_ && !save_->status().has_edits) left_ = shelf_.read_akin(save_->voxels().world());
+}
+
+void Keeper::forget_left() {
+    left_.reset();
+    shelf_.tidy();
 }
 
 Result<CarryReport> Keeper::carry_over() {
@@ -69,9 +81,10 @@ Result<void> Keeper::flush_anywhere() {
 
 Result<void> Keeper::rescue(const std::filesystem::path& file) {
     for (const SharedSave& save : shelf_.open_saves()) {
-        if (const SaveStatus status = save->status(); status.unsaved && status.error) return save->save_as(file);
+        if (const SaveStatus status = save->status(); status.unsaved && status.error)
+            return save_under_name(*save, file);
     }
-    return save_->save_as(file);
+    return save_under_name(*save_, file);
 }
 
 void Keeper::refresh_list() {

@@ -14,14 +14,15 @@ class Keeper {
     /// Nothing below may be called before this.
     [[nodiscard]] Result<bool> take(const SharedSave& save, const World& world);
     [[nodiscard]] Save& save() const { return *save_; }
+    [[nodiscard]] const SharedSave& present() const { return save_; }
     /// Where the player last was, in a world that has edits or a file.
     [[nodiscard]] std::optional<Player> player() const;
 
-    /// May be null.
+    /// May be null. One from an earlier run has only been read, and is not on the shelf.
     [[nodiscard]] const SharedSave& left() const { return left_; }
-    /// For a first world with no save: the last run may have built in it with another seed, values or text.
+    /// For a first world with no edits: the last run may have built in it with another seed, values, text or file.
     void recall_left();
-    void forget_left() { left_.reset(); }
+    void forget_left();
     /// Makes that one's edits here too. It keeps them as well.
     [[nodiscard]] Result<CarryReport> carry_over();
 

@@ -136,6 +136,7 @@ void Session::adopt(const SharedSave& save) {
 void Session::go_back() {
     const SharedSave save = keeper_.left();
     if (!save) return;
+    if (!keeper_.shelf().holds(save)) return open(save->status().file.string());
     const World world = save->voxels().world();
     if (&world.recipe().document() == &recipe_.document()) {
         take_tuning(world);
@@ -197,9 +198,10 @@ void Session::open(const std::string& file_or_name) {
 
 void Session::build(const SharedSave& save) {
     if (save) keeper_.shelf().prefer(save);
-    builder_.request([this, save, recipe = recipe_, chosen = options(), visit = visit_] {
+    const SharedSave revised = visit_ == world_visit_ ? keeper_.present() : nullptr;
+    builder_.request([this, save, revised, recipe = recipe_, chosen = options(), visit = visit_] {
         return World::create(recipe, chosen).and_then([&](const World& world) {
-            const Result<SharedSave> found = save ? save : keeper_.shelf().fetch(world);
+            const Result<SharedSave> found = save ? save : keeper_.shelf().fetch(world, revised);
             return found.map([&](const SharedSave& edits) { return Built{world, edits, visit}; });
         });
     });
@@ -274,14 +276,17 @@ Result<void> Session::save() {
 }
 
 Result<void> Session::save_as(const std::string& path) {
+    const Result<Source> copy = tuned_text().and_then([&](const std::string& text) {
+        const Source plain{path, text};
+        return is_of_save() ? unpack_files(recipe_, plain) : plain;
+    });
+    if (!copy) return tl::unexpected(copy.error());
     // The files that a recipe names may not be there, seen from the new one's folder.
     const FileAssets files;
-    return tuned_text()
-        .and_then([&](const std::string& text) {
-            return Recipe::parse({path, text}, &files).and_then([&](const Recipe&) { return create_file(path, text); });
-        })
+    return Recipe::parse(*copy, &files)
+        .and_then([&](const Recipe&) { return create_file(copy->name, copy->text); })
         .map([&] {
-            name_ = path;
+            name_ = copy->name;
             opening_ = false;
             read();
         });

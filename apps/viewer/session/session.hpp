@@ -76,7 +76,7 @@ class Session {
     [[nodiscard]] bool has_file() const;
     /// Writes the seed and values into the recipe's file, unless that has changed meanwhile.
     [[nodiscard]] Result<void> save();
-    /// Writes the recipe with them to a new file, and carries on with that one.
+    /// Writes the recipe with them to a new file, and carries on with that one, whose path `name()` then gives.
     [[nodiscard]] Result<void> save_as(const std::string& path);
 
   private:

@@ -59,14 +59,23 @@ std::string distance_text(double metres) {
 
 void Messages::tell(std::string news) {
     news_ = std::move(news);
+    latest_from_ = 0;
     is_warning_ = false;
     until_ = Window::now() + kNewsSeconds;
 }
 
 void Messages::tell_at_length(std::string news, bool is_warning) {
     news_ = std::move(news);
+    latest_from_ = 0;
     is_warning_ = is_warning;
     until_ = Window::now() + kWarningSeconds;
+}
+
+void Messages::add(const std::string& news, bool is_warning) {
+    const std::string last = news_.substr(latest_from_);
+    if (Window::now() >= until_ || last == news) return tell_at_length(news, is_warning);
+    tell_at_length(last + '\n' + news, is_warning || is_warning_);
+    latest_from_ = last.size() + 1;
 }
 
 void Messages::warn(const Error& error) { tell_at_length(in_words(error), true); }

@@ -19,6 +19,8 @@ class Messages {
     void tell(std::string news);
     /// For news with a path in it, which takes as long to read as a warning.
     void tell_at_length(std::string news, bool is_warning);
+    /// Likewise, for news that the user did not ask for: it goes under the last, if that is still showing.
+    void add(const std::string& news, bool is_warning);
     void warn(const Error& error);
     /// When the news will next need a frame.
     [[nodiscard]] std::optional<double> expiry() const;
@@ -27,6 +29,7 @@ class Messages {
 
   private:
     std::string news_;
+    std::size_t latest_from_ = 0;  ///< Where in it the last piece starts.
     bool is_warning_ = false;
     double until_ = 0;
 };

@@ -195,6 +195,9 @@ void Panel::draw(const Workbench& bench, std::vector<Command>& commands, EditsDi
                      ImGuiWindowFlags_NoBringToFrontOnFocus);
     ImGui::PopStyleVar();
 
+    const float footer = ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeightWithSpacing() + widgets.length(8);
+    // The offer comes and goes while a slider is dragged, so it lies below them. In a low window, all above it scrolls.
+    ImGui::BeginChild("body", {0, bench.session.keeper().left() ? -2 * footer : -footer});
     draw_recipe_list(bench);
     if (draw_saves(bench)) edits_dialog.open(bench);
     draw_seed(bench, commands);
@@ -204,11 +207,9 @@ void Panel::draw(const Workbench& bench, std::vector<Command>& commands, EditsDi
     draw_view(bench);
 
     widgets.heading("Params");
-    const float footer = ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeightWithSpacing() + widgets.length(8);
-    // The offer comes and goes while a slider is dragged, so it lies below them.
-    const float below = bench.session.keeper().left() ? 2 * footer : footer;
-    ImGui::BeginChild("params", {0, std::max(ImGui::GetContentRegionAvail().y - below, widgets.length(80))});
+    ImGui::BeginChild("params", {0, std::max(ImGui::GetContentRegionAvail().y, widgets.length(80))});
     draw_params(bench);
+    ImGui::EndChild();
     ImGui::EndChild();
     draw_left_edits(bench);
     draw_footer(bench, commands);

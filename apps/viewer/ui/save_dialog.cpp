@@ -34,7 +34,7 @@ void SaveDialog::create(const Workbench& bench) {
         return;
     }
     open_ = false;
-    bench.messages.tell(fmt::format("Saved {}. Edit it in any editor, and the world follows.", path.string()));
+    bench.messages.tell(fmt::format("Saved {}. Edit it in any editor, and the world follows.", bench.session.name()));
 }
 
 void SaveDialog::draw(const Workbench& bench) {

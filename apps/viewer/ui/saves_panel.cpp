@@ -105,7 +105,7 @@ void tell_of_saves(const Workbench& bench) {
         text += (text.empty() ? "" : "\n") + (notice.is_warning ? in_words({notice.text}) : notice.text);
         warns = warns || notice.is_warning;
     }
-    if (!text.empty()) bench.messages.tell_at_length(text, warns);
+    if (!text.empty()) bench.messages.add(text, warns);
 
     if (!bench.report.wanted()) return;
     const SaveStatus status = keeper.save().status();
