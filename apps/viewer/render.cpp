@@ -59,14 +59,13 @@ Result<Image> draw_picture(const World& world, const RenderOptions& options) {
         return fail(fmt::format("a picture must be from 1 to {} pixels each way, not {} by {}", kMostPixelsEachWay,
                                 options.width, options.height));
     }
-    const auto kind = choose_scene(options.form || world.view().form ? options.form : View::Form::mesh, world);
-    if (!kind) return tl::unexpected(kind.error());
+    const SceneKind kind = choose_scene(options.form || world.view().form ? options.form : View::Form::mesh, world);
     const auto context = gl::HeadlessContext::create();
     if (!context) return tl::unexpected(context.error());
     Doorbell doorbell;
     // Nothing is drawn until all is loaded, so every core can load.
     const Threads threads{options.threads.count > 0 ? options.threads.count : std::thread::hardware_concurrency()};
-    const auto scene = kind->make(doorbell.host(threads));
+    const auto scene = kind.make(doorbell.host(threads));
     if (!scene) return tl::unexpected(scene.error());
     return photograph(**scene, doorbell, world, options);
 }

@@ -15,7 +15,7 @@ std::span<const SceneKind> scene_kinds() {
     return kKinds;
 }
 
-Result<SceneKind> choose_scene(std::optional<View::Form> asked, const World& world) {
+SceneKind choose_scene(std::optional<View::Form> asked, const World& world) {
     return *std::ranges::find(scene_kinds(), asked.value_or(world.view().form.value_or(View::Form::map)),
                               &SceneKind::form);
 }

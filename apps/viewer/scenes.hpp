@@ -16,6 +16,6 @@ struct SceneKind {
 [[nodiscard]] std::span<const SceneKind> scene_kinds();
 
 /// The view asked for, else the recipe's, else the map.
-[[nodiscard]] Result<SceneKind> choose_scene(std::optional<View::Form> asked, const World& world);
+[[nodiscard]] SceneKind choose_scene(std::optional<View::Form> asked, const World& world);
 
 }  // namespace drumlin::viewer

@@ -8,6 +8,7 @@
 #include <semaphore>
 
 #include "engine/support.hpp"
+#include "scene/numbers.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -161,6 +162,13 @@ TEST(Walking, StopsAtTheEdgeOfABoundedWorldAndAtTheLimit) {
     walker.put({player::kFarthest - 5, 0, 0});
     go(walker, level_land(), kEast, 3);
     EXPECT_EQ(walker.feet(), glm::dvec3(player::kFarthest, 0, 0));
+}
+
+TEST(Whereabouts, ZeroHasNoSign) {
+    EXPECT_EQ(fixed_text(-0.4, 0), "0");
+    EXPECT_EQ(fixed_text(-0.004, 2), "0.00");
+    EXPECT_EQ(fixed_text(-0.04, 2), "-0.04");
+    EXPECT_EQ(fixed_text(-100, 0), "-100");
 }
 
 TEST(Undo, RetracesAnyEditsExactly) {
@@ -382,6 +390,20 @@ TEST_F(Playing, StartsEachTutorialAsItsAuthorDid) {
     press(Key::v);
     rest(1);
     EXPECT_TRUE(me.walker().is_on_ground()) << "it is put down on the nearest land";
+}
+
+TEST_F(Playing, EndsAFlightAgainstAnySideOfTheWorldOnItsGround) {
+    const VoxelWorld land = level_land("[world]\nbounds = { origin = [0, 0], size = [96, 96] }\n");
+    for (const auto& [x, z, yaw] : {std::array{99.0, 48.0, 270.0}, {-3, 48, 90}, {48, 99, 0}, {48, -3, 180}}) {
+        enter(land, Place{x, z, -10, Look{yaw, 0}});
+        hold(Key::w, 1);
+        ASSERT_TRUE(me.walker().is_flying());
+        press(Key::v);
+        rest(1);
+        EXPECT_TRUE(me.walker().is_on_ground()) << yaw;
+        EXPECT_EQ(feet().y, 0) << yaw;
+        press(Key::v);
+    }
 }
 
 TEST_F(Playing, ArrivesFacingAPropInSightAndNeverTheEdgeOfTheWorld) {

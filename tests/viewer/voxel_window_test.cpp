@@ -172,5 +172,22 @@ TEST_F(VoxelViewer, CapturesThePointerLooksChoosesBlocksAndUndoes) {
     desktop.await_part("news", "nothing to undo");
 }
 
+TEST_F(VoxelViewer, StaysInATunnelThroughARegenerationInAnotherView) {
+    write("cave.toml", with_height("20") + "solid = 'y < 20 and (y < 0 or y > 4)'\n");
+    desktop.open({"view", "cave.toml", "--view", "voxel", "--at", "0.5,2,0.5", "--radius", "16", "--distance", "50"});
+    await_rest();
+    desktop.key("Tab");
+    desktop.await_fact("view", "map");
+    desktop.key("F5");
+    desktop.await_fact("worlds", "2");
+    for (const char* view : {"mesh", "voxel"}) {
+        desktop.key("Tab");
+        desktop.await_fact("view", view);
+    }
+    desktop.settle();
+    await_rest();
+    EXPECT_NEAR(desktop.numbers("eye").at(1), kEyeAboveFeet, 0.01);
+}
+
 }  // namespace
 }  // namespace drumlin::test

@@ -85,7 +85,8 @@ class MapScene final : public Scene {
         needs_scale_ = !to.metres_per_pixel;
         placed_ = true;
         spawn_.forget();
-        if (!place && world_ && !world_->bounds()) spawn_.request([world = *world_] { return world.spawn(); });
+        if (!place && world_ && !world_->bounds())
+            spawn_.request([world = *world_, threads = host_.threads] { return world.spawn(threads); });
     }
 
     [[nodiscard]] Place place() const override {

@@ -26,7 +26,7 @@ constexpr double kUsualDistance = 40000;
 /// Finds viewpoints on a thread of its own. Only the last one asked for is given.
 class Scout {
   public:
-    explicit Scout(std::function<void()> wake) : wake_(std::move(wake)) {}
+    explicit Scout(Host host) : host_(std::move(host)) {}
 
     void ask(const std::optional<Place>& place) { wish_.emplace(place); }
     void forget() {
@@ -43,12 +43,13 @@ class Scout {
             found = answer_.get();
         }
         if (!wish_) return std::exchange(wanted_, false) ? found : std::nullopt;
-        std::packaged_task search(
-            [world, distance, place = *wish_] { return choose_viewpoint(world, place, distance); });
+        std::packaged_task search([world, distance, place = *wish_, threads = host_.threads] {
+            return choose_viewpoint(world, place, distance, threads);
+        });
         answer_ = search.get_future();
         thread_ = std::jthread([this, task = std::move(search)]() mutable {
             task();
-            wake_();
+            host_.wake();
         });
         wish_.reset();
         wanted_ = true;
@@ -56,7 +57,7 @@ class Scout {
     }
 
   private:
-    std::function<void()> wake_;
+    Host host_;
     std::optional<std::optional<Place>> wish_;
     bool wanted_ = false;
     std::future<Result<Pose>> answer_;
@@ -65,7 +66,7 @@ class Scout {
 
 class MeshScene final : public Scene {
   public:
-    explicit MeshScene(const Host& host) : loader_(host), scout_(host.wake), models_(host) { scout_.ask({}); }
+    explicit MeshScene(const Host& host) : loader_(host), scout_(host), models_(host) { scout_.ask({}); }
 
     void set_world(const World& world) override {
         if (!world_ || flight_speed(*world_).has_value() != flight_speed(world).has_value())

@@ -143,12 +143,12 @@ Pose flight_pose(const World& world, const Survey& survey, const Place& place) {
 
 }  // namespace
 
-Result<Pose> choose_viewpoint(const World& world, const std::optional<Place>& place, double distance) {
+Result<Pose> choose_viewpoint(const World& world, const std::optional<Place>& place, double distance, Threads threads) {
     constexpr double kWidestOverview = 10000;
     const std::optional<Area> bounds = world.bounds();
     if (!place && bounds && std::max(bounds->width, bounds->depth) <= std::min(kWidestOverview, distance / 2))
         return overview(world, *bounds);
-    const Result<Place> start = place ? *place : world.spawn().map([](const Position& spawn) {
+    const Result<Place> start = place ? *place : world.spawn(threads).map([](const Position& spawn) {
         return Place{spawn.x, spawn.z};
     });
     if (!start) return tl::unexpected(start.error());

@@ -41,11 +41,11 @@ Result<Arrival> make_room(const VoxelWorld& voxels, Arrival arrival, bool may_be
 }
 
 /// From above and to one side, taking in all of a small world or the land about the spawn.
-Result<Arrival> overview(const World& world) {
+Result<Arrival> overview(const World& world, Threads threads) {
     constexpr double kWidest = 160;
     const std::optional<Area> bounds = world.bounds();
     const bool fits = bounds && std::max(bounds->width, bounds->depth) <= kWidest;
-    const Result<Area> area = fits ? *bounds : world.spawn().map([&](const Position& spawn) {
+    const Result<Area> area = fits ? *bounds : world.spawn(threads).map([&](const Position& spawn) {
         const glm::dvec3 middle = glm::clamp(vector_of(spawn), kWidest - kWorldLimit, kWorldLimit - kWidest);
         return Area{middle.x - kWidest / 2, middle.z - kWidest / 2, kWidest, kWidest};
     });
@@ -133,16 +133,17 @@ Result<std::optional<double>> ground_under(const VoxelWorld& voxels, const glm::
     });
 }
 
-Result<Arrival> arrive(const VoxelWorld& voxels, const Destination& destination) {
+Result<Arrival> arrive(const VoxelWorld& voxels, const Destination& destination, Threads threads) {
     const World& world = voxels.world();
     const bool flying = destination.flying.value_or(starting_flight(world.view()).has_value());
     if (!destination.place && flying)
-        return overview(world).and_then([&](const Arrival& above) { return make_room(voxels, above, false); });
+        return overview(world, threads).and_then([&](const Arrival& above) { return make_room(voxels, above, false); });
 
-    Result<Arrival> arrival =
-        destination.place ? arrive_at(voxels, destination, flying) : world.spawn().and_then([&](const Position& spawn) {
-            return make_room(voxels, {confined(vector_of(spawn), world.bounds())}, true);
-        });
+    Result<Arrival> arrival = destination.place
+                                  ? arrive_at(voxels, destination, flying)
+                                  : world.spawn(threads).and_then([&](const Position& spawn) {
+                                        return make_room(voxels, {confined(vector_of(spawn), world.bounds())}, true);
+                                    });
     if (!arrival || !(destination.is_still || destination.needs_look)) return arrival;
     glm::dvec3 landed = arrival->feet;
     if (const double ground = ground_under(voxels, landed).value_or(std::nullopt).value_or(landed.y);

@@ -24,7 +24,7 @@ struct Arrival {
     bool is_buried = false;  ///< There is no room here or above.
 };
 
-[[nodiscard]] Result<Arrival> arrive(const VoxelWorld& voxels, const Destination& destination);
+[[nodiscard]] Result<Arrival> arrive(const VoxelWorld& voxels, const Destination& destination, Threads threads);
 
 /// The top of the first block under the feet, liquids included, unless there is none for kilometres.
 [[nodiscard]] Result<std::optional<double>> ground_under(const VoxelWorld& voxels, const glm::dvec3& feet);

@@ -92,7 +92,9 @@ void Player::travel(bool is_still) {
     destination_->is_still = is_still;
     scouted_ = latest_;
     error_.reset();
-    scout_.request([voxels = *latest_, destination = *destination_] { return arrive(voxels, destination); });
+    scout_.request([voxels = *latest_, destination = *destination_, threads = threads_] {
+        return arrive(voxels, destination, threads);
+    });
 }
 
 void Player::settle(const Arrival& arrival) {

@@ -10,7 +10,8 @@ namespace drumlin::viewer::player {
 /// The voxel view without its picture: keys and buttons in; an eye and edits out. No call waits for generation.
 class Player {
   public:
-    explicit Player(const Wake& wake) : nearby_(wake), scout_(wake), plumb_(wake) {}
+    explicit Player(const Wake& wake, Threads threads = {})
+        : threads_(threads), nearby_(wake), scout_(wake), plumb_(wake) {}
 
     /// Must precede `update`. The player moves into that world, keeping the place, once room has been found in it.
     void set_voxels(const VoxelWorld& voxels, bool has_same_edits);
@@ -53,6 +54,7 @@ class Player {
     [[nodiscard]] Posture posture() const;
     [[nodiscard]] Destination here() const;
 
+    Threads threads_;
     std::optional<VoxelWorld> latest_;
     std::optional<VoxelWorld> scouted_;  ///< Where the scout was last sent for this destination.
     std::optional<VoxelWorld> voxels_;

@@ -45,8 +45,9 @@ using IsReady = std::function<bool(const BlockBox&)>;
     return glm::clamp(feet, -kFarthest, kFarthest);
 }
 
+/// Whether the middle of the body is past the edge, as it is for one that touches the world's side.
 [[nodiscard]] inline bool is_outside(const glm::dvec3& feet, const std::optional<Area>& bounds) {
-    return glm::distance(confined(feet, bounds), confined(feet, {})) > Body{}.size.x;
+    return glm::distance(confined(feet, bounds), confined(feet, {})) > Body{}.size.x / 2;
 }
 
 /// Whether two handles share their edits.

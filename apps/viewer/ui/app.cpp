@@ -42,8 +42,7 @@ class App {
     Result<std::string> run(const ViewOptions& options) {
         const std::optional<View::Form> form =
             options.form || !session_.is_of_save() ? options.form : View::Form::voxel;
-        const Result<void> shown =
-            choose_scene(form, session_.world()).and_then([&](const SceneKind& kind) { return stage_.show(kind); });
+        const Result<void> shown = stage_.show(choose_scene(form, session_.world()));
         if (!shown) return tl::unexpected(shown.error());
         stage_.scene().go_to(options.place);
         if (!options.place) go_to_player();
@@ -136,11 +135,8 @@ class App {
         const bool afresh = change == Session::Change::recipe;
         afresh ? warn_unless(stage_.start_afresh(session_.world())) : stage_.set_world(session_.world());
         stage_.set_voxels(session_.voxels(), change == Session::Change::looks);
-        if (afresh && session_.is_of_save()) {
-            warn_unless(choose_scene(View::Form::voxel, session_.world()).and_then([&](const SceneKind& kind) {
-                return stage_.show(kind);
-            }));
-        }
+        if (afresh && session_.is_of_save())
+            warn_unless(stage_.show(choose_scene(View::Form::voxel, session_.world())));
         if (afresh || (change == Session::Change::world && stage_.kind().form == View::Form::voxel)) go_to_player();
     }
 

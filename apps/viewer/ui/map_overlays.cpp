@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "scene/numbers.hpp"
+
 namespace drumlin::viewer {
 namespace {
 
@@ -18,7 +20,7 @@ double round_length(double limit) {
 
 /// Without an exponent.
 std::string position_text(double position) {
-    std::string text = fmt::format("{:.3f}", position + 0.0);
+    std::string text = fixed_text(position, 3);
     text.erase(text.find_last_not_of('0') + 1);
     if (text.ends_with('.')) text.pop_back();
     return text;
@@ -125,9 +127,9 @@ void draw_readout(const Workbench& bench, const Reading& reading, bool with_fiel
     const bool tiles = layer && layer->kind == Layer::Kind::tiles;
     if (const std::optional<Swatch>& cover = tiles ? reading.tile : reading.biome) widgets.swatch(*cover);
     if (reading.height && !tiles) {
-        widgets.text(reading.water_depth
-                         ? fmt::format("{:.1f} m, under {:.1f} m of water", *reading.height, *reading.water_depth)
-                         : fmt::format("{:.1f} m high", *reading.height),
+        widgets.text(reading.water_depth ? fmt::format("{} m, under {:.1f} m of water", fixed_text(*reading.height, 1),
+                                                       *reading.water_depth)
+                                         : fmt::format("{} m high", fixed_text(*reading.height, 1)),
                      kDimText);
     }
     if (with_fields && !reading.values.empty()) draw_values(bench, reading);
@@ -173,7 +175,8 @@ void draw_whereabouts(const Workbench& bench, bool loading) {
         draw_scale_bar(bench, *view);
     } else {
         const Place place = bench.stage.scene().place();
-        widgets.text(fmt::format("x {:.0f}   y {:.0f}   z {:.0f}", place.x, place.y.value_or(0), place.z));
+        widgets.text(fmt::format("x {}   y {}   z {}", fixed_text(place.x, 0), fixed_text(place.y.value_or(0), 0),
+                                 fixed_text(place.z, 0)));
     }
     if (loading) {
         ImGui::SameLine();

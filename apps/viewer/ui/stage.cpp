@@ -52,10 +52,7 @@ void Stage::set_world(const World& world) {
     world_ = world;
     voxels_.reset();
     scene_->set_world(world);
-    for (auto& [form, parked] : parked_) {
-        parked.scene.reset();
-        parked.place.y.reset();
-    }
+    for (auto& [form, parked] : parked_) parked.scene.reset();
 }
 
 void Stage::set_voxels(const VoxelWorld& voxels, bool has_same_edits) {
@@ -63,13 +60,14 @@ void Stage::set_voxels(const VoxelWorld& voxels, bool has_same_edits) {
     if (scene_) scene_->set_voxels(voxels, has_same_edits);
     for (auto& [form, parked] : parked_) {
         if (parked.scene) parked.scene->set_voxels(voxels, has_same_edits);
+        if (!has_same_edits) parked.place.y.reset();  // The ground may have moved.
     }
 }
 
 Result<void> Stage::start_afresh(const World& world) {
     set_settings({.quality = settings_.quality, .show_bounds = settings_.show_bounds});
     set_world(world);
-    Result<void> shown = choose_scene({}, world).and_then([&](const SceneKind& kind) { return show(kind); });
+    Result<void> shown = show(choose_scene({}, world));
     scene_->go_to({});
     for (auto& [form, parked] : parked_) parked.place = {};
     return shown;

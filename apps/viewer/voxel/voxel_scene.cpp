@@ -4,6 +4,7 @@
 
 #include "blocks/picture.hpp"
 #include "player/player.hpp"
+#include "scene/numbers.hpp"
 
 namespace drumlin::viewer {
 namespace {
@@ -16,7 +17,7 @@ Play::Gait gait_of(const player::Walker& walker) {
 
 class VoxelScene final : public Scene {
   public:
-    explicit VoxelScene(const Host& host) : picture_(host), player_(host.wake) {}
+    explicit VoxelScene(const Host& host) : picture_(host), player_(host.wake, host.threads) {}
 
     void set_world(const World& world) override { without_voxels_ = world; }
 
@@ -67,10 +68,11 @@ class VoxelScene final : public Scene {
     [[nodiscard]] std::vector<Row> statistics() const override {
         const glm::dvec3& feet = player_.walker().feet();
         const ChunkPos chunk = ChunkPos::of(player::block_at(feet));
-        std::vector<Row> rows{{"Feet", fmt::format("{:.2f}, {:.2f}, {:.2f}", feet.x, feet.y, feet.z)},
-                              {"In chunk", fmt::format("{}, {}, {}", chunk.x, chunk.y, chunk.z)},
-                              {"Look", fmt::format("{:.0f}, {:.0f}", player_.look().yaw, player_.look().pitch)},
-                              {"Speed", fmt::format("{:.1f} m/s", glm::length(player_.walker().velocity()))}};
+        std::vector<Row> rows{
+            {"Feet", fmt::format("{}, {}, {}", fixed_text(feet.x, 2), fixed_text(feet.y, 2), fixed_text(feet.z, 2))},
+            {"In chunk", fmt::format("{}, {}, {}", chunk.x, chunk.y, chunk.z)},
+            {"Look", fmt::format("{:.0f}, {}", player_.look().yaw, fixed_text(player_.look().pitch, 0))},
+            {"Speed", fmt::format("{:.1f} m/s", glm::length(player_.walker().velocity()))}};
         for (Row& row : picture_.statistics()) rows.push_back(std::move(row));
         return rows;
     }
