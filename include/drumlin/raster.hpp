@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <drumlin/grid.hpp>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace drumlin {
@@ -39,6 +40,11 @@ struct Raster {
     std::optional<std::array<double, 2>> step = {};    ///< Metres between samples, along x and z.
     std::optional<std::array<double, 2>> origin = {};  ///< The x and z of the first sample.
     bool is_export = false;                            ///< Drumlin wrote it, so that origin is a place in a world.
+    double unit = 1;                                   ///< Metres in its unit of height, already applied.
+
+    // Where the recipe must say what the file leaves in doubt: the reason, as it follows the file's name.
+    std::string step_doubt = {};
+    std::string unit_doubt = {};
 };
 
 }  // namespace drumlin

@@ -10,6 +10,7 @@
 
 #include "assets/decode.hpp"
 #include "assets/model.hpp"
+#include "base/json_depth.hpp"
 #include "base/path.hpp"
 
 namespace drumlin::assets {
@@ -29,6 +30,41 @@ struct GltfFiles {
         return bytes.has_value();
     }
 };
+
+/// The library would read a plus in a file's name as a space.
+std::string with_plus_escaped(std::string_view json) {
+    constexpr std::string_view kKey = "\"uri\"";
+    std::string escaped;
+    for (std::size_t at = 0; (at = json.find(kKey)) != std::string_view::npos;) {
+        at = std::min(json.find_first_not_of(": \t\r\n\"", at + kKey.size()), json.size());
+        escaped += json.substr(0, at);
+        json.remove_prefix(at);
+        if (json.starts_with("data:")) continue;
+        const std::string_view name = json.substr(0, json.find('"'));
+        for (const char& letter : name) escaped += letter == '+' ? "%2B" : std::string_view(&letter, 1);
+        json.remove_prefix(name.size());
+    }
+    return escaped.append(json);
+}
+
+/// The file, with JSON that the library can be trusted with.
+std::string prepared_gltf(const std::string& path, std::string_view bytes) {
+    // In a GLB, the whole file's length is at byte 8, the JSON's at 12, and the JSON at 20.
+    const bool is_binary = bytes.starts_with("glTF");
+    std::array<std::uint32_t, 5> header{};
+    if (is_binary) bytes.copy(reinterpret_cast<char*>(header.data()), sizeof header);
+    if (is_binary && sizeof header + header[3] > bytes.size()) refuse_file(path, "is a glTF that is cut short");
+    const std::string_view json = is_binary ? bytes.substr(sizeof header, header[3]) : bytes;
+    if (nests_too_deep(json)) refuse_file(path, fmt::format("is nested more than {} deep", kMaxJsonDepth));
+    std::string text = with_plus_escaped(json);
+    if (!is_binary) return text;
+    text.append((text.size() - json.size()) % 4, ' ');
+    header[2] += static_cast<std::uint32_t>(text.size() - json.size());
+    header[3] = static_cast<std::uint32_t>(text.size());
+    text.insert(0, reinterpret_cast<const char*>(header.data()), sizeof header);
+    text += bytes.substr(sizeof header + json.size());
+    return text;
+}
 
 tinygltf::Model parse_gltf(const std::string& path, std::string_view bytes, const Assets& files) {
     GltfFiles nearby{path, files};
@@ -51,7 +87,9 @@ tinygltf::Model parse_gltf(const std::string& path, std::string_view bytes, cons
                             ? loader.LoadBinaryFromMemory(&gltf, &error, &warning,
                                                           reinterpret_cast<const unsigned char*>(bytes.data()), size)
                             : loader.LoadASCIIFromString(&gltf, &error, &warning, bytes.data(), size, "");
-    if (nearby.failure) refuse(nearby.failure->message, "'" + path + "' names it");
+    // An image that cannot be read is no error to the library, and is one to us only if it colours something.
+    if (nearby.failure && error.find("File read error") != std::string::npos)
+        refuse(nearby.failure->message, "'" + path + "' names it");
     for (const std::string& extension : gltf.extensionsRequired) {
         if (extension != "KHR_mesh_quantization" && extension != "KHR_texture_transform" &&
             !extension.starts_with("KHR_materials_"))
@@ -188,6 +226,8 @@ class GltfScene {
         std::shared_ptr<const Bitmap>& kept = textures_[{source, opaque}];
         if (kept) return kept;
         const tinygltf::Image& image = item(gltf_.images, source);
+        if (image.bufferView < 0 && image.image.empty())
+            refuse_file(path_, "is coloured by the image '" + image.uri + "', which cannot be read");
         const std::string_view own(reinterpret_cast<const char*>(image.image.data()), image.image.size());
         const std::shared_ptr<Bitmap> bitmap = builder_.texture(
             fmt::format("{}, image {}", path_, source), image.bufferView < 0 ? own : view_bytes(image.bufferView));
@@ -253,7 +293,8 @@ class GltfScene {
 }  // namespace
 
 Model decode_gltf(const std::string& path, std::string_view bytes, const Assets& files) {
-    return GltfScene(path, parse_gltf(path, bytes, files)).flatten();
+    const tinygltf::Model gltf = parse_gltf(path, prepared_gltf(path, bytes), files);
+    return GltfScene(path, gltf).flatten();
 }
 
 }  // namespace drumlin::assets

@@ -23,30 +23,100 @@ Source read_named(const std::string& owner, std::string name, const Assets& file
     refuse(bytes.error().message, "'" + owner + "' names it: put it beside that file, or remove the line");
 }
 
-/// The library would split a name at its spaces, which is not what exporters mean by them.
-std::vector<std::string> material_files(std::string_view text) {
-    constexpr std::string_view kWord = "mtllib ";
-    std::vector<std::string> names;
-    for (std::size_t at = 0; (at = text.find(kWord, at)) != std::string_view::npos;) {
-        const std::size_t before = at == 0 ? at : text.find_last_not_of(" \t", at - 1);
-        const bool starts_line =
-            at == 0 || before == std::string_view::npos || text[before] == '\n' || text[before] == '\r';
-        at += kWord.size();
-        if (!starts_line) continue;
-        std::string_view name = text.substr(at, text.find_first_of("\r\n", at) - at);
-        name = name.substr(0, name.find_last_not_of(" \t\"") + 1);
-        name.remove_prefix(std::min(name.find_first_not_of(" \t\""), name.size()));
-        if (!name.empty() && std::ranges::find(names, name) == names.end()) names.emplace_back(name);
+std::string_view without_blanks(std::string_view text, std::string_view blanks = " \t") {
+    text = text.substr(0, text.find_last_not_of(blanks) + 1);
+    return text.substr(std::min(text.find_first_not_of(blanks), text.size()));
+}
+
+/// An OBJ or an MTL, put in the terms that the library reads rightly.
+class TidyText {
+  public:
+    /// Stands for a space in a material's name, at which the library would cut it short.
+    static constexpr char kJoiner = '\x1f';
+
+    TidyText(const std::string& path, std::string_view rest) : path_(path) {
+        text.reserve(rest.size() + 16);
+        bool runs_on = false;
+        while (!rest.empty()) {
+            const auto length = static_cast<std::size_t>(
+                std::ranges::find_if(rest, [](char byte) { return byte == '\r' || byte == '\n'; }) - rest.begin());
+            const std::string_view line = without_blanks(rest.substr(0, length));
+            rest.remove_prefix(std::min(length + 1, rest.size()));
+            if (line.empty()) continue;
+            const std::string_view word = line.substr(0, line.find_first_of(" \t"));
+            if (runs_on || word == "v" || word == "vt" || word == "vn" || word == "f" || word == "Kd") {
+                runs_on = line.ends_with('\\');
+                add_numbers(line.substr(0, runs_on ? line.size() - 1 : line.find('#')));
+            } else {
+                add_other(word, without_blanks(line.substr(word.size())));
+            }
+            text += runs_on ? ' ' : '\n';
+        }
     }
-    return names;
+
+    /// Its one `mtllib` line makes the library ask for the materials before any is used.
+    std::string text = "mtllib all\n";
+    std::vector<std::string> material_files;
+
+  private:
+    /// Some exporters write the decimal comma of their user's language.
+    void add_numbers(std::string_view line) {
+        const std::size_t start = text.size();
+        text += line;
+        for (std::size_t at = 0; (at = line.find(',', at + 1)) != std::string_view::npos;) {
+            if (at + 1 == line.size() || line[at + 1] == ' ' || line[at + 1] == '\t') continue;
+            const std::size_t first = line.find_last_of(" \t", at) + 1;
+            const std::string_view number = line.substr(first, line.find_first_of(" \t", at) - first);
+            if (number.find_first_of(".,") != number.find_last_of(".,"))
+                refuse_file(path_, "has numbers with commas and no spaces between them");
+            text[start + at] = '.';
+        }
+    }
+
+    void add_other(std::string_view word, std::string_view rest) {
+        if (word == "mtllib") return add_files(rest);
+        const bool names_material = word == "usemtl" || word == "newmtl";
+        text.append(word) += ' ';
+        for (const char byte : rest) text += names_material && (byte == ' ' || byte == '\t') ? kJoiner : byte;
+    }
+
+    /// Exporters leave spaces in a name, so only one after ".mtl" ends it.
+    void add_files(std::string_view names) {
+        const std::string lower = lower_case(std::string(names));
+        for (std::size_t start = 0, at = 0; at <= names.size(); ++at) {
+            const bool after_name = at >= start + 4 && lower.compare(at - 4, 4, ".mtl") == 0;
+            if (at < names.size() && !(after_name && (names[at] == ' ' || names[at] == '\t' || names[at] == '"')))
+                continue;
+            const std::string name(without_blanks(names.substr(start, at - start), " \t\""));
+            if (!name.empty() && std::ranges::find(material_files, name) == material_files.end())
+                material_files.push_back(name);
+            start = at;
+        }
+    }
+
+    const std::string& path_;
+};
+
+/// The library only warns of these, and leaves their faces white.
+void refuse_unknown_materials(const std::string& path, std::string_view warnings) {
+    constexpr std::string_view kStart = "material [ '";
+    for (std::size_t at = 0; (at = warnings.find(kStart, at)) != std::string_view::npos;) {
+        at += kStart.size();
+        std::string name(warnings.substr(at, warnings.find("' ] not found", at) - at));
+        // What exporters write for faces that have none.
+        if (name.empty() || name == "(null)" || name == "None" || lower_case(name) == "default") continue;
+        std::ranges::replace(name, TidyText::kJoiner, ' ');
+        refuse_file(path, "uses the material '" + name + "', which its .mtl files do not have",
+                    "add it there, or remove the 'mtllib' line to leave the model white");
+    }
 }
 
 class ObjMaterials final : public tinyobj::MaterialReader {
   public:
-    ObjMaterials(const std::string& path, std::string_view text, const Assets& files) {
-        for (const std::string& name : material_files(text)) {
+    ObjMaterials(const std::string& path, const std::vector<std::string>& names, const Assets& files) {
+        for (const std::string& name : names) {
             const Source file = read_named(path, name, files);
-            std::istringstream stream{std::string(without_byte_order_mark(file.text))};
+            std::istringstream stream(TidyText(file.name, without_byte_order_mark(file.text)).text);
             std::string ignored;
             tinyobj::LoadMtl(&ids_, &all, &stream, &ignored, &ignored);
             owners.resize(all.size(), file.name);
@@ -91,18 +161,24 @@ Model::Vertex obj_vertex(const std::string& path, const tinyobj::attrib_t& lists
 }  // namespace
 
 Model decode_obj(const std::string& path, std::string_view bytes, const Assets& files) {
-    ObjMaterials materials(path, bytes, files);
+    TidyText tidy(path, bytes);
+    ObjMaterials materials(path, tidy.material_files, files);
     tinyobj::attrib_t lists;
     std::vector<tinyobj::shape_t> shapes;
     std::vector<tinyobj::material_t> unused;
     std::string warning;
     std::string error;
-    std::istringstream stream{std::string(bytes)};
+    std::istringstream stream(std::move(tidy.text));
     if (!tinyobj::LoadObj(&lists, &shapes, &unused, &warning, &error, &stream, &materials))
         refuse_file(path, "is an OBJ that cannot be read: " + error.substr(0, error.find('\n')));
     // Such a face of four or more corners is dropped, with only this warning.
     if (warning.find("out of bounds") != std::string::npos)
         refuse_file(path, "has a face with a corner that it does not define");
+    if (!tidy.material_files.empty()) refuse_unknown_materials(path, warning);
+    // Scanners often write colours from 0 to 255.
+    if (std::ranges::any_of(lists.colors, [](float share) { return share >= 2; })) {
+        for (float& share : lists.colors) share /= 255;
+    }
 
     ModelBuilder builder(path);
     std::map<std::string, std::shared_ptr<const Bitmap>> textures{{"", nullptr}};

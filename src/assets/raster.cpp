@@ -21,6 +21,9 @@ Raster decode_picture(const std::string& path, std::string_view bytes, Channel c
     raster.is_fraction = true;
     bool is_black = channel == Channel::grey;
     bool is_opaque = true;
+    // A 16-bit grey PNG can only be transparent in one value, which is how GDAL marks cells with no data.
+    const bool marks_holes = channel != Channel::alpha && bytes.size() > 25 && bytes.substr(12, 4) == "IHDR" &&
+                             bytes[24] == 16 && bytes[25] == 0;
     const auto take = [&](std::int64_t row, std::int64_t column, std::int64_t gap,
                           std::span<const std::uint16_t> rgba) {
         raster.values.resize(std::max<std::size_t>(raster.values.size(), (row + 1) * raster.width));
@@ -29,7 +32,7 @@ Raster decode_picture(const std::string& path, std::string_view bytes, Channel c
             constexpr double kUnit = 1.0 / 65535;
             const float value =
                 channel_of(channel, rgba[i] * kUnit, rgba[i + 1] * kUnit, rgba[i + 2] * kUnit, rgba[i + 3] * kUnit);
-            out[i / 4 * gap] = value;
+            out[i / 4 * gap] = marks_holes && rgba[i + 3] == 0 ? NAN : value;
             is_black &= value == 0;
             is_opaque &= rgba[i + 3] == 65535;
         }
@@ -42,8 +45,35 @@ Raster decode_picture(const std::string& path, std::string_view bytes, Channel c
     return raster;
 }
 
+/// The name of the file in which a GIS placed this image, if there is one.
+std::optional<std::string> world_file_of(const std::string& path, const Assets& files) {
+    constexpr std::size_t kMostBytes = 4096;
+    const std::string extension = as_path(path).extension().string();
+    if (extension.size() < 4) return {};
+    const std::string stem = path.substr(0, path.size() - extension.size());
+    const char last = extension == lower_case(extension) ? 'w' : 'W';
+    for (const std::string& name :
+         {stem + extension.substr(0, 2) + extension.back() + last, path + last, stem + ".wld"}) {
+        if (files.read(name, kMostBytes)) return as_path(name).filename().string();
+    }
+    return {};
+}
+
+/// An SRTM tile covers one degree each way, from the south-west corner that starts its name, as in N45E006.
+void place_srtm_tile(const std::string& path, Raster& raster) {
+    const std::string name = lower_case(as_path(path).filename().string());
+    if (name.size() < 7 || (name[0] != 'n' && name[0] != 's') || name[1] == '9' || !is_digit(name[1]) ||
+        !is_digit(name[2]) || (name[3] != 'e' && name[3] != 'w') || std::min(raster.width, raster.height) < 2) {
+        raster.step_doubt = "is not named like N45E006.hgt, which would give its latitude and so its scale";
+        return;
+    }
+    const int degrees = 10 * (name[1] - '0') + (name[2] - '0');
+    const auto [east, north] = metres_in_degree((name[0] == 'n' ? degrees : -degrees) + 0.5);
+    raster.step = {east / static_cast<double>(raster.width - 1), north / static_cast<double>(raster.height - 1)};
+}
+
 Raster decode_any(const std::string& path, std::string_view bytes, RasterRequest request,
-                  const std::optional<RasterSidecar>& sidecar) {
+                  const std::optional<RasterSidecar>& sidecar, bool has_world_file) {
     using Type = RasterRequest::Type;
     const std::string extension = lower_case(as_path(path).extension().string());
     if (bytes.empty()) refuse_file(path, "is empty");
@@ -52,12 +82,13 @@ Raster decode_any(const std::string& path, std::string_view bytes, RasterRequest
     if (extension == ".raw" || extension == ".r16") implied = Type::u16;
     if (extension == ".f32" || extension == ".r32") implied = Type::f32;
     if (extension == ".r8") implied = Type::u8;
+    if (extension == ".hgt") implied = Type::i16_big;
     if (sidecar && (sidecar->format == "r16" || sidecar->format == "f32"))
         implied = sidecar->format == "f32" ? Type::f32 : Type::u16;
     if (!implied && (is_png_or_jpeg(bytes) || is_tiff(bytes))) {
         if (request.type || request.samples)
             refuse_file(path, "gives its own size and type", "leave out 'type' and 'samples'");
-        return is_tiff(bytes) ? decode_tiff(path, bytes, request.channel)
+        return is_tiff(bytes) ? decode_tiff(path, bytes, request.channel, has_world_file)
                               : decode_picture(path, bytes, request.channel);
     }
     if (!request.type) request.type = implied;
@@ -66,7 +97,9 @@ Raster decode_any(const std::string& path, std::string_view bytes, RasterRequest
                     "if it holds bare samples, name it .raw, .r16 or .f32, or give their type, as in type = 'u16'");
     }
     if (!request.samples && sidecar) request.samples = sidecar->size;
-    return decode_raw(path, bytes, request);
+    Raster raster = decode_raw(path, bytes, request);
+    if (extension == ".hgt") place_srtm_tile(path, raster);
+    return raster;
 }
 
 void settle_holes(const std::string& path, Channel channel, Raster& raster) {
@@ -103,7 +136,10 @@ Result<std::shared_ptr<const Raster>> read_raster(const std::string& path, const
     return decoding(path, [&] {
         const std::string bytes = bytes_of(path, files, kMaxMediaBytes);
         const std::optional<RasterSidecar> sidecar = read_raster_sidecar(path + ".json", files);
-        Raster raster = decode_any(path, bytes, request, sidecar);
+        const std::optional<std::string> world_file = sidecar ? std::nullopt : world_file_of(path, files);
+        Raster raster = decode_any(path, bytes, request, sidecar, world_file.has_value());
+        if (world_file && !raster.step)
+            raster.step_doubt = fmt::format("is placed by '{}', which does not say in what unit", *world_file);
         settle_holes(path, request.channel, raster);
         if (!sidecar) return raster;
         if (sidecar->size != std::array{raster.width, raster.height}) {
@@ -115,6 +151,7 @@ Result<std::shared_ptr<const Raster>> read_raster(const std::string& path, const
         raster.step = {sidecar->step, sidecar->step};
         raster.origin = sidecar->origin;
         raster.is_export = true;
+        raster.step_doubt.clear();
         if (raster.is_fraction && request.channel != Channel::alpha) raster.range = sidecar->range;
         return raster;
     });

@@ -21,8 +21,13 @@ void start_raster(const std::string& path, std::int64_t width, std::int64_t heig
 }
 
 [[nodiscard]] bool is_tiff(std::string_view bytes);
-[[nodiscard]] Raster decode_tiff(const std::string& path, std::string_view bytes, RasterRequest::Channel channel);
+/// A world file beside it makes its whole numbers heights, as a GeoTIFF's are.
+[[nodiscard]] Raster decode_tiff(const std::string& path, std::string_view bytes, RasterRequest::Channel channel,
+                                 bool has_world_file);
 [[nodiscard]] Raster decode_raw(const std::string& path, std::string_view bytes, const RasterRequest& request);
+
+/// Eastwards and northwards.
+[[nodiscard]] std::array<double, 2> metres_in_degree(double latitude);
 
 /// Gives each NaN a value that joins smoothly with the data round it. Some cell must have data.
 void fill_holes(std::span<float> values, std::int64_t width, std::int64_t height);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "assets/decode.hpp"
+#include "base/text.hpp"
 
 namespace drumlin::assets {
 
@@ -14,10 +15,11 @@ std::optional<RasterSidecar> read_raster_sidecar(const std::string& path, const 
     try {
         const auto json = nlohmann::json::parse(*text, nullptr, true, true);
         if (!json.contains("drumlin")) return {};
-        RasterSidecar sidecar{json.at("format"), json.at("size"), json.at("origin"), json.at("step"), {}};
+        RasterSidecar sidecar{lower_case(json.at("format")), json.at("size"), json.at("origin"), json.at("step"), {}};
+        std::erase(sidecar.format, ' ');
         if (sidecar.format == "tiles" || json.contains("seeds")) return {};
         if (json.contains("y")) refuse_file(path, "describes layers of samples, and an image has only one");
-        if (sidecar.format == "png" || sidecar.format == "r16")
+        if (sidecar.format == "png" || sidecar.format == "r16" || (json.contains("range") && sidecar.format != "map"))
             sidecar.range = {json.at("range").at(0), json.at("range").at(1)};
         if (sidecar.step < 1e-9) refuse_file(path, "gives a step that is not more than 0");
         return sidecar;

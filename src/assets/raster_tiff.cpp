@@ -23,7 +23,12 @@ void load_samples(const std::byte* from, std::size_t stride, std::span<double> o
     }
 }
 
-Loader loader_for(std::uint16_t format, std::uint16_t bits) {
+void load_bits(const std::byte* from, std::size_t /*stride*/, std::span<double> out) {
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = std::to_integer<int>(from[i / 8]) >> (7 - i % 8) & 1;
+}
+
+Loader loader_for(std::uint16_t format, std::uint16_t bits, std::uint16_t bands) {
+    if (format == SAMPLEFORMAT_UINT && bits == 1 && bands == 1) return load_bits;
     const auto choose = [&](Loader narrow, Loader middle, Loader wide) {
         return bits == 8 ? narrow : bits == 16 ? middle : bits == 32 ? wide : nullptr;
     };
@@ -45,7 +50,7 @@ class TiffSamples {
           bands_(file.tag<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL)),
           apart_(file.tag<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE),
           bits_(file.tag<std::uint16_t>(TIFFTAG_BITSPERSAMPLE)),
-          load_(loader_for(file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT), bits_)),
+          load_(loader_for(file.tag<std::uint16_t>(TIFFTAG_SAMPLEFORMAT), bits_, bands_)),
           width_(tiled_ ? file.tag<std::uint32_t>(TIFFTAG_TILEWIDTH) : raster.width),
           height_(tiled_ ? file.tag<std::uint32_t>(TIFFTAG_TILELENGTH)
                          : std::min<std::int64_t>(file.tag<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), raster.height)),
@@ -89,7 +94,7 @@ class TiffSamples {
     }
 
   private:
-    [[nodiscard]] std::int64_t row_bytes() const { return width_ * (apart_ ? 1 : bands_) * (bits_ / 8); }
+    [[nodiscard]] std::int64_t row_bytes() const { return (width_ * (apart_ ? 1 : bands_) * bits_ + 7) / 8; }
 
     const TiffFile& file_;
     bool tiled_;
@@ -107,9 +112,9 @@ class TiffSamples {
 /// What a pixel's bands stand for.
 class TiffMeaning {
   public:
-    TiffMeaning(const TiffFile& file, bool is_placed, RasterRequest::Channel channel)
+    TiffMeaning(const TiffFile& file, const Elevation& elevation, bool is_placed, RasterRequest::Channel channel)
         : channel_(channel),
-          elevation_(read_elevation(file)),
+          elevation_(elevation),
           look_(file.tag<std::uint16_t>(TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK)) {
         // libtiff turns a JPEG's colours back on request.
         if (look_ == PHOTOMETRIC_YCBCR && file.tag<std::uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG) {
@@ -173,6 +178,39 @@ class TiffMeaning {
     std::array<const std::uint16_t*, 3> palette_{};
 };
 
+/// Calls `take(index, bands)` with each run of samples in a row; `index` is that of its first.
+template <class Take>
+void for_each_run(const TiffFile& file, const Raster& raster, std::size_t band_count, double absent, const Take& take) {
+    TiffSamples samples(file, raster);
+    std::array<std::vector<double>, 4> bands;
+    for (std::int64_t top = 0; top < raster.height; top += samples.height()) {
+        const std::int64_t rows = std::min(samples.height(), raster.height - top);
+        for (std::int64_t left = 0; left < raster.width; left += samples.width()) {
+            samples.read_piece(left, top, rows, band_count);
+            for (std::int64_t row = 0; row < rows; ++row) {
+                for (std::size_t band = 0; band < band_count; ++band) {
+                    bands[band].resize(std::min(samples.width(), raster.width - left));
+                    samples.load(row, band, absent, bands[band]);
+                }
+                take(static_cast<std::size_t>((top + row) * raster.width + left), bands);
+            }
+        }
+    }
+}
+
+/// Moves on to the image that marks the first one's cells with no data, if there is one. Overviews may come between.
+bool find_mask(const TiffFile& file, const Raster& raster) {
+    constexpr int kMostImages = 64;
+    for (int i = 0; i < kMostImages && TIFFLastDirectory(file.get()) == 0; ++i) {
+        if (TIFFReadDirectory(file.get()) == 0) file.refuse_damaged();
+        if (file.tag<std::uint32_t>(TIFFTAG_SUBFILETYPE) == FILETYPE_MASK &&
+            file.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH) == raster.width &&
+            file.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH) == raster.height)
+            return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 bool is_tiff(std::string_view bytes) {
@@ -181,7 +219,8 @@ bool is_tiff(std::string_view bytes) {
     return start == "II*\0"sv || start == "MM\0*"sv || start == "II+\0"sv || start == "MM\0+"sv;
 }
 
-Raster decode_tiff(const std::string& path, std::string_view bytes, RasterRequest::Channel channel) {
+Raster decode_tiff(const std::string& path, std::string_view bytes, RasterRequest::Channel channel,
+                   bool has_world_file) {
     const TiffFile file(path, bytes);
     Raster raster;
     start_raster(path, file.tag<std::uint32_t>(TIFFTAG_IMAGEWIDTH), file.tag<std::uint32_t>(TIFFTAG_IMAGELENGTH),
@@ -190,25 +229,20 @@ Raster decode_tiff(const std::string& path, std::string_view bytes, RasterReques
     if (orientation != ORIENTATION_TOPLEFT && orientation != ORIENTATION_BOTLEFT)
         refuse_file(path, "is stored turned or mirrored", "save it again, the right way round");
     const bool runs_north = read_placement(file, raster) || orientation == ORIENTATION_BOTLEFT;
-    const TiffMeaning meaning(file, raster.step.has_value(), channel);
+    const TiffMeaning meaning(file, read_elevation(file, raster), raster.step || has_world_file, channel);
     raster.is_fraction = meaning.is_fraction();
 
-    TiffSamples samples(file, raster);
-    std::array<std::vector<double>, 4> bands;
-    for (std::int64_t top = 0; top < raster.height; top += samples.height()) {
-        const std::int64_t rows = std::min(samples.height(), raster.height - top);
-        for (std::int64_t left = 0; left < raster.width; left += samples.width()) {
-            samples.read_piece(left, top, rows, meaning.bands());
-            raster.values.resize((top + rows) * raster.width);
-            for (std::int64_t row = 0; row < rows; ++row) {
-                for (std::size_t band = 0; band < meaning.bands(); ++band) {
-                    bands[band].resize(std::min(samples.width(), raster.width - left));
-                    samples.load(row, band, meaning.absent(), bands[band]);
-                }
-                float* out = &raster.values[(top + row) * raster.width + left];
-                for (std::size_t i = 0; i < bands[0].size(); ++i) out[i] = meaning.value(bands, i);
+    for_each_run(file, raster, meaning.bands(), meaning.absent(), [&](std::size_t first, const auto& bands) {
+        raster.values.resize(std::max(raster.values.size(), first + bands[0].size()));
+        for (std::size_t i = 0; i < bands[0].size(); ++i) raster.values[first + i] = meaning.value(bands, i);
+    });
+    if (find_mask(file, raster)) {
+        const float hole = raster.is_fraction && channel == RasterRequest::Channel::alpha ? 0 : NAN;
+        for_each_run(file, raster, 1, 0, [&](std::size_t first, const auto& bands) {
+            for (std::size_t i = 0; i < bands[0].size(); ++i) {
+                if (bands[0][i] == 0) raster.values[first + i] = hole;
             }
-        }
+        });
     }
     for (std::int64_t row = 0; runs_north && row < raster.height / 2; ++row) {
         float* upper = &raster.values[row * raster.width];

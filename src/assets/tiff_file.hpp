@@ -59,6 +59,7 @@ struct Elevation {
 
 /// Sets the raster's step and origin, where the tags give them; its size must be known. Gives whether rows run north.
 bool read_placement(const TiffFile& file, Raster& raster);
-[[nodiscard]] Elevation read_elevation(const TiffFile& file);
+/// Also sets the raster's unit.
+[[nodiscard]] Elevation read_elevation(const TiffFile& file, Raster& raster);
 
 }  // namespace drumlin::assets

@@ -63,12 +63,19 @@ std::shared_ptr<const field::Pyramid> open_image(const Call& call, Library& libr
     return library.raster({name, *file.script, file.span}, request);
 }
 
+[[noreturn]] void refuse_doubt(const Call& call, const std::string& doubt, const std::string& help) {
+    const Argument& file = call.get("file");
+    file.refuse(fmt::format("'{}' {}", file.text("'file'"), doubt), help);
+}
+
 /// The column and the row.
 std::array<Term, 2> place_in(const Raster& raster, const Call& call) {
     const Pair count{static_cast<double>(raster.width), static_cast<double>(raster.height)};
     const auto size = two_numbers(call, "size", true, "[4096, 2048]");
     const auto given_step = two_numbers(call, "step", true, "[30, 30]");
     if (size && given_step) call.get("size").refuse("give 'size' or 'step', not both");
+    if (!size && !given_step && !raster.step_doubt.empty())
+        refuse_doubt(call, raster.step_doubt, "give the metres between its samples, as in step = 30");
     const Pair step = size ? Pair{(*size)[0] / count[0], (*size)[1] / count[1]}
                            : given_step.value_or(raster.step.value_or(Pair{1, 1}));
 
@@ -87,6 +94,13 @@ std::array<Term, 2> place_in(const Raster& raster, const Call& call) {
 Term in_range(const Term& value, const field::Pyramid& pyramid, const Call& call) {
     const Raster& raster = pyramid.raster();
     const auto given = two_numbers(call, "range", false, "[0, 400]");
+    if (const std::size_t unit = call.choice("unit", {"auto", "metres", "feet", "us_feet"}); unit > 0) {
+        if (given || raster.is_fraction)
+            call.get("unit").refuse("'unit' is for a file of heights with no 'range'", "give 'range' alone");
+        return value * (std::array{1.0, 0.3048, 1200.0 / 3937}[unit - 1] / raster.unit);
+    }
+    if (!given && !raster.is_fraction && !raster.unit_doubt.empty())
+        refuse_doubt(call, raster.unit_doubt, "add unit = 'metres', 'feet' or 'us_feet'");
     if (!given && !raster.range) return value;
     const Range to = given ? Range{(*given)[0], (*given)[1]} : *raster.range;
     const Range from = raster.is_fraction ? Range{0, 1} : pyramid.whole();
@@ -109,7 +123,8 @@ field::Function image_function() {
               {"filter", "'cubic'"},
               {"channel", "'grey'"},
               {"type", "'auto'"},
-              {"samples", "'auto'"}}},
+              {"samples", "'auto'"},
+              {"unit", "'auto'"}}},
             "Files",
             "A painted mask or an elevation model, from a PNG, JPEG, TIFF or RAW file beside the recipe.",
             nullptr};

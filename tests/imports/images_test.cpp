@@ -109,20 +109,47 @@ class Images : public WithFiles {
         TIFFClose(tiff);
     }
 
-    /// GeoTIFF's model is 1 for metres and 2 for degrees.
+    /// What a GeoTIFF says of its coordinate system and its band.
+    struct System {
+        std::vector<std::array<std::uint16_t, 2>> keys = {};
+        std::string name = {};
+        std::string unit = {};
+    };
+
+    /// GeoTIFF's model is 1 for a projection and 2 for degrees.
     static std::function<void(TIFF*)> placed(std::uint16_t model, double scale, double east, double north) {
+        return placed(System{{{1024, model}, {3076, 9001}}}, scale, east, north);
+    }
+
+    static std::function<void(TIFF*)> placed(const System& system, double scale, double east, double north) {
         return [=](TIFF* tiff) {
             static std::string name = "geo";
-            const std::array<TIFFFieldInfo, 4> tags{{{33550, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, name.data()},
+            const std::array<TIFFFieldInfo, 6> tags{{{33550, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, name.data()},
                                                      {33922, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, name.data()},
                                                      {34735, -1, -1, TIFF_SHORT, FIELD_CUSTOM, 1, 1, name.data()},
+                                                     {34737, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()},
+                                                     {42112, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()},
                                                      {42113, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, name.data()}}};
             TIFFMergeFieldInfo(tiff, tags.data(), tags.size());
             TIFFSetField(tiff, 33550, 3, std::array{scale, scale, 0.0}.data());
             TIFFSetField(tiff, 33922, 6, std::array{0.0, 0.0, 0.0, east, north, 0.0}.data());
-            TIFFSetField(tiff, 34735, 8, std::array<std::uint16_t, 8>{1, 1, 0, 1, 1024, 0, 1, model}.data());
+            std::vector<std::uint16_t> keys{1, 1, 0, static_cast<std::uint16_t>(system.keys.size())};
+            for (const auto& [key, value] : system.keys) keys.insert(keys.end(), {key, 0, 1, value});
+            TIFFSetField(tiff, 34735, static_cast<int>(keys.size()), keys.data());
+            const std::string unit =
+                R"(<GDALMetadata><Item sample="0" role="unittype">)" + system.unit + "</Item></GDALMetadata>";
+            if (!system.name.empty()) TIFFSetField(tiff, 34737, system.name.c_str());
+            if (!system.unit.empty()) TIFFSetField(tiff, 42112, unit.c_str());
             TIFFSetField(tiff, 42113, "-9999");
         };
+    }
+
+    /// Expects the shades, at these steps and times `scale`.
+    void expect_shades(const std::string& arguments, std::array<double, 2> step, double scale) const {
+        EXPECT_THAT(
+            samples(field("image(" + arguments + ", origin = [0, 0])"), {{0, kWide, step[0]}, {0, kDeep, step[1]}}),
+            Pointwise(FloatNear(static_cast<float>(scale / 200)), shades(static_cast<float>(scale))))
+            << arguments;
     }
 };
 
@@ -178,6 +205,87 @@ TEST_F(Images, AnElevationModelKeepsItsScaleAndIsCentred) {
     EXPECT_THAT(refusal(recipe_for("image('degrees.tif', origin = 'file')")), HasSubstr("does not say where it lies"));
 }
 
+TEST_F(Images, FeetBecomeMetresHoweverTheFileSaysSo) {
+    constexpr double kFoot = 0.3048;
+    constexpr double kUsFoot = 1200.0 / 3937;
+    for (const auto& [system, across, up] : std::vector<std::tuple<System, double, double>>{
+             {{{{1024, 1}, {3072, 2263}, {4096, 6360}}, "Long Island (ftUS) + NAVD88 height (ftUS)|"},
+              kUsFoot,
+              kUsFoot},
+             {{{{1024, 1}, {3072, 2263}, {4096, 5703}}, "Long Island (ftUS) + NAVD88 height|"}, kUsFoot, 1},
+             {{{{1024, 1}, {3072, 2222}, {4096, 8228}}, "Arizona East (ft) + NAVD88 height (ft)|"}, kFoot, kFoot},
+             {{{{1024, 1}, {3072, 26918}, {4096, 6360}}, "UTM zone 18N + NAVD88 height (ftUS)|"}, 1, kUsFoot},
+             {{{{1024, 1}, {3076, 9003}}, "", "ft"}, kUsFoot, kFoot},
+             {{{{1024, 1}, {3076, 9001}}, "", "US survey foot"}, 1, kUsFoot},
+             {{{{1024, 1}, {3076, 9002}, {4099, 9001}}}, kFoot, 1}}) {
+        SCOPED_TRACE(system.name + system.unit);
+        put_tiff<float>("a.tif", shades(100), {}, placed(system, 10, 1e6, 2e5));
+        expect_shades("'a.tif'", {10 * across, 10 * across}, 100 * up);
+        expect_shades("'a.tif', unit = 'metres'", {10 * across, 10 * across}, 100);
+    }
+}
+
+TEST_F(Images, AUnitInDoubtIsAskedFor) {
+    const auto expect_asked = [&](const char* cause, const char* argument) {
+        EXPECT_THAT(refusal(recipe_for("image('a.tif')")), ::testing::AllOf(HasSubstr(cause), HasSubstr(argument)));
+    };
+    put_tiff<float>("a.tif", shades(100), {}, placed(System{{{1024, 1}, {3076, 9002}}}, 10, 1e6, 2e5));
+    expect_asked("is a map in feet, and does not say whether its heights are", "unit = ");
+    expect_shades("'a.tif', unit = 'feet'", {3.048, 3.048}, 30.48);
+    expect_shades("'a.tif', range = [0, 15]", {3.048, 3.048}, 1);
+
+    const System old_feet{{{1024, 1}, {3072, 26729}, {4096, 5703}}, "NAD27 / Alabama East + NAVD88 height|"};
+    put_tiff<float>("a.tif", shades(100), {}, placed(old_feet, 10, 1e6, 2e5));
+    expect_asked("does not say that this is in metres or feet", "step = ");
+    expect_shades("'a.tif', step = 3", {3, 3}, 100);
+
+    put_tiff<float>("a.tif", shades(100), {}, placed(System{}, 0.0001, 7, 46));
+    expect_asked("whether that is in degrees", "step = ");
+
+    put_tiff<std::uint16_t>("a.tif", shades(100), {});
+    put("a.tfw", "10\n0\n0\n-10\n500000\n4000000\n");
+    expect_asked("is placed by 'a.tfw'", "step = ");
+    expect_shades("'a.tif', step = 10", {10, 10}, 100);
+}
+
+TEST_F(Images, WebMercatorAndSrtmTilesAreMeasuredOnTheGround) {
+    // That northing is 60 degrees north, where a degree is 111,319 units eastwards and twice that northwards.
+    put_tiff<float>("a.tif", shades(100), {},
+                    placed(System{{{1024, 1}, {3072, 3857}, {3076, 9001}}}, 10, 0, 8'399'843));
+    expect_shades("'a.tif'", {10 * 55'800 / 111'319.5, 5 * 111'412 / 111'319.5}, 100);
+
+    put("S61W070.hgt", std::string("\0\0\0\x64\x01\0\0\0", 8));
+    const Field tile = field("image('S61W070.hgt', origin = [0, 0], filter = 'linear')");
+    EXPECT_NEAR(checked(tile.at(54'954 / 2.0, 0)), 50, 0.05);
+    EXPECT_NEAR(checked(tile.at(0, 111'420 / 2.0)), 128, 0.05);
+}
+
+TEST_F(Images, AMaskOrATransparentGreyMarksCellsWithNoData) {
+    std::vector<float> heights(std::size_t{kWide} * kDeep, 500);
+    heights[kWide + 9] = -7777;
+    put_tiff<float>("a.tif", heights, {});
+    TIFF* tiff = TIFFOpen(path("a.tif").c_str(), "a");
+    for (const auto& [tag, value] : {std::pair{TIFFTAG_SUBFILETYPE, FILETYPE_MASK},
+                                     {TIFFTAG_IMAGEWIDTH, kWide},
+                                     {TIFFTAG_IMAGELENGTH, kDeep},
+                                     {TIFFTAG_BITSPERSAMPLE, 1},
+                                     {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK}})
+        TIFFSetField(tiff, tag, value);
+    std::vector<std::uint8_t> mask(std::size_t{5} * kDeep, 0xff);
+    mask[5 + 1] = 0xbf;
+    TIFFWriteEncodedStrip(tiff, 0, mask.data(), std::ssize(mask));
+    TIFFClose(tiff);
+    EXPECT_THAT(pixels("a.tif"), ::testing::Each(FloatNear(500, 0.01)));
+    EXPECT_EQ(pixels("a.tif", ", channel = 'alpha'")[kWide + 9], 0);
+
+    // A tRNS chunk that makes 0 transparent, with its CRC.
+    put_png("a.png", PNG_COLOR_TYPE_GRAY, 16, false);
+    put("a.png", get("a.png").insert(33, std::string("\0\0\0\2tRNS\0\0\x76\x93\xcd\x38", 14)));
+    EXPECT_GE(std::ranges::min(pixels("a.png")), 0.99F / 15);
+    EXPECT_NEAR(pixels("a.png")[1], 7.0 / 15, 1e-6);
+    EXPECT_EQ(pixels("a.png", ", channel = 'alpha'")[0], 0);
+}
+
 TEST_F(Images, CellsWithNoDataAreFilledFromThoseAround) {
     std::vector<float> ramp;
     for (int i = 0; i < kWide * kDeep; ++i) ramp.push_back(static_cast<float>(500 + i % kWide));
@@ -200,11 +308,14 @@ TEST_F(Images, RawFilesAreSquareUnlessToldOtherwise) {
     EXPECT_THAT(samples(field("image('a.raw', range = [0, 65535])"), square(-1, 2)),
                 Pointwise(FloatNear(0.01), {0xd8ff, 0xff, 0, 0xffff}));
     put("a.hgt", std::string("\x01\x02\xff\xfe\x00\x07", 6));
-    EXPECT_THAT(samples(field("image('a.hgt', type = 'i16_big', samples = [3, 1])"), {{-1, 3}, {}}),
-                ElementsAre(258, -2, 7));
+    EXPECT_THAT(samples(field("image('a.hgt', samples = [3, 1], step = 1)"), {{-1, 3}, {}}), ElementsAre(258, -2, 7));
     EXPECT_THAT(refusal(recipe_for("image('a.hgt', type = 'u16')")),
                 HasSubstr("has 6 bytes, which is not a square of 16-bit samples"));
-    EXPECT_THAT(refusal(recipe_for("image('a.hgt')")), HasSubstr("is not a PNG, a JPEG or a TIFF"));
+    EXPECT_THAT(refusal(recipe_for("image('a.hgt', samples = [3, 1])")), HasSubstr("is not named like N45E006.hgt"));
+    put("a.bin", get("a.hgt"));
+    EXPECT_THAT(samples(field("image('a.bin', type = 'i16_big', samples = [3, 1])"), {{-1, 3}, {}}),
+                ElementsAre(258, -2, 7));
+    EXPECT_THAT(refusal(recipe_for("image('a.bin')")), HasSubstr("is not a PNG, a JPEG or a TIFF"));
 }
 
 TEST_F(Images, EdgesAndFilters) {
@@ -242,6 +353,15 @@ TEST_F(Images, AStaleOrDamagedSidecarIsRefusedAndAnotherProgramsIsIgnored) {
     EXPECT_THAT(refusal(recipe_for("image('h.png')")), HasSubstr("h.png.json' is damaged"));
     put("h.png.json", R"({"range": [5, 9]})");
     EXPECT_THAT(pixels("h.png"), Pointwise(FloatNear(1e-7), shades()));
+}
+
+TEST_F(Images, ASidecarsRangeCountsHoweverItsFormatIsSpelled) {
+    checked(export_file(world_of("[fields]\nheight = '50 + x'"), path("h.png"), {.region = {.size = {{8, 8}}}}));
+    const std::string sidecar = get("h.png.json");
+    for (const char* format : {"PNG", "png ", "picture"}) {
+        put("h.png.json", std::string(sidecar).replace(sidecar.find(R"("png")") + 1, 3, format));
+        EXPECT_NEAR(checked(field("image('h.png')").at(2, 0)), 52, 0.001) << format;
+    }
 }
 
 TEST_F(Images, PathsStartFromTheRecipeThatGivesThemAndFilesAreReadOnce) {

@@ -90,6 +90,32 @@ TEST_F(Models, AnObjLoadsAsWindowsSavesIt) {
     EXPECT_EQ(sign.bounds.y.high, 3);
 }
 
+TEST_F(Models, AnObjLoadsAsOtherExportersSaveIt) {
+    put("a.mtl", "newmtl dark\nKd 0 0 0\nnewmtl dark_red\nKd 0 0 0\n");
+    put("b b.mtl", "newmtl dark red \nKd 1 0,2159 0\n");
+    put("a.obj",
+        "# C:\\Art\\\nmtllib\ta.mtl b b.mtl\nv 0 0 0\nv 1,5 0 0\nv 0 \\\r\n2 0\nusemtl  dark red\nf 1 2 \\\n 3\n"
+        "usemtl (null)\n");
+    const Model shape = model("a.obj");
+    EXPECT_EQ(shape.vertices.at(0).color, (Color{255, 128, 0}));
+    EXPECT_EQ(shape.bounds.x.high, 1.5);
+    EXPECT_EQ(shape.bounds.y.high, 2);
+
+    put("a.obj", "v 0 0 0 200 30 1\nv 1 0 0 200 30 1\nv 0 1 0 200 30 1\nusemtl any\nf 1 2 3\n");
+    EXPECT_EQ(model("a.obj").vertices.at(0).color, (Color{200, 30, 1}));
+}
+
+TEST_F(Models, AGltfNeedsOnlyItsColoursAndMayHaveAPlusInAName) {
+    put("my a+b.bin", get("shape.bin"));
+    std::string text = gltf(R"("uri" : "my%20a+b.bin", )");
+    put("a.gltf", text.insert(text.find(R"(png"})") + 5, R"(, {"uri": "normals.png"})"));
+    EXPECT_EQ(model("a.gltf").bounds.x.high, 5);
+    put("s+n.png", get("skin.png"));
+    std::string binary = glb();
+    put("a.glb", binary.replace(binary.find("skin.png\""), 9, "s+n.png\" "));
+    EXPECT_EQ(model("a.glb").parts.at(0).texture->width, 32);
+}
+
 TEST_F(Models, AGltfIsFlattenedWithItsFacesTheRightWayRound) {
     put("a.gltf", "\xEF\xBB\xBF" + gltf());
     put("a.glb", glb());
@@ -109,7 +135,13 @@ TEST_F(Models, BrokenFilesAreRefusedWithTheirCause) {
         std::string text = gltf();
         return text.replace(text.find(from), from.size(), to);
     };
+    put("a.mtl", "newmtl red\n");
+    const std::string deep = R"("extras": )" + std::string(20'000, '[') + std::string(20'000, ']') + R"(, "scenes")";
     for (const auto& [name, text, message] : std::vector<std::array<std::string, 3>>{
+             {"a.obj", "mtllib a.mtl\nusemtl red one\n", "uses the material 'red one'"},
+             {"a.obj", "v 1,2,3\n", "commas"},
+             {"a.gltf", changed(R"("scenes")", deep), "is nested more than 100 deep"},
+             {"a.gltf", changed("shape.bin", "gone.bin"), "gone.bin"},
              {"a.obj", "v 0 0 0\n", "has no triangles"},
              {"a.obj", "v 0 0 0\nv 1 0 0\nf 1 2 3\n", "a corner that it does not define"},
              {"a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2 3 9\n", "a corner that it does not define"},
