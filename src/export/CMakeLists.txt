@@ -59,6 +59,7 @@ drumlin_layer(export
   png_writer.cpp
   recipe_text.cpp
   region.cpp
+  replacing.cpp
   scene/block_scene.cpp
   scene/cube_chunks.cpp
   scene/cube_mesh.cpp

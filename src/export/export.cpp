@@ -12,6 +12,7 @@
 #include "export/bake/bake.hpp"
 #include "export/format.hpp"
 #include "export/output.hpp"
+#include "export/replacing.hpp"
 #include "export/sheet.hpp"
 #include "export/sidecar.hpp"
 #include "export/sizes.hpp"
@@ -181,9 +182,15 @@ Result<ExportReport> write_to_file(const Format& format, const Job& job, const s
     }
     return job.output.open(path, inputs).and_then([&] {
         if (!job.output.target()) return write_files(format, job, nullptr);
-        const auto sidecar = std::filesystem::path(*job.output.target()) += ".json";
-        job.files.open(sidecar, read_record(sidecar).value_or(SidecarRecord{}).files, inputs);
-        return write_and_publish(format, job, sidecar);
+        const std::filesystem::path& file = *job.output.target();
+        const auto sidecar = std::filesystem::path(file) += ".json";
+        const std::optional<SidecarRecord> earlier = read_record(sidecar);
+        job.files.open(sidecar, earlier.value_or(SidecarRecord{}).files, inputs);
+        Result<ExportReport> report = check_not_input(sidecar, inputs)
+                                          .and_then([&] { return check_own_export(file, sidecar, earlier); })
+                                          .and_then([&] { return write_and_publish(format, job, sidecar); });
+        if (report) seal_export(format, file, sidecar);
+        return report;
     });
 }
 

@@ -193,6 +193,8 @@ Result<void> FileSet::add(const std::string& name, std::string_view bytes) {
 void FileSet::remove_stale() const {
     for (const auto& [name, print] : earlier_) {
         const fs::path path = folder_ / as_path(name);
+        // Other maps may have been given a tileset, with its image.
+        if (earlier_.contains(name.substr(0, name.rfind('.')) + ".tsx")) continue;
         if (added_.contains(name) || !check_not_input(path, inputs_) || fingerprint_of(path) != print) continue;
         std::error_code not_empty;
         for (fs::path part = as_path(name); !part.empty() && !not_empty; part = part.parent_path())

@@ -6,6 +6,10 @@
 #include <charconv>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "base/json_depth.hpp"
+#include "base/path.hpp"
 
 namespace drumlin::exporting {
 namespace {
@@ -57,10 +61,10 @@ void add_region(const Grid& grid, Json& json) {
     }
 }
 
-template <class Input>
-std::optional<SidecarRecord> record_in(Input&& input) {
+std::optional<SidecarRecord> record_in(std::string_view text) {
+    if (nests_too_deep(text)) return {};
     try {
-        const Json json = Json::parse(std::forward<Input>(input));
+        const Json json = Json::parse(text);
         if (!json.contains("drumlin")) return {};
         SidecarRecord record{.format = json.at("format")};
         for (const Json& file : json.value("files", Json::array())) {
@@ -90,8 +94,12 @@ Legend legend_of(const World& world, const Field& field) {
 
 std::optional<SidecarRecord> read_record(const std::filesystem::path& path) {
     std::error_code error;
-    return std::filesystem::is_regular_file(path, error) ? record_in(std::ifstream(path, std::ios::binary))
-                                                         : std::nullopt;
+    constexpr std::uintmax_t kMostBytes = std::uintmax_t{1} << 30U;
+    if (!std::filesystem::is_regular_file(path, error) || std::filesystem::file_size(path, error) > kMostBytes)
+        return {};
+    std::ostringstream text;
+    text << std::ifstream(path, std::ios::binary).rdbuf();
+    return record_in(text.view());
 }
 
 std::optional<SidecarRecord> parse_record(std::string_view text) { return record_in(text); }
@@ -127,10 +135,14 @@ std::string sidecar_text(const Format& format, const Job& job, const Written& wr
     for (const Param& param : world.params()) {
         std::visit([&](const auto& value) { params.emplace_back(param.name, value); }, param.value);
     }
-    json["recipe"] = world.recipe().sources().front().name;
+    // A bake's shards may reach the recipe by different paths, and must still write the same bytes.
+    const auto name_of = [&](const Source& source) {
+        return job.options.tile && format.takes.shard ? as_path(source.name).filename().string() : source.name;
+    };
+    json["recipe"] = name_of(world.recipe().sources().front());
     json["sources"] = Json::array();
     for (const Source& source : world.recipe().sources()) {
-        json["sources"].push_back({{"name", source.name}, {"text", source.text}});
+        json["sources"].push_back({{"name", name_of(source)}, {"text", source.text}});
     }
     // A file's name need not be valid UTF-8.
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';

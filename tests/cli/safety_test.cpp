@@ -19,7 +19,7 @@ class Safety : public InFolder {
     Safety() {
         write("hills.toml", kHills);
         write("old.png", "older picture");
-        write("old.png.json", "older sidecar");
+        write("old.png.json", R"({"drumlin": "older")");
     }
 
     void expect_bad_recipe(const std::string& recipe, const std::string& message) const {
@@ -239,6 +239,54 @@ TEST_F(Safety, AnImageThatOutgrowsMemoryIsRefused) {
     write("r.toml", with_height("image('big.png')"));
     expect_refusal("ulimit -v 500000; drumlin check r.toml --threads 1", 1,
                    "there is not enough memory to read 'big.png'");
+}
+
+TEST_F(Safety, AnOversizedVoxIsRefusedUnderAMemoryCap) {
+    write("r.toml", kHills + "[[scatter]]\nname = 'hut'\nstructure = 'big.vox'\n");
+    const std::string command = "ulimit -v 500000; drumlin check r.toml --threads 1";
+    // A model of 2000 a side, with one cube.
+    using namespace std::string_literals;
+    write("big.vox",
+          "VOX \x96\0\0\0MAIN\0\0\0\0\x2c\0\0\0SIZE\x0c\0\0\0\0\0\0\0\xd0\7\0\0\xd0\7\0\0\xd0\7\0\0"
+          "XYZI\x08\0\0\0\0\0\0\0\1\0\0\0\0\0\0\1"s);
+    expect_refusal(command, 1, "2000");
+    fs::resize_file("big.vox", std::uintmax_t{1} << 30U);
+    const Outcome outcome = shell(command);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("big.vox"), HasSubstr("MB")));
+}
+
+TEST_F(Safety, AnExportThatWasEditedIsNotReplaced) {
+    for (const std::string name : {"a.tmx", "a.png", "a.r16", "a.tif", "a.exr", "a.vox", "a.schem"}) {
+        const std::string command = "drumlin export hills.toml --size 8 -o " + name;
+        succeed(command + " --seed 2 && " + command + " && echo >>" + name);
+        expect_refusal(command, 1, "cannot write '" + name + "': it has been changed since it was exported");
+        succeed("rm " + name + " && " + command);
+    }
+}
+
+TEST_F(Safety, ASidecarReplacesOnlyAnother) {
+    write("old.png.json", R"({"author": "me"})");
+    expect_bad_options("", 1, "cannot write 'old.png.json': it is already there, and not from an export");
+    write("old.png.json",
+          R"({"drumlin": )" + std::string(200'000, '[') + std::string(200'000, ']') + R"(, "format": ""})");
+    succeed("drumlin export hills.toml -o old.png --size 2");
+    EXPECT_EQ(read_json("old.png.json", "/size"), "[2,2]");
+}
+
+TEST_F(Safety, ATilesetThatOtherMapsMayUseIsNotRemoved) {
+    succeed("for map in a b; do drumlin export hills.toml --size 8 -o $map.tmx || exit; done");
+    succeed("drumlin export hills.toml --size 8 -o a.tmx --tileset b-tiles.tsx");
+    EXPECT_TRUE(fs::exists("a-tiles.tsx"));
+    EXPECT_TRUE(fs::exists("a-tiles.png"));
+}
+
+TEST_F(Safety, BlocksOutsideTheBoundsAreRefused) {
+    write("hills.toml", kHills + "bounds = { origin = [0, 0], size = [64, 64] }\n");
+    for (const std::string options :
+         {"vox --origin 0,64", "schem --origin -8,0", "schem --origin 5000,0 --y 0,4", "tmx --slice z=3 --origin 64,0"})
+        expect_bad_options("--size 8 --format " + options, 1, "the region lies outside the recipe's bounds");
+    succeed("drumlin export hills.toml -o a.vox --size 8 --origin -7,63");
 }
 
 }  // namespace

@@ -187,6 +187,33 @@ TEST_F(Bake, RemakesTilesThatAreDamagedOrFromElsewhere) {
     EXPECT_TRUE(files_in("out") == whole);
 }
 
+TEST_F(Bake, APaintedTileIsSetAside) {
+    succeed(bake("out"));
+    auto expected = files_in("out");
+    for (const std::string name : {"changed_height_x1_y0.png", "changed_changed_height_x1_y0.png"}) {
+        write("out/height_x1_y0.png", expected[name] = "painted for " + name);
+        EXPECT_THAT(shell(bake("out")).err, HasSubstr("warning: 1 of the tiles had been changed"));
+        EXPECT_TRUE(files_in("out") == expected);
+    }
+}
+
+TEST_F(Bake, TheRecipesPathLeavesNoMark) {
+    succeed(bake("a") + " && " + bake("b").insert(std::string("drumlin export ").size(), "./"));
+    EXPECT_TRUE(files_in("a") == files_in("b"));
+}
+
+TEST_F(Bake, AClipSaysHowToStartAgainAndAShardMeasuresOnlyItsTile) {
+    write("hills.toml", kRamp);
+    const std::string clipping = "--format r16 --range 0,7000 --threads 1";
+    const std::string advice = "first delete the tiles and manifest.json in 'out', which have the old range";
+    EXPECT_THAT(shell(bake("out", clipping)).err,
+                testing::AllOf(HasSubstr("use --range 3230,11242"), HasSubstr(advice)));
+    EXPECT_THAT(shell(bake("out", clipping + " --shard 2/3")).err,
+                testing::AllOf(HasSubstr("in 'out/height_x0_y1.r16', the range"), HasSubstr("from 6430 to 9662"),
+                               HasSubstr(advice)));
+    succeed("rm out/* && " + bake("out", "--format r16 --range 3230,11242"));
+}
+
 TEST_F(Bake, NeverMixesWorldsOrSettings) {
     succeed("drumlin export hills.toml -o mask.r16 --size 8");
     const std::string recipe = "[params]\nk = 1\n" + with_height("k * x + image('mask.r16')") + "other = 'z'\n";

@@ -260,6 +260,13 @@ TEST_F(Engines, BytesDependOnNeitherThreadsNorInstructionSet) {
     }
 }
 
+TEST_F(Engines, UnityExportsThatDifferAtAllHaveTheirOwnNamespaces) {
+    EXPECT_EQ(succeed("for more in a b a/ 'a --tile 33' 'a --range -200,400'; do "
+                      "drumlin export a.toml --format unity --size 65 -o $more && "
+                      "grep -h ^namespace ${more%% *}/Editor/*.cs; done | sort -u | wc -l"),
+              "4\n");
+}
+
 using Folders = Engines;
 
 TEST_F(Folders, ExportingAgainLeavesNoStaleTilesAndKeepsOthersFiles) {

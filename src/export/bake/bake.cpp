@@ -47,6 +47,9 @@ class Bake {
     [[nodiscard]] Result<void> claim_folder(std::optional<Range> range);
     [[nodiscard]] Result<void> write_tiles(const Job& job, Range share);
     [[nodiscard]] Result<void> write_tile(std::int64_t index, const Job& part);
+    [[nodiscard]] Result<Written> write_samples(const Job& part, const std::filesystem::path& path);
+    [[nodiscard]] Result<void> set_aside(const std::filesystem::path& tile);
+    [[nodiscard]] Error with_advice(Error error) const;
     [[nodiscard]] std::string stamp(std::int64_t index, const Fingerprint& print) const;
 
     const Format& format_;
@@ -59,6 +62,8 @@ class Bake {
     std::uint64_t id_ = 0;
 
     bool claimed_ = false;
+    std::atomic<bool> clipped_ = false;
+    std::atomic<std::uint64_t> set_aside_ = 0;
     std::atomic<std::uint64_t> written_ = 0;
     std::atomic<std::uint64_t> kept_ = 0;
     std::atomic<std::uint64_t> bytes_ = 0;
@@ -75,7 +80,8 @@ std::string Bake::manifest_text(std::optional<Range> range) const {
 
 /// The manifest of this same bake, or none if the folder is free for it.
 Result<std::optional<SidecarRecord>> Bake::check_folder() const {
-    constexpr const char* kHelp = "give the same recipe and options to go on with it, or else use another folder";
+    constexpr const char* kHelp =
+        "give the same recipe and options to go on with it; or use another folder, or delete its tiles and manifest";
     std::error_code error;
     std::optional<std::string> tile;
     // Looked for before the manifest, which another shard would have written before its first tile.
@@ -124,6 +130,47 @@ std::string Bake::stamp(std::int64_t index, const Fingerprint& print) const {
                        index / tiling_.across, print.bytes, print.crc);
 }
 
+/// A shard whose range clips measures only that tile: the whole region would be many times its share.
+Result<Written> Bake::write_samples(const Job& part, const std::filesystem::path& path) {
+    if (!part.options.shard || part.scale == nullptr) return format_.write(part);
+    Job tile = part;
+    tile.scale = nullptr;
+    Written written;
+    bool clips = false;
+    const Result<Range> done = with_height_scale(tile, [&](const HeightScale& scale, Range) {
+        Job scaled = part;
+        scaled.scale = &scale;
+        Result<void> made = format_.write(scaled).map([&](const Written& facts) { written = facts; });
+        clips = scale.has_clipped();
+        return made;
+    });
+    if (done) return written;
+    if (!clips) return tl::unexpected(done.error());
+    clipped_ = true;
+    return fail(fmt::format("in '{}', {}", path.string(), done.error().message),
+                "give every shard a wider --range, with a margin for the other tiles");
+}
+
+/// A tile that differs from what this bake wrote may have been painted on.
+Result<void> Bake::set_aside(const std::filesystem::path& tile) {
+    std::filesystem::path aside = tile;
+    std::error_code error;
+    while (std::filesystem::exists(aside, error)) aside.replace_filename("changed_" + aside.filename().string());
+    std::filesystem::rename(tile, aside, error);
+    ++set_aside_;
+    return explain_writing(fmt::format("'{}'", aside.string()), error);
+}
+
+/// A range that clips can never finish the bake, and no other range is let into its folder.
+Error Bake::with_advice(Error error) const {
+    std::error_code ignored;
+    if (clipped_ && std::filesystem::exists(manifest_, ignored)) {
+        error.help += fmt::format("; first delete the tiles and {} in '{}', which have the old range", kManifestName,
+                                  folder_.string());
+    }
+    return error;
+}
+
 Result<void> Bake::write_tile(std::int64_t index, const Job& part) {
     const std::filesystem::path path = folder_ / fmt::format("{}{}_y{}{}", prefix_, index % tiling_.across,
                                                              index / tiling_.across, format_.about.extension);
@@ -131,10 +178,15 @@ Result<void> Bake::write_tile(std::int64_t index, const Job& part) {
     if (std::optional<SidecarRecord> record = read_record(beside)) {
         const std::optional<Fingerprint> print = fingerprint_of(path);
         if (print && record->values["bake"] == stamp(index, *print)) return ++kept_, Result<void>();
+        const std::string ours = stamp(index, {});
+        if (print && print->bytes > 0 && record->values["bake"].starts_with(ours.substr(0, ours.find("\"bytes\"")))) {
+            if (auto moved = set_aside(path); !moved) return moved;
+        }
     }
     const std::span<const Source> inputs = part.world.recipe().inputs();
     Output output;
-    Result<Written> written = output.open(path, inputs).and_then([&] { return format_.write(part.writing(output)); });
+    Result<Written> written =
+        output.open(path, inputs).and_then([&] { return write_samples(part.writing(output), path); });
     if (!written) return tl::unexpected(written.error());
 
     Output sidecar;
@@ -177,7 +229,11 @@ Result<ExportReport> Bake::run() {
         return (*earlier ? Result<void>() : claim_folder(range)).and_then([&] { return write_tiles(job, share); });
     };
     ExportReport report{.format = format_.about, .grid = job_.grid, .sidecar = manifest_};
-    const auto scaled = [&](const HeightScale& scale, Range share) { return write(&scale, share); };
+    const auto scaled = [&](const HeightScale& scale, Range share) {
+        Result<void> written = write(&scale, share);
+        if (scale.has_clipped()) clipped_ = true;
+        return written;
+    };
     const Result<void> done =
         format_.takes.range
             ? with_height_scale(job_.with(options), scaled).map([&](Range range) { report.range = range; })
@@ -186,7 +242,11 @@ Result<ExportReport> Bake::run() {
         // With no tile to protect, leave the folder free for a corrected command. Another shard may have tiles.
         std::error_code ignored;
         if (claimed_ && written_ == 0 && kept_ == 0 && !options.shard) std::filesystem::remove(manifest_, ignored);
-        return tl::unexpected(done.error());
+        return tl::unexpected(with_advice(done.error()));
+    }
+    if (set_aside_ > 0) {
+        report.advice = fmt::format(
+            "warning: {} of the tiles had been changed; those versions are now named changed_*\n", set_aside_.load());
     }
     report.bytes = bytes_;
     report.tiles = {.all = static_cast<std::uint64_t>(tiling_.count()), .written = written_, .kept = kept_};

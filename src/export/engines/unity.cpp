@@ -111,21 +111,39 @@ Result<void> add_layer_textures(const Job& job) {
     return added;
 }
 
-/// Adds the script and returns the name of its menu item. Two exports in one project must differ in that, and in their
-/// classes. Only letters, digits and the like go into the script.
+/// Two exports in one project must differ in their menu items and their classes, even if only their folders differ.
+std::uint64_t unity_export_id(const Job& job, const std::filesystem::path& folder) {
+    const Range range = job.options.range.value_or(Range{});
+    std::error_code unknown;
+    const std::string settings = fmt::format("{} {} {} {}", job.options.tile.value_or(0), range.low, range.high,
+                                             std::filesystem::canonical(folder, unknown).filename().string());
+    return hash_with(checksum_of(job.world.recipe().inputs()), sidecar_text(kUnityFormat, job, {}) + settings) >> 32U;
+}
+
+/// Adds the script and returns the name of its menu item. Only letters, digits and the like go into it.
 Result<std::string> add_unity_script(const Job& job) {
-    const Recipe& recipe = job.world.recipe();
-    const std::uint64_t id = hash_with(checksum_of(recipe.inputs()), sidecar_text(kUnityFormat, job, {})) >> 32U;
-    const std::string title =
-        fmt::format("{} {:08x}", file_names({as_path(recipe.sources().front().name).stem().string()}).front(), id);
-    std::string script(kUnityScript);
-    const auto fill = [&](std::string_view mark, const std::string& text) {
-        for (std::size_t at = 0; (at = script.find(mark, at)) != std::string::npos; at += text.size())
-            script.replace(at, mark.size(), text);
+    constexpr const char* kName = "Editor/BuildDrumlinTerrain.cs";
+    const std::string stem = as_path(job.world.recipe().sources().front().name).stem().string();
+    std::string title;
+    const auto write = [&](const std::filesystem::path& draft) {
+        // Drafts wait in a hidden folder within the export's.
+        const std::filesystem::path folder = draft.parent_path().parent_path().parent_path();
+        const std::string id = fmt::format("{:08x}", unity_export_id(job, folder));
+        title = file_names({stem}).front() + ' ' + id;
+        std::string script(kUnityScript);
+        const auto fill = [&](std::string_view mark, const std::string& text) {
+            for (std::size_t at = 0; (at = script.find(mark, at)) != std::string::npos; at += text.size())
+                script.replace(at, mark.size(), text);
+        };
+        fill("EXPORT_ID", id);
+        fill("EXPORT_TITLE", title);
+        Output output;
+        return output.open_part(draft, folder / kName)
+            .and_then([&] { return output.write(script); })
+            .and_then([&] { return output.close(); })
+            .and_then([&] { return output.publish(); });
     };
-    fill("EXPORT_ID", fmt::format("{:08x}", id));
-    fill("EXPORT_TITLE", title);
-    return job.files.add("Editor/BuildDrumlinTerrain.cs", script).map([&] { return title; });
+    return job.files.add_by_path(kName, write).map([&] { return title; });
 }
 
 Result<Written> write_unity(const Job& job) {

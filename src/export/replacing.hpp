@@ -1,0 +1,18 @@
+#pragma once
+
+// Keeps an export of one file from replacing what someone has edited since, or never exported.
+
+#include "export/sidecar.hpp"
+
+namespace drumlin::exporting {
+
+/// Fails if `file` has changed since its sidecar was sealed, or if `sidecar` is some other program's file.
+/// `earlier` is the record in that sidecar.
+[[nodiscard]] Result<void> check_own_export(const std::filesystem::path& file, const std::filesystem::path& sidecar,
+                                            const std::optional<SidecarRecord>& earlier);
+
+/// Adds the checksum of a published file to its sidecar, if people edit that format in place. The export is complete
+/// without it, so a failure is not reported.
+void seal_export(const Format& format, const std::filesystem::path& file, const std::filesystem::path& sidecar);
+
+}  // namespace drumlin::exporting
