@@ -7,6 +7,8 @@ function(drumlin_test_program name)
   drumlin_configure(test_${name})
   # Tests spend their time in the library; optimising them only slows the build.
   target_compile_options(test_${name} PRIVATE -O1)
+  # Likewise, reading GoogleTest takes longer than most files that use it.
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(test_${name} PRIVATE DRUMLIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(test_${name} PRIVATE drumlin::drumlin fmt::fmt GTest::gmock GTest::gtest_main)
