@@ -9,7 +9,7 @@
 namespace drumlin::bench {
 namespace {
 
-constexpr std::int64_t kSide = 1024;
+constexpr std::int64_t kViewSide = 1024;
 constexpr Threads kOne{1};
 
 /// Writes the heights and the water of a square at 1 m, from nothing, on the calling thread.
@@ -42,17 +42,17 @@ Grid inland_view() {
     const Field land = new_world().field("land").value();
     double x = 1e5 + seed() % 100000;
     const double z = -1e5 - seed() % 77777;
-    while (land.at(x + kSide / 2.0, z + kSide / 2.0).value() < 0.4) x += 333;
-    return {{x, kSide}, {z, kSide}};
+    while (land.at(x + kViewSide / 2.0, z + kViewSide / 2.0).value() < 0.4) x += 333;
+    return {{x, kViewSide}, {z, kViewSide}};
 }
 
 void cold(benchmark::State& state, PeerView* peer) {
     const Grid grid = inland_view();
-    std::vector<float> heights(kSide * kSide);
+    std::vector<float> heights(kViewSide * kViewSide);
     std::vector<float> water = heights;
     const Work ours = [&] { require(new_world().surface(grid, {.height = heights, .water_level = water}, {}, kOne)); };
-    const Work theirs = [&] { peer(seed(), grid.x.origin, grid.z.origin, kSide, heights.data(), water.data()); };
-    race(state, kSide * kSide, ours, peer == nullptr ? Work{} : theirs);
+    const Work theirs = [&] { peer(seed(), grid.x.origin, grid.z.origin, kViewSide, heights.data(), water.data()); };
+    race(state, kViewSide * kViewSide, ours, peer == nullptr ? Work{} : theirs);
 }
 
 // Reads the same square again and again. Large requests at whole metres find their heights kept.
@@ -61,7 +61,7 @@ void warm(benchmark::State& state, const char* name, double offset, std::int64_t
     grid.x.origin += offset;
     const Field field = new_world().field(name).value();
     std::vector<float> values(request * request);
-    const std::int64_t count = kSide / request;
+    const std::int64_t count = kViewSide / request;
     const Work ours = [&] {
         for (std::int64_t i = 0; i < count * count; ++i) {
             const Grid part{grid.x.slice(i % count * request, request), grid.z.slice(i / count * request, request)};
@@ -79,15 +79,15 @@ enum class Before : std::uint8_t { same_ground, tiles_alone };
 void new_chunks(benchmark::State& state, std::int64_t pitch, Before before) {
     constexpr std::int64_t kChunk = 34;
     const Grid grid = inland_view();
-    const std::int64_t count = (kSide - kChunk) / pitch + 1;
-    std::vector<float> values(kSide * kSide);
+    const std::int64_t count = (kViewSide - kChunk) / pitch + 1;
+    std::vector<float> values(kViewSide * kViewSide);
     std::optional<Field> height;
     const Work start_afresh = [&] {
         const World world = new_world();
         height = world.field("height").value();
         // Neither of these leaves a height to be read again.
         const Field first = before == Before::same_ground ? *height : world.field("flow").value();
-        require(first.grid({{grid.x.origin + 0.5, kSide}, grid.z}, values, kOne));
+        require(first.grid({{grid.x.origin + 0.5, kViewSide}, grid.z}, values, kOne));
     };
     const Work ours = [&] {
         for (std::int64_t i = 0; i < count * count; ++i) {
@@ -135,7 +135,7 @@ void island(benchmark::State& state) {
 
 void add_erosion_benchmarks(const std::string& peer_path) {
     add("erosion/cold_1024", [peer = load_peer(peer_path)](benchmark::State& state) { cold(state, peer); });
-    for (const std::int64_t request : {kSide, std::int64_t{34}}) {
+    for (const std::int64_t request : {kViewSide, std::int64_t{34}}) {
         const std::string name = "erosion/warm_" + std::to_string(request);
         add(name + "/whole_metres", [=](benchmark::State& state) { warm(state, "height", 0, request); });
         add(name + "/between_metres", [=](benchmark::State& state) { warm(state, "height", 0.5, request); });
