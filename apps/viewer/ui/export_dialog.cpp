@@ -276,7 +276,11 @@ void ExportDialog::take_outcome(const Workbench& bench) {
     const std::optional<Result<ExportReport>> outcome = job_.take();
     if (!outcome) return;
     if (*outcome) {
-        advice_ = (*outcome)->advice.empty() ? "" : fmt::format("See how-to-import.txt in {}.", writing_);
+        const std::string& advice = (*outcome)->advice;
+        std::error_code ignored;
+        advice_ = fs::exists(fs::path(writing_) / "how-to-import.txt", ignored)
+                      ? fmt::format("See how-to-import.txt in {}.", writing_)
+                      : advice.substr(0, advice.find('\n'));
         const Grid& grid = (*outcome)->grid;
         bench.messages.tell(fmt::format("Wrote {}: {} × {} samples.", writing_, grid.x.count, grid.z.count));
     } else if (job_.cancelled()) {
