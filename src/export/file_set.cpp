@@ -140,7 +140,7 @@ Result<void> FileSet::check_replaceable(const std::string& name, const Fingerpri
 Result<fs::path> FileSet::draft_of(const std::string& name) {
     if (!stays_inside(name)) return fail(fmt::format("'{}' cannot be the name of an exported file", name));
     return open_drafts().and_then([&] {
-        const fs::path draft = drafts_ / as_path(name);
+        fs::path draft = drafts_ / as_path(name);
         std::error_code error;
         fs::create_directories(draft.parent_path(), error);
         return cannot_write(folder_ / as_path(name), error).map([&] { return draft; });

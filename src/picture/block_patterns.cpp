@@ -15,7 +15,7 @@ constexpr Color kStoneColor{133, 135, 138};
 
 /// From -1 to 1.
 double speck(int x, int y, std::string_view salt) {
-    const auto place = static_cast<std::uint64_t>((y & kLast) * kPatternSide + (x & kLast));
+    const auto place = static_cast<std::uint64_t>(y & kLast) * kPatternSide + (x & kLast);
     return static_cast<double>(hash_with(place, salt) >> 11U) * 0x1p-52 - 1;
 }
 

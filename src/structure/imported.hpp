@@ -21,6 +21,6 @@ struct Import {
 [[nodiscard]] std::shared_ptr<const Stock> stock_of(std::vector<Import> imports, std::int64_t sink);
 
 /// The outer faces of its cubes, with the middle of the anchor's floor as the origin. A large one gets coarser cubes.
-[[nodiscard]] Model cubes_of(const Voxels& voxels, std::int64_t sink);
+[[nodiscard]] Model cubes_of(const Voxels& whole, std::int64_t sink);
 
 }  // namespace drumlin::structure

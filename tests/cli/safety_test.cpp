@@ -259,9 +259,9 @@ TEST_F(Safety, AnOversizedVoxIsRefusedUnderAMemoryCap) {
 TEST_F(Safety, AnExportThatWasEditedIsNotReplaced) {
     for (const std::string name : {"a.tmx", "a.png", "a.r16", "a.tif", "a.exr", "a.vox", "a.schem"}) {
         const std::string command = "drumlin export hills.toml --size 8 -o " + name;
-        succeed(command + " --seed 2 && " + command + " && echo >>" + name);
+        succeed(fmt::format("{0} --seed 2 && {0} && echo >>{1}", command, name));
         expect_refusal(command, 1, "cannot write '" + name + "': it has been changed since it was exported");
-        succeed("rm " + name + " && " + command);
+        succeed(fmt::format("rm {} && {}", name, command));
     }
 }
 

@@ -96,7 +96,9 @@ TEST_F(EngineConsumers, OpenExrReadsExr) {
     for (const std::string name : {"a.exr", "out/height.exr"})
         EXPECT_TRUE(rewritten(name) == samples_of(kMarkedSlope, lopsided_grid(128, 64)));
     const std::vector<float> control = rewritten("out/control.exr");
-    EXPECT_EQ(std::memcmp(control.data(), read_exr("out/control.exr", 128).data(), sizeof(float) * 128 * 64), 0);
+    EXPECT_TRUE(std::ranges::equal(control, read_exr("out/control.exr", 128), [](float a, float b) {
+        return std::bit_cast<std::uint32_t>(a) == std::bit_cast<std::uint32_t>(b);
+    }));
     EXPECT_EQ(std::bit_cast<std::uint32_t>(control.front()) >> 27U, 4);
     EXPECT_EQ(gdal_band("out/color.png", 1).front(), 255);
     EXPECT_EQ(gdal_band("out/color.png", 2).front(), 0);

@@ -24,8 +24,8 @@ const Grid kPixels{{0, kWide}, {0, kDeep}};
 int shade(int x, int z) { return (x * 7 + z * z) % 16; }
 
 std::vector<float> shades(float scale = 1.0F / 15) {
-    std::vector<float> values;
-    for (int i = 0; i < kWide * kDeep; ++i) values.push_back(static_cast<float>(shade(i % kWide, i / kWide)) * scale);
+    std::vector<float> values(kWide * kDeep);
+    for (int i = 0; i < kWide * kDeep; ++i) values[i] = static_cast<float>(shade(i % kWide, i / kWide)) * scale;
     return values;
 }
 
@@ -287,8 +287,8 @@ TEST_F(Images, AMaskOrATransparentGreyMarksCellsWithNoData) {
 }
 
 TEST_F(Images, CellsWithNoDataAreFilledFromThoseAround) {
-    std::vector<float> ramp;
-    for (int i = 0; i < kWide * kDeep; ++i) ramp.push_back(static_cast<float>(500 + i % kWide));
+    std::vector<float> ramp(kWide * kDeep);
+    for (int i = 0; i < kWide * kDeep; ++i) ramp[i] = static_cast<float>(500 + i % kWide);
     std::vector<float> holed = ramp;
     std::vector<float> has_data(ramp.size(), 1);
     for (int i = 0; i < 64; ++i) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cmath>
 #include <drumlin/export.hpp>
 #include <drumlin/image.hpp>
 #include <drumlin/model.hpp>
@@ -251,8 +252,7 @@ TEST_F(Models, AVoxFileIsPlantedWholeAndNeverMirrored) {
     ASSERT_GT(huts.size(), 20U);
     for (const Instance& hut : huts) {
         const auto block = [&](BlockPos offset) {
-            for (int turn = 0; turn < static_cast<int>(hut.turn / 90 + 0.5); ++turn)
-                offset = {-offset.z, offset.y, offset.x};
+            for (int turn = 0; turn < std::lround(hut.turn / 90); ++turn) offset = {-offset.z, offset.y, offset.x};
             BlockId id = 0;
             checked(
                 world.blocks({{hut.anchor.x + offset.x, 10 + offset.y, hut.anchor.z + offset.z}, {1, 1, 1}}, {&id, 1}));

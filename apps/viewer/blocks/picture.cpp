@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <thread>
 
 #include "blocks/horizon.hpp"
@@ -20,7 +21,7 @@ constexpr Range kClearances{0.14, 16};
 /// `share` is of the host's threads.
 Host with_threads(const Host& host, double share) {
     const unsigned all = host.threads.count > 0 ? host.threads.count : std::thread::hardware_concurrency();
-    return {{std::max(static_cast<unsigned>(share * all + 0.5), 1U)}, host.wake};
+    return {{std::max(static_cast<unsigned>(std::lround(share * all)), 1U)}, host.wake};
 }
 
 }  // namespace

@@ -44,7 +44,7 @@ class Shadows {
     void clear();
     void forget(int index) { maps_[index].box.reset(); }
     /// Decides which maps to draw again. `revision` changes whenever the casters do.
-    void plan(const Needs& needs, std::uint64_t revision, const Effort& effort);
+    void plan(const Needs& all, std::uint64_t revision, const Effort& effort);
     /// Whether later frames will improve some map.
     [[nodiscard]] bool is_behind() const { return behind_; }
 

@@ -127,7 +127,7 @@ std::string schematic_head(const BlockPos& size, const BlockPos& corner, const S
     enum Tag : char { kEnd = 0, kShort = 2, kInt = 3, kByteArray = 7, kCompound = 10, kIntArray = 11 };
     std::string nbt;
     const auto put = [&](Tag tag, std::string_view name, std::initializer_list<std::int64_t> numbers = {}) {
-        put_short_text(nbt += tag, name);
+        put_short_text(nbt += char{tag}, name);
         for (const std::int64_t number : numbers) put_big_endian(nbt, number, tag == kShort ? 2 : 4);
     };
     put(kCompound, "Schematic");
@@ -142,11 +142,11 @@ std::string schematic_head(const BlockPos& size, const BlockPos& corner, const S
     put(kInt, "WEOffsetX", {0});
     put(kInt, "WEOffsetY", {corner.y - kMinecraftSeaLevel});
     put(kInt, "WEOffsetZ", {1});
-    nbt += kEnd;
+    nbt += char{kEnd};
     put(kInt, "PaletteMax", {std::ssize(palette.states)});
     put(kCompound, "Palette");
     for (std::int64_t i = 0; i < std::ssize(palette.states); ++i) put(kInt, palette.states[i], {i});
-    nbt += kEnd;
+    nbt += char{kEnd};
     put(kByteArray, "BlockData", {static_cast<std::int64_t>(palette.data_bytes)});
     return nbt;
 }
@@ -302,7 +302,7 @@ Result<Written> write_schem(const Job& job) {
     const Result<BlockBox> box = schematic_box(job);
     if (!box) return tl::unexpected(box.error());
     const BlockPos corner = minecraft_corner(job.world, *box);
-    const Written written{
+    Written written{
         .grid = grid_of(*box), .legend = Legend::blocks, .facts = '{' + game_facts(types, *names, corner) + '}'};
     Range share = share_after_layers(job);
     return check_schematic_size(box->size, box->volume())

@@ -139,7 +139,7 @@ Result<std::uint64_t> write_water(const Job& job, const EngineFrame& frame, Rang
 }  // namespace
 
 Result<std::string> add_water(const Job& job, const EngineFrame& frame, Range share) {
-    const std::string name = fmt::format("{}water.obj", kModelFolder);
+    std::string name = fmt::format("{}water.obj", kModelFolder);
     bool is_dry = true;
     const auto write = [&](Output& output) {
         return write_water(job.writing(output), frame, share).map([&](std::uint64_t count) { is_dry = count == 0; });

@@ -79,8 +79,9 @@ class CubeMesher {
     [[nodiscard]] Vec3 position_of(const BlockPos& at) const {
         const auto& [origin, size] = lattice_.box;
         const auto along = [&](std::int64_t cubes, std::int64_t most) { return std::min(cubes * lattice_.side, most); };
-        return {float(along(at.x, size.x) - size.x / 2), float(origin.y + along(at.y, size.y)),
-                float(along(at.z, size.z) - size.z / 2)};
+        const BlockPos middle{size.x / 2, 0, size.z / 2};
+        return {float(along(at.x, size.x) - middle.x), float(origin.y + along(at.y, size.y)),
+                float(along(at.z, size.z) - middle.z)};
     }
 
     /// The colour of the ground's cover, from the nearest cube of the box.
