@@ -12,9 +12,10 @@ install_packages() {
         return
     fi
     local installed
-    installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}\n')
+    # One package can stand in for another, as some builds of nodejs do for npm.
+    installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}, ${Provides},\n' | grep '^installed ')
     while read -r group name; do
-        if [[ $group == "$1" && $'\n'$installed$'\n' != *$'\n'"installed $name"$'\n'* ]]; then missing+=("$name"); fi
+        if [[ $group == "$1" && $installed != *" $name,"* ]]; then missing+=("$name"); fi
     done <"$root/scripts/packages.txt"
     if ((${#missing[@]} == 0)); then return; fi
 
