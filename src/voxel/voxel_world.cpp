@@ -59,10 +59,14 @@ struct VoxelWorld::State {
     voxel::Edits edits = {};
     std::mutex editing = {};  // Held through a whole edit, which readers never wait for.
 
-    [[nodiscard]] Chunk generated(const ChunkPos& at) const {
-        return *cache.get({.x = at.x, .z = at.z, .level = at.y},
-                          [&] { return or_throw(Chunk::generate(world, at, simd)); });
+    /// Without `waits`, it is absent if another thread is making it.
+    [[nodiscard]] std::optional<Chunk> generated(const ChunkPos& at, bool waits) const {
+        const TileKey key{.x = at.x, .z = at.z, .level = at.y};
+        const auto make = [&] { return or_throw(Chunk::generate(world, at, simd)); };
+        const std::shared_ptr<const Chunk> chunk = waits ? cache.get(key, make) : cache.get_unless_begun(key, make);
+        return chunk ? std::optional(*chunk) : std::nullopt;
     }
+    [[nodiscard]] Chunk generated(const ChunkPos& at) const { return *generated(at, true); }
 
     [[nodiscard]] Chunk current(const ChunkPos& at) const {
         voxel::check_limit(at);
@@ -143,17 +147,20 @@ Result<ChunkMesh> VoxelWorld::mesh(const ChunkPos& at, VoxelMeshOptions options)
         const std::uint64_t revision = state_->edits.read(places, chunks);
 
         Neighbourhood around{.centre = at};
-        const auto fetch = [&](std::size_t i) {
+        const auto fetch = [&](std::size_t i, bool waits) {
             std::optional<Chunk>& chunk = chunks[i];
-            if (!chunk) chunk = voxel::within_limit(places[i]) ? state_->generated(places[i]) : Chunk();
-            return around.chunks[i] = &*chunk;
+            if (!chunk) chunk = voxel::within_limit(places[i]) ? state_->generated(places[i], waits) : Chunk();
+            return around.chunks[i] = chunk ? &*chunk : nullptr;
         };
         ChunkMesh mesh;
-        if (*fetch(Neighbourhood::index_of(0, 0, 0)) != Chunk(kAir)) {
-            for (std::size_t i = 0; i < 27; ++i) {
-                const auto [x, y, z] = places[i];
-                const bool beside = std::abs(x - at.x) + std::abs(y - at.y) + std::abs(z - at.z) == 1;
-                if (beside || options.ambient_occlusion) fetch(i);
+        if (*fetch(Neighbourhood::index_of(0, 0, 0), true) != Chunk(kAir)) {
+            // Threads that mesh side by side need the same chunks, so each first makes those that no other has begun.
+            for (const bool waits : {false, true}) {
+                for (std::size_t i = 0; i < 27; ++i) {
+                    const auto [x, y, z] = places[i];
+                    const bool beside = std::abs(x - at.x) + std::abs(y - at.y) + std::abs(z - at.z) == 1;
+                    if (beside || options.ambient_occlusion) fetch(i, waits);
+                }
             }
             mesh = state_->mesher.mesh(around, options);
         }
