@@ -9,20 +9,21 @@ namespace {
 // Where the tiles of a level lie.
 class Tiling {
   public:
-    // The top level's halo is wide, so its tiles are large. One is centred on the origin, where most worlds are seen.
-    Tiling(const Model& model, int level)
-        : side_(static_cast<double>(level == 0 ? model.tile_cells / 2 * 6 : model.tile_cells) * model.spacing(level)),
-          offset_(level == 0 ? side_ / 2 : 0) {}
+    // The top level's halo is wide, so its tiles are large. One of them is centred on `middle`.
+    Tiling(const Model& model, int level, const std::array<double, 2>& middle)
+        : side_(static_cast<double>(level == 0 ? model.tile_cells / 2 * 7 : model.tile_cells) * model.spacing(level)),
+          corner_(level == 0 ? std::array{middle[0] - side_ / 2, middle[1] - side_ / 2} : std::array{0.0, 0.0}) {}
 
-    [[nodiscard]] std::int64_t index(double position) const { return whole_below((position + offset_) / side_); }
+    [[nodiscard]] std::int64_t column(double x) const { return whole_below((x - corner_[0]) / side_); }
+    [[nodiscard]] std::int64_t row(double z) const { return whole_below((z - corner_[1]) / side_); }
     [[nodiscard]] Zone zone(const TileKey& key) const {
-        return Zone::square(static_cast<double>(key.x) * side_ - offset_, static_cast<double>(key.z) * side_ - offset_,
-                            side_);
+        return Zone::square(corner_[0] + static_cast<double>(key.x) * side_,
+                            corner_[1] + static_cast<double>(key.z) * side_, side_);
     }
 
   private:
     double side_;
-    double offset_;
+    std::array<double, 2> corner_;
 };
 
 }  // namespace
@@ -35,11 +36,19 @@ Tiles Network::around(int level, const Zone& zone) const {
 // Each request works down from the top. On its own threads it solves the tiles that nobody has begun, and only then
 // waits for the rest. Solving a tile waits for no other, so whoever is waited for is at work.
 Tiles Network::under(int level, const Zone& zone) const {
-    const Tiling tiling(model_, level);
+    // Where tiles lie changes no bit, so the top ones are laid round the first request. It then needs one, and not
+    // four.
+    std::call_once(placed_, [&] {
+        const auto on_cell = [&](double low, double high) {
+            return std::floor((low + high) / (2 * model_.top)) * model_.top;
+        };
+        middle_ = {on_cell(zone.west, zone.east), on_cell(zone.north, zone.south)};
+    });
+    const Tiling tiling(model_, level, middle_);
     std::vector<std::pair<std::size_t, TileKey>> missing;
     Tiles tiles;
-    for (std::int64_t z = tiling.index(zone.north); z <= tiling.index(zone.south); ++z) {
-        for (std::int64_t x = tiling.index(zone.west); x <= tiling.index(zone.east); ++x) {
+    for (std::int64_t z = tiling.row(zone.north); z <= tiling.row(zone.south); ++z) {
+        for (std::int64_t x = tiling.column(zone.west); x <= tiling.column(zone.east); ++x) {
             const TileKey key{x, z, level};
             if (!tiles.emplace_back(cache_.find(key))) missing.emplace_back(tiles.size() - 1, key);
         }

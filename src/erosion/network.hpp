@@ -1,5 +1,9 @@
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <mutex>
+
 #include "base/shared_cache.hpp"
 #include "erosion/tile.hpp"
 
@@ -21,6 +25,8 @@ class Network {
   private:
     const Model& model_;
     SharedCache<Tile> cache_;
+    mutable std::once_flag placed_;
+    mutable std::array<double, 2> middle_{};  ///< The x and z of the middle of a top tile.
     mutable std::atomic<std::size_t> solved_ = 0;
 };
 

@@ -49,6 +49,9 @@ structure::Import read_import(const Toml& file, const Palette& palette, Library&
     for (std::size_t i = 1; i < used.size(); ++i) {
         if (palette.chosen[i] != nullptr) {
             import.blocks[i] = blocks.read(*palette.chosen[i]);
+            if (import.blocks[i] == kAir)
+                palette.chosen[i]->refuse("scatter adds blocks, so it cannot place air",
+                                          "erase those cubes in the file");
         } else if (used[i]) {
             import.blocks[i] = blocks.for_color(voxels.palette[i], palette.nearest, file);
         }

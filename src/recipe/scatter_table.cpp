@@ -179,7 +179,7 @@ class RuleReader {
         rule_.radius = static_cast<double>(placement_.stock->reach()) + 0.5;
         rule_.height = static_cast<double>(placement_.stock->height());
         if (rule_.model) return;
-        Model cubes = structure::cubes_of(*own_.front().voxels, sink);
+        Model cubes = structure::cubes_of(own_.front(), blocks_.types, sink);
         cubes.name = rule_.name;
         rule_.model = std::make_shared<const Model>(std::move(cubes));
     }

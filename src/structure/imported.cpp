@@ -78,7 +78,8 @@ std::shared_ptr<const Stock> stock_of(std::vector<Import> imports, std::int64_t 
         variants, Range{1, 1}, reach, height);
 }
 
-Model cubes_of(const Voxels& whole, std::int64_t sink) {
+Model cubes_of(const Import& import, std::span<const BlockType> types, std::int64_t sink) {
+    const Voxels& whole = *import.voxels;
     const std::int64_t scale = divide_up(std::max({whole.size.x, whole.size.y, whole.size.z}), kMostCubesAcross);
     const Voxels voxels = shrunk(whole, scale);
     const BlockBox box{{}, voxels.size};
@@ -104,7 +105,7 @@ Model cubes_of(const Voxels& whole, std::int64_t sink) {
                 vertex.position[(axis + 1) % 3] += static_cast<float>(far == 1 ? u : v);
                 vertex.position[(axis + 2) % 3] += static_cast<float>(far == 1 ? v : u);
                 vertex.normal[axis] = static_cast<float>(2 * far - 1);
-                vertex.color = voxels.palette[voxels.cells[i]];
+                vertex.color = types[import.blocks[voxels.cells[i]]].color;
             }
             add_quad({first, first + 1, first + 2, first + 3}, model);
         }

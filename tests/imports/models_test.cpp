@@ -275,6 +275,8 @@ TEST_F(Models, APaletteChoosesAVoxFilesBlocks) {
     EXPECT_EQ(hut.blocks.front(), checked(world.block_id("planks")));
     EXPECT_EQ(hut.blocks[hut.box.index_of({1, 1, 0})], checked(world.block_id("log")));
     EXPECT_EQ(hut.box.end().y, 2);
+    EXPECT_EQ(world.scatter_rules()[0].model->vertices.back().color,
+              world.block_types()[checked(world.block_id("log"))].color);
     EXPECT_EQ(world.scatter_rules()[0].variants, 2U);
     EXPECT_EQ(checked(open(rule + "palette = 'nearest'")).block_types().size(), world.block_types().size());
     EXPECT_THAT(refusal(rule + "palette = { 256 = 'log' }"), HasSubstr("from 1 to 255"));
