@@ -1,7 +1,11 @@
 # The settings that every Drumlin target is compiled with.
 function(drumlin_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
+  set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  if(DRUMLIN_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+  endif()
   # Fusing a multiply with an add would make results differ between processors.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     -fno-semantic-interposition
@@ -14,8 +18,9 @@ endfunction()
 function(drumlin_layer name)
   add_library(drumlin_${name} STATIC ${ARGN})
   drumlin_configure(drumlin_${name})
+  set_target_properties(drumlin_${name} PROPERTIES EXPORT_NAME ${name}_layer)
   target_include_directories(drumlin_${name}
-    PUBLIC ${PROJECT_SOURCE_DIR}/include
+    PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
     PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(drumlin_${name} PUBLIC tl::expected PRIVATE fmt::fmt)
 endfunction()
@@ -26,4 +31,15 @@ function(drumlin_use_simd target)
   target_link_libraries(${target} PRIVATE hwy::hwy)
   target_compile_definitions(${target} PRIVATE HWY_BROKEN_EMU128=1
     "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_NEON|HWY_SSE4|HWY_AVX2))")
+  if(NOT DRUMLIN_UNITY)
+    return()
+  endif()
+  # Such a file includes itself once for each instruction set, so it must stand alone.
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    file(STRINGS ${source} has_kernels REGEX "hwy/foreach_target.h")
+    if(has_kernels)
+      set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+    endif()
+  endforeach()
 endfunction()

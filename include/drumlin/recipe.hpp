@@ -34,6 +34,8 @@ class Assets {
     /// What turns those bytes into images and models: usually `standard_decoders()`. Without any, a recipe can name
     /// only other recipes.
     [[nodiscard]] virtual const Decoders* decoders() const { return nullptr; }
+    /// An archive's own copy of a built-in recipe, so that a later program's cannot change its worlds.
+    [[nodiscard]] virtual std::optional<Source> built_in(std::string_view /*name*/) const { return {}; }
 };
 
 /// A number, a switch, or the name of a choice.

@@ -1,14 +1,3 @@
-find_package(PkgConfig REQUIRED)
-find_package(PNG REQUIRED)
-find_package(TIFF 4.5 REQUIRED)
-find_package(TinyGLTF REQUIRED)
-find_package(glm REQUIRED)
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(tinyobjloader REQUIRED)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
-
 drumlin_layer(assets
   bitmap.cpp
   files.cpp
@@ -29,5 +18,5 @@ drumlin_layer(assets
 set_source_files_properties(raster_sidecar.cpp PROPERTIES COMPILE_OPTIONS -O0)
 target_link_libraries(drumlin_assets
   PUBLIC drumlin_recipe
-  PRIVATE PNG::PNG PkgConfig::stb TIFF::TIFF TinyGLTF::TinyGLTF glm::glm meshoptimizer::meshoptimizer
-    nlohmann_json::nlohmann_json pugixml::pugixml tinyobjloader::tinyobjloader)
+  PRIVATE PNG::PNG drumlin::stb TIFF::TIFF TinyGLTF::TinyGLTF $<BUILD_INTERFACE:glm::glm> meshoptimizer::meshoptimizer
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> pugixml::pugixml tinyobjloader::tinyobjloader)

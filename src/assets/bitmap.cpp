@@ -31,7 +31,7 @@ Bitmap decode_bitmap(const std::string& path, std::string_view bytes) {
 }
 
 Result<std::shared_ptr<const Bitmap>> read_bitmap(const std::string& path, const Assets& files) {
-    return decoding(path, [&] { return decode_bitmap(path, bytes_of(path, files, kMaxMediaBytes)); });
+    return decoding(path, [&] { return decode_bitmap(path, or_throw(files.read(path, kMaxMediaBytes))); });
 }
 
 }  // namespace drumlin::assets

@@ -28,13 +28,6 @@ inline constexpr std::size_t kMaxMediaBytes = (std::size_t{1} << 31U) - 1;
 [[nodiscard]] Bitmap decode_bitmap(const std::string& path, std::string_view bytes);
 [[nodiscard]] Result<std::shared_ptr<const Tileset>> read_tileset(const std::string& path, const Assets& files);
 
-/// Throws a `Failure` if the file cannot be read.
-[[nodiscard]] inline std::string bytes_of(const std::string& path, const Assets& files, std::size_t max_bytes) {
-    Result<std::string> bytes = files.read(path, max_bytes);
-    if (!bytes) throw Failure{bytes.error()};
-    return std::move(*bytes);
-}
-
 /// Throws a `Failure` such as "'a.png' is cut short".
 [[noreturn]] inline void refuse_file(const std::string& path, const std::string& fault, std::string help = {}) {
     refuse("'" + path + "' " + fault, std::move(help));

@@ -94,7 +94,7 @@ Result<std::shared_ptr<const Model>> read_model(const std::string& path, const A
         const std::string extension = lower_case(as_path(path).extension().string());
         if (extension != ".obj" && extension != ".gltf" && extension != ".glb")
             refuse_file(path, "is not a model that can be read", "export it as .glb, .gltf or .obj");
-        const std::string bytes = bytes_of(path, files, kMostModelBytes);
+        const std::string bytes = or_throw(files.read(path, kMostModelBytes));
         if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
             refuse_file(path, "is in UTF-16", "save it as UTF-8");
         return (extension == ".obj" ? decode_obj : decode_gltf)(path, without_byte_order_mark(bytes), files);

@@ -134,7 +134,7 @@ void start_raster(const std::string& path, std::int64_t width, std::int64_t heig
 Result<std::shared_ptr<const Raster>> read_raster(const std::string& path, const Assets& files,
                                                   const RasterRequest& request) {
     return decoding(path, [&] {
-        const std::string bytes = bytes_of(path, files, kMaxMediaBytes);
+        const std::string bytes = or_throw(files.read(path, kMaxMediaBytes));
         const std::optional<RasterSidecar> sidecar = read_raster_sidecar(path + ".json", files);
         const std::optional<std::string> world_file = sidecar ? std::nullopt : world_file_of(path, files);
         Raster raster = decode_any(path, bytes, request, sidecar, world_file.has_value());

@@ -71,7 +71,7 @@ class TsxReader {
     TsxReader(const std::string& path, const Assets& files) : path_(path), files_(files) {}
 
     Tileset read() {
-        text_ = bytes_of(path_, files_, kMostTsxBytes);
+        text_ = or_throw(files_.read(path_, kMostTsxBytes));
         pugi::xml_document document;
         if (const pugi::xml_parse_result parsed = document.load_buffer(text_.data(), text_.size()); !parsed) {
             refuse_file(path_,

@@ -328,7 +328,7 @@ class VoxReader {
 
 Result<std::shared_ptr<const Voxels>> read_voxels(const std::string& path, const Assets& files) {
     return decoding(path, [&] {
-        const std::string bytes = bytes_of(path, files, kMaxVoxBytes);
+        const std::string bytes = or_throw(files.read(path, kMaxVoxBytes));
         return VoxReader(path, bytes).voxels();
     });
 }

@@ -15,6 +15,12 @@ struct Failure {
     throw Failure{{.message = std::move(message), .help = std::move(help)}};
 }
 
+template <class T>
+T or_throw(Result<T> result) {
+    if (!result) throw Failure{std::move(result.error())};
+    if constexpr (!std::is_void_v<T>) return std::move(*result);
+}
+
 template <class Work>
 [[nodiscard]] Result<std::invoke_result_t<Work>> catching_failure(Work&& work) {
     try {

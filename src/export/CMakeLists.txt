@@ -1,9 +1,3 @@
-find_package(meshoptimizer REQUIRED)
-find_package(nlohmann_json REQUIRED)
-# Not every packaging of ISA-L has a CMake or pkg-config file.
-find_path(ISAL_INCLUDE_DIR isa-l/igzip_lib.h REQUIRED)
-find_library(ISAL_LIBRARY isal REQUIRED)
-
 # The engines' scripts are compiled in, as raw strings.
 set(scripts engines/scripts/build_terrain.gd engines/scripts/BuildDrumlinTerrain.cs engines/scripts/import_scenery.py)
 set(variables godot_script unity_script unreal_script)
@@ -83,24 +77,17 @@ drumlin_layer(export
   sizes.cpp
   table.cpp
   table_numbers.cpp
-  table_records.cpp)
+  table_records.cpp
+  tiled/format_tmx.cpp
+  tiled/markup.cpp
+  tiled/slice.cpp
+  tiled/tmx.cpp)
 # These run once, and optimising their libraries' templates would only slow the build.
 set_source_files_properties(recipe_text.cpp sidecar.cpp PROPERTIES COMPILE_OPTIONS -O0)
-find_package(pugixml REQUIRED)
-target_sources(drumlin_export PRIVATE tiled/format_tmx.cpp tiled/markup.cpp tiled/slice.cpp tiled/tmx.cpp)
-target_link_libraries(drumlin_export PRIVATE pugixml::pugixml)
 drumlin_use_simd(drumlin_export)
-target_link_libraries(drumlin_export PRIVATE drumlin_mesh meshoptimizer::meshoptimizer)
 target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VERSION}")
-target_include_directories(drumlin_export SYSTEM PRIVATE ${ISAL_INCLUDE_DIR})
 target_link_libraries(drumlin_export
   PUBLIC drumlin_world drumlin_voxel
-  PRIVATE drumlin_base drumlin_mesh drumlin_picture drumlin_save TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus ${ISAL_LIBRARY})
-
-# For the formats of blocks.
-find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_path(ZSTD_INCLUDE_DIR zstd.h REQUIRED)
-find_library(ZSTD_LIBRARY zstd REQUIRED)
-target_include_directories(drumlin_export SYSTEM PRIVATE ${ZSTD_INCLUDE_DIR})
-target_link_libraries(drumlin_export PRIVATE SQLite::SQLite3 ZLIB::ZLIB ${ZSTD_LIBRARY})
+  PRIVATE drumlin_mesh drumlin_picture drumlin_save
+    drumlin::isal drumlin::zstd meshoptimizer::meshoptimizer pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
+    $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tomlplusplus::tomlplusplus)

@@ -3,4 +3,4 @@ drumlin_layer(field
   noise_functions.cpp parser.cpp path.cpp place_functions.cpp program.cpp runner.cpp script.cpp tape.cpp
   top_surface.cpp value.cpp walk.cpp)
 drumlin_use_simd(drumlin_field)
-target_link_libraries(drumlin_field PUBLIC drumlin_noise )
+target_link_libraries(drumlin_field PUBLIC drumlin_noise)

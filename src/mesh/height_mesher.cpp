@@ -4,12 +4,12 @@
 #include <limits>
 
 #include "base/choose_simd.hpp"
+#include "base/failure.hpp"
 #include "base/float_mode.hpp"
 #include "base/lease.hpp"
 #include "mesh/mesher_state.hpp"
 #include "mesh/sheet.hpp"
 #include "tiles/clipped_grid.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin {
 namespace {
@@ -103,7 +103,7 @@ std::vector<Instance> scatter_on(const World& world, const Quadtree& quadtree, c
     for (std::uint32_t i = 0; i < world.scatter_rules().size(); ++i) {
         if (key.level == 0 || world.scatter_rules()[i].height >= quadtree.cell(key.level)) rules.push_back(i);
     }
-    return world::or_throw(world.scatter_of(rules, quadtree.area(key), {1}));
+    return or_throw(world.scatter_of(rules, quadtree.area(key), {1}));
 }
 
 }  // namespace
@@ -120,9 +120,9 @@ Result<HeightMesher> HeightMesher::create(const World& world, const HeightMeshOp
             !std::has_single_bit(static_cast<unsigned>(options.cells)))
             refuse(fmt::format("the cells along a tile's side must be a power of two from 4 to {}, not {}", kMostCells,
                                options.cells));
-        return HeightMesher(std::make_shared<const State>(State{
-            world, world::or_throw(Quadtree::create(options.cell, options.cells, world.bounds())),
-            options.scatter_levels, world::or_throw(choose_simd(options.simd)), mesh::patterns_for(options.cells)}));
+        return HeightMesher(std::make_shared<const State>(
+            State{world, or_throw(Quadtree::create(options.cell, options.cells, world.bounds())),
+                  options.scatter_levels, or_throw(choose_simd(options.simd)), mesh::patterns_for(options.cells)}));
     });
 }
 

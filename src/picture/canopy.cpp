@@ -4,13 +4,11 @@
 #include <bit>
 #include <cmath>
 
+#include "base/failure.hpp"
 #include "base/hash.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::picture {
 namespace {
-
-using world::or_throw;
 
 /// What is larger than this, in pixels, is left out: a float could not place its edge.
 constexpr double kMostPixels = 1 << 20;

@@ -8,17 +8,16 @@
 #include <drumlin/picture.hpp>
 #include <functional>
 
+#include "base/failure.hpp"
 #include "base/float_mode.hpp"
 #include "picture/canopy.hpp"
 #include "picture/palette.hpp"
 #include "picture/shade.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin {
 namespace {
 
 using namespace picture;
-using world::or_throw;
 
 constexpr std::int64_t kTileWidth = 512;
 constexpr std::int64_t kTileHeight = 264;

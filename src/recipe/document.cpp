@@ -147,8 +147,7 @@ class Merger {
     }
 
     [[nodiscard]] Result<Source> built_in(const std::string& name) const {
-        const auto* archive = dynamic_cast<const Archive*>(assets_);
-        if (std::optional<Source> kept = archive != nullptr ? archive->built_in(name) : std::nullopt) return *kept;
+        if (std::optional<Source> kept = assets_ != nullptr ? assets_->built_in(name) : std::nullopt) return *kept;
         return catching_failure([&] { return built_in_source(name); });
     }
 

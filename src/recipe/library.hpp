@@ -15,12 +15,6 @@
 
 namespace drumlin::recipe {
 
-/// Assets that hold their own copies of built-in recipes, so that a later program's cannot change their worlds.
-class Archive : public Assets {
-  public:
-    [[nodiscard]] virtual std::optional<Source> built_in(std::string_view name) const = 0;
-};
-
 /// A file's name, and where a recipe gives it.
 struct FileName {
     std::string_view text;

@@ -1,9 +1,9 @@
 #include "save/build.hpp"
 
+#include "base/failure.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "voxel/space.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::save {
 namespace {
@@ -13,7 +13,7 @@ constexpr std::string_view kStandIn = "clay";
 }  // namespace
 
 Build::Build(const World& world)
-    : voxels_(world::or_throw(VoxelWorld::create(world))),
+    : voxels_(or_throw(VoxelWorld::create(world))),
       names_(std::make_shared<const Names>(names_of(world.block_types()))) {
     for (std::size_t id = 0; id < names_->size(); ++id) ids_.emplace((*names_)[id], id);
 }
@@ -33,7 +33,7 @@ std::set<std::string> Build::put(const std::vector<NamedChunk>& chunks) {
     std::set<std::string> lacking;
     for (std::size_t i = 0; i < chunks.size(); ++i) {
         const NamedChunk& chunk = chunks[i];
-        world::or_throw(voxels_.restore(chunk.at, shown[i]));
+        or_throw(voxels_.restore(chunk.at, shown[i]));
         strange_.erase(chunk.at);
         for (const BlockId id : chunk.blocks.palette()) {
             if (ids_.contains(chunk.names->at(id))) continue;
@@ -57,7 +57,7 @@ NamedChunk Build::named(const ChunkPos& at, const Chunk& shown) const {
 }
 
 NamedChunk Build::generated(const ChunkPos& at) const {
-    return {at, world::or_throw(Chunk::generate(voxels_.world(), at)), names_};
+    return {at, or_throw(Chunk::generate(voxels_.world(), at)), names_};
 }
 
 ChunkChanges Build::changed_since(std::uint64_t revision) const {
@@ -85,7 +85,7 @@ std::optional<NamedChunk> Build::carry(const NamedChunk& after, const NamedChunk
     const Glossary::Blocks theirs = glossary.spread(after);
     const Glossary::Blocks their_ground = glossary.spread(before);
     const Glossary::Blocks our_ground = glossary.spread(generated(at));
-    Glossary::Blocks ours = glossary.spread(named(at, world::or_throw(voxels_.chunk(at))));
+    Glossary::Blocks ours = glossary.spread(named(at, or_throw(voxels_.chunk(at))));
     const BlockBox inside = voxel::blocks_within(voxels_.world().bounds());
     const BlockBox box = at.box();
     bool changed = false;

@@ -4,16 +4,14 @@
 
 #include <algorithm>
 
+#include "base/failure.hpp"
 #include "base/lease.hpp"
 #include "save/checksum.hpp"
 #include "voxel/packing.hpp"
 #include "voxel/space.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::save {
 namespace {
-
-using world::or_throw;
 
 constexpr int kCompressionLevel = 1;
 /// More than the names in the longest chain of recipes.

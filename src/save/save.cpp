@@ -11,7 +11,6 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "save/file.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin {
 namespace {
@@ -95,7 +94,7 @@ class Save::State {
             hindrance = fault.reason;
         }
         const save::Contents contents = file.read();
-        auto state = std::make_unique<State>(world::or_throw(save::make_world(contents.world)));
+        auto state = std::make_unique<State>(or_throw(save::make_world(contents.world)));
         state->take_in(path, contents);
         if (!folder) return state;
         if (!contents.intact) hindrance = "it is damaged";

@@ -5,14 +5,13 @@
 #include <algorithm>
 #include <drumlin/files.hpp>
 
-#include "recipe/library.hpp"
 #include "save/checksum.hpp"
 
 namespace drumlin::save {
 namespace {
 
 /// Serves a save's files, and never the disk's.
-class StoredFiles final : public recipe::Archive {
+class StoredFiles final : public Assets {
   public:
     explicit StoredFiles(std::span<const Source> files) : files_(files) {}
 

@@ -7,13 +7,11 @@
 #include <set>
 #include <unordered_map>
 
+#include "base/failure.hpp"
 #include "stream/layout.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::streaming {
 namespace {
-
-using world::or_throw;
 
 constexpr double kSide = kChunkSide;
 

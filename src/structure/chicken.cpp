@@ -54,24 +54,18 @@ constexpr Blob kBlobs[] = {
     {{0.10, 0.015, 0.03}, {0.10, 0.01, -0.08}, 0.015, 0.015, kYellow, 2},
 };
 
-Point cross(Point a, Point b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
-Point unit(Point a) { return 1 / std::sqrt(dot(a, a)) * a; }
-std::array<float, 3> floats(Point a) {
-    return {static_cast<float>(a.x), static_cast<float>(a.y), static_cast<float>(a.z)};
-}
-
 void add_blob(const Blob& blob, Model& model) {
     const Point along = 0.5 * (blob.to - blob.from);
-    const Point third = unit(cross({1, 0, 0}, along));
-    const Point side = unit(cross(along, third));
+    const Point third = normalized(cross(Point{1, 0, 0}, along));
+    const Point side = normalized(cross(along, third));
     const auto vertex_at = [&](const std::array<double, 3>& on_cube) {
-        const Point ball = unit({on_cube[0], on_cube[1], on_cube[2]});
+        const Point ball = normalized(Point{on_cube[0], on_cube[1], on_cube[2]});
         const double girth = 1 - blob.taper * ball.y;
         const Point offset = girth * blob.width * ball.x * side + ball.y * along + girth * blob.depth * ball.z * third;
         const double rise = (girth * ball.y + blob.taper * (1 - ball.y * ball.y)) / dot(along, along);
-        const Point normal = unit(ball.x / blob.width * side + rise * along + ball.z / blob.depth * third);
+        const Point normal = normalized(ball.x / blob.width * side + rise * along + ball.z / blob.depth * third);
         return Model::Vertex{
-            .position = floats(blob.from + along + offset), .normal = floats(normal), .color = blob.color};
+            .position = (blob.from + along + offset).array(), .normal = normal.array(), .color = blob.color};
     };
     for (int face = 0; face < 6; ++face) {
         const auto first = static_cast<std::uint32_t>(model.vertices.size());

@@ -7,22 +7,13 @@
 #include <vector>
 
 #include "base/dice.hpp"
+#include "base/vector3.hpp"
 #include "structure/stock.hpp"
 
 namespace drumlin::structure {
 
 /// In blocks from the middle of the anchor.
-struct Point {
-    double x = 0;
-    double y = 0;
-    double z = 0;
-
-    friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-    friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-    friend Point operator*(double scale, Point a) { return {scale * a.x, scale * a.y, scale * a.z}; }
-};
-
-[[nodiscard]] constexpr double dot(Point a, Point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+using Point = Vector3<double>;
 
 /// A later one is drawn over an earlier.
 enum class Part : std::uint8_t { none, cover, body };

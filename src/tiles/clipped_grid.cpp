@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "world/errors.hpp"
+#include "base/failure.hpp"
 
 namespace drumlin::tiles {
 namespace {
@@ -78,9 +78,9 @@ void sample_within(const World& world, const Grid& grid, const Box& limits, cons
         for (const Run& x : across) {
             const Grid part{x.positions, z.positions};
             if (part.x.count == grid.x.count && part.z.count == grid.z.count)
-                return world::or_throw(world.surface(part, out, detail, {1}));
+                return or_throw(world.surface(part, out, detail, {1}));
             const auto sample = [&](auto... arrays) {
-                world::or_throw(world.surface(part, {arrays.samples()...}, detail, {1}));
+                or_throw(world.surface(part, {arrays.samples()...}, detail, {1}));
                 (arrays.spread(grid.x.count), ...);
             };
             sample(Part(out.height, x, z), Part(out.water_level, x, z), Part(out.biome, x, z), Part(out.tile, x, z),

@@ -6,12 +6,10 @@
 #include <tuple>
 
 #include "base/dice.hpp"
-#include "world/errors.hpp"
+#include "base/failure.hpp"
 
 namespace drumlin::tiles {
 namespace {
-
-using world::or_throw;
 
 /// A map looks right when objects fill this many times the share of it that their crowns do.
 constexpr double kBoldness = 4;

@@ -12,8 +12,6 @@
 
 namespace drumlin {
 
-using world::or_throw;
-
 std::size_t ChunkPos::Hash::operator()(const ChunkPos& at) const {
     const auto bits = [](std::int64_t number) { return static_cast<std::uint64_t>(number); };
     return hash_with(hash_with(bits(at.x), bits(at.y)), bits(at.z));

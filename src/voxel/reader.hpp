@@ -35,7 +35,7 @@ class Reader {
 
     const Chunk& chunk(const ChunkPos& at) {
         Slot& slot = slots_[(at.x & 1) + 2 * (at.y & 1) + 4 * (at.z & 1)];
-        if (slot.at != at) slot = {at, within_limit(at) ? world::or_throw(voxels_.chunk(at)) : Chunk()};
+        if (slot.at != at) slot = {at, within_limit(at) ? or_throw(voxels_.chunk(at)) : Chunk()};
         return slot.chunk;
     }
 

@@ -3,18 +3,16 @@
 #include <drumlin/voxel_world.hpp>
 
 #include "base/choose_simd.hpp"
+#include "base/failure.hpp"
 #include "base/float_mode.hpp"
 #include "base/lease.hpp"
 #include "base/shared_cache.hpp"
 #include "voxel/edits.hpp"
 #include "voxel/packing.hpp"
 #include "voxel/space.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin {
 namespace {
-
-using world::or_throw;
 
 BlockBox box_of(const BlockPos& at) { return {at, {1, 1, 1}}; }
 

@@ -27,10 +27,4 @@ void check_detail(Detail detail);
 /// Unless it lies in the world and has no negative side.
 void check_area(const Area& area);
 
-template <class T>
-T or_throw(Result<T> result) {
-    if (!result) throw Failure{std::move(result.error())};
-    if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
-
 }  // namespace drumlin::world

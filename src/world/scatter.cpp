@@ -38,8 +38,8 @@ Result<std::vector<Prop>> World::props() const {
         for (const auto& [prop, on_ground] : state_->resolved.props) {
             props.push_back(prop);
             if (!on_ground) continue;
-            if (!height) height = world::or_throw(field("height"));
-            props.back().at.y = world::or_throw(height->at(prop.at.x, prop.at.z));
+            if (!height) height = or_throw(field("height"));
+            props.back().at.y = or_throw(height->at(prop.at.x, prop.at.z));
         }
         return props;
     });

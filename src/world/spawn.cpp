@@ -10,8 +10,6 @@
 namespace drumlin {
 namespace {
 
-using world::or_throw;
-
 constexpr std::int64_t kSide = 49;
 constexpr std::int64_t kMiddle = kSide / 2;
 

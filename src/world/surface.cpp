@@ -12,8 +12,6 @@
 namespace drumlin {
 namespace {
 
-using world::or_throw;
-
 constexpr std::size_t kPieceWidth = 256;
 constexpr std::size_t kPieceDepth = 64;
 constexpr std::size_t kMostBuffered = std::size_t{1} << 21;

@@ -48,7 +48,7 @@ double guess_triangles(const Job& job, const Skins& skins, const BlockBox& colum
         CubeLattice lattice{columns};
         const BlockBox blocks = lattice.blocks_of(part);
         if (!job.grid.y) {
-            const Layers layers = world::or_throw(usual_layers(quiet, blocks));
+            const Layers layers = or_throw(usual_layers(quiet, blocks));
             lattice.box.origin.y = layers.low;
             lattice.box.size.y = layers.high - layers.low;
         }
@@ -61,7 +61,7 @@ double guess_triangles(const Job& job, const Skins& skins, const BlockBox& colum
 
 /// The job's box, unless it is plainly too much for a file.
 BlockBox checked_box(const Job& job, const Skins& skins, std::int64_t side) {
-    const BlockBox columns = world::or_throw(asked_box(job));
+    const BlockBox columns = or_throw(asked_box(job));
     const double area = static_cast<double>(columns.size.x) * static_cast<double>(columns.size.z);
     if (area * static_cast<double>(job.grid.y ? columns.size.y : kCube) > 0x1p38)
         refuse("a scene can be made from at most 2^38 blocks", "use a smaller --size or --y");
@@ -69,7 +69,7 @@ BlockBox checked_box(const Job& job, const Skins& skins, std::int64_t side) {
         const double guess = guess_triangles(job, skins, columns) / static_cast<double>(side * side);
         check_glb_size(kBytesAFace * std::min(guess, static_cast<double>(job.options.triangles.value_or(INT64_MAX))));
     }
-    const BlockBox box = world::or_throw(block_box(job));
+    const BlockBox box = or_throw(block_box(job));
     if (std::max({-box.origin.y, box.end().y, box.size.x / 2, box.size.z / 2}) > kFarthestBlock)
         refuse(fmt::format("a scene of blocks reaches at most {} m from its origin", kFarthestBlock));
     return box;
@@ -161,7 +161,7 @@ Scene add_blocks(const Job& asked, Glb& glb) {
     Region region = asked.options.region;
     const auto usual = [](const Axis& axis) { return std::min(axis.count, kUsualBlocksAcross); };
     region.size = region.size.value_or(Region::Size{usual(asked.grid.x), usual(asked.grid.z)});
-    const Grid grid = world::or_throw(region_grid(asked.world, region));
+    const Grid grid = or_throw(region_grid(asked.world, region));
     const Job job = asked.over(grid);
 
     const Skins skins(job.world);

@@ -1,10 +1,10 @@
 #include <algorithm>
 #include <drumlin/block_textures.hpp>
 
+#include "base/failure.hpp"
 #include "export/blocks/parts.hpp"
 #include "export/blocks/source.hpp"
 #include "export/scene/cubes.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::exporting::scene {
 namespace {
@@ -36,7 +36,7 @@ void read_cubes(const Job& job, const CubeLattice& lattice, const BlockBox& want
     std::vector<BlockId> blocks;
     for (std::int64_t index = 0; index < parts.count(); ++index) {
         const BlockBox part = parts[index];
-        world::or_throw(read_blocks(job, part, blocks));
+        or_throw(read_blocks(job, part, blocks));
         for (std::int64_t row = 0; row < part.size.y * part.size.z; ++row) {
             const BlockPos from{part.origin.x - corner.x, part.origin.y + row / part.size.z - corner.y,
                                 part.origin.z + row % part.size.z - corner.z};
@@ -89,7 +89,7 @@ CubeChunks::CubeChunks(const Job& job, const CubeLattice& lattice, const BlockBo
                 const BlockPos first{low.x, low.y + row / kChunkSide, low.z + row % kChunkSide};
                 std::copy_n(&cubes[slab.index_of(first)], kChunkSide, &one[std::size_t{kChunkSide} * row]);
             }
-            Chunk chunk = world::or_throw(Chunk::pack(one));
+            Chunk chunk = or_throw(Chunk::pack(one));
             if (std::ranges::any_of(chunk.palette(), [&](BlockId block) { return are_plants[block] != 0; })) {
                 for (std::int64_t n = 0; n < std::ssize(one); ++n) {
                     if (are_plants[one[n]] == 0) continue;
@@ -97,7 +97,7 @@ CubeChunks::CubeChunks(const Job& job, const CubeLattice& lattice, const BlockBo
                                       std::exchange(one[n], kAir)};
                     if (part.contains(plant.at)) plants.push_back(plant);
                 }
-                chunk = world::or_throw(Chunk::pack(one));
+                chunk = or_throw(Chunk::pack(one));
             }
             chunks_[index_of(at)] = std::move(chunk);
         }

@@ -5,9 +5,9 @@
 
 #include <bitset>
 
+#include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "export/scene/cubes.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::exporting::scene {
 namespace {
@@ -58,7 +58,7 @@ class CubeMesher {
 
     std::map<Skin, Patch> mesh() {
         const CubeChunks chunks(job_, lattice_, part_);
-        const VoxelMesher mesher = world::or_throw(VoxelMesher::create(job_.world.block_types()));
+        const VoxelMesher mesher = or_throw(VoxelMesher::create(job_.world.block_types()));
         for (std::int64_t i = 0; i < chunks.count.x * chunks.count.z * chunks.count.y; ++i) {
             const ChunkPos at{i % chunks.count.x, i / chunks.count.x / chunks.count.z,
                               i / chunks.count.x % chunks.count.z};
@@ -94,7 +94,7 @@ class CubeMesher {
             const auto step = static_cast<double>(lattice_.side);
             const Grid grid{{double(lattice_.box.origin.x), width, step, part_.origin.x},
                             {double(lattice_.box.origin.z), depth, step, part_.origin.z}};
-            world::or_throw(job_.world.surface(grid, {.color = cover_}, {}, Threads{1}));
+            or_throw(job_.world.surface(grid, {.color = cover_}, {}, Threads{1}));
         }
         return mesh::channels_of(
             cover_[std::min(at.z - part_.origin.z, depth - 1) * width + std::min(at.x - part_.origin.x, width - 1)]);
@@ -153,7 +153,7 @@ class CubeMesher {
             for (const auto& [u, v] : {std::pair{0.0F, 1.0F}, {1.0F, 1.0F}, {1.0F, 0.0F}, {0.0F, 0.0F}}) {
                 const float along = mesh::mix(kInset, 1 - kInset, u);
                 patch.vertices.push_back({position_of(at) + Vec3{along, 1 - v, 0.5F + way * (along - 0.5F)},
-                                          mesh::normalized({-way, 0, 1}),
+                                          normalized(Vec3{-way, 0, 1}),
                                           {u, v},
                                           color_at(at, skin, 0)});
             }

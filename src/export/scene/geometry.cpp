@@ -9,7 +9,7 @@ namespace {
 
 /// The way east along the surface.
 std::array<float, 4> tangent_of(const Vertex& vertex) {
-    const Vec3 east = mesh::normalized({vertex.normal.y, 0 - vertex.normal.x, 0});
+    const Vec3 east = normalized(Vec3{vertex.normal.y, 0 - vertex.normal.x, 0});
     return {east.x, east.y, east.z, 1};
 }
 

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <bit>
 
+#include "base/failure.hpp"
 #include "export/png_writer.hpp"
 #include "export/sidecar.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::exporting::scene {
 namespace {
@@ -29,7 +29,7 @@ std::uint64_t in_whole_words(std::uint64_t bytes) { return (bytes + 3) / 4 * 4; 
 
 void write_words(Output& output, std::initializer_list<std::uint64_t> numbers) {
     const std::vector<std::uint32_t> words(numbers.begin(), numbers.end());
-    world::or_throw(output.write(std::as_bytes(std::span(words))));
+    or_throw(output.write(std::as_bytes(std::span(words))));
 }
 
 }  // namespace
@@ -90,8 +90,8 @@ std::size_t Glb::add_texture(std::string_view name, const Bitmap& bitmap, Sample
     std::vector<std::byte> png;
     Output output;
     output.open_memory(png);
-    world::or_throw(write_png(output, {bitmap.width, bitmap.height, PngPixel::rgba8},
-                              {reinterpret_cast<const std::uint8_t*>(bitmap.texels.data()), 4 * bitmap.texels.size()}));
+    or_throw(write_png(output, {bitmap.width, bitmap.height, PngPixel::rgba8},
+                       {reinterpret_cast<const std::uint8_t*>(bitmap.texels.data()), 4 * bitmap.texels.size()}));
     const View view = add_view();
     append(view, png);
     return add_texture(name, view, sampler);
@@ -177,14 +177,14 @@ void Glb::write(std::string_view extras) {
     const std::uint64_t json_bytes = start.size() + spool_.size(node_run_);
     const std::uint64_t total = kHeaderBytes + in_whole_words(json_bytes) + buffer_bytes;
     check_glb_size(static_cast<double>(total));
-    world::or_throw(output_.reserve(total));
+    or_throw(output_.reserve(total));
 
     const auto copy = [&](Spool::Run run, std::uint64_t bytes, char padding) {
-        spool_.replay(run, [&](std::span<const std::byte> part) { world::or_throw(output_.write(part)); });
-        world::or_throw(output_.write(std::string(in_whole_words(bytes) - bytes, padding)));
+        spool_.replay(run, [&](std::span<const std::byte> part) { or_throw(output_.write(part)); });
+        or_throw(output_.write(std::string(in_whole_words(bytes) - bytes, padding)));
     };
     write_words(output_, {kMagic, 2, total, in_whole_words(json_bytes), kJsonChunk});
-    world::or_throw(output_.write(start));
+    or_throw(output_.write(start));
     copy(node_run_, json_bytes, ' ');
     write_words(output_, {buffer_bytes, kBinaryChunk});
     for (const ViewEntry& view : views_) copy(view.run, spool_.size(view.run), '\0');

@@ -169,7 +169,7 @@ Patch ground_of(const LandPlan& plan, const Relief& relief, const Triangulation&
         const Point& point = mesh.points()[i];
         const auto at = [&](int dx, int dz) { return relief.samples.height_at({point.x + dx, point.z + dz}); };
         patch.vertices[i].normal =
-            mesh::normalized({at(-1, 0) - at(1, 0), 2 * float(plan.grid.x.step), at(0, -1) - at(0, 1)});
+            normalized(Vec3{at(-1, 0) - at(1, 0), 2 * float(plan.grid.x.step), at(0, -1) - at(0, 1)});
     }
     return patch;
 }

@@ -1,6 +1,6 @@
+#include "base/failure.hpp"
 #include "base/operand.hpp"
 #include "export/scene/land.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::exporting::scene {
 namespace {
@@ -44,8 +44,8 @@ Samples::Samples(const Job& job, const Grid& grid, const Window& window, Wants w
     density_.resize(wants.density ? count * job.world.scatter_rules().size() : 0);
     const Grid part{grid.x.slice(window.column + sampled_.column, sampled_.width),
                     grid.z.slice(window.row + sampled_.row, sampled_.height)};
-    world::or_throw(job.world.surface(
-        part, {.height = height, .water_level = water, .color = color, .density = density_}, job.detail, Threads{1}));
+    or_throw(job.world.surface(part, {.height = height, .water_level = water, .color = color, .density = density_},
+                               job.detail, Threads{1}));
     spread_out(height, sampled_, window, [](float edge, float inner) { return edge + (edge - inner); });
     spread_out(water, sampled_, window, [](float, float) { return kNoWater; });
     if (wants.color) spread_out(color, sampled_, window, [](Color edge, Color) { return edge; });

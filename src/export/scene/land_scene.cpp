@@ -21,7 +21,7 @@ Grid land_grid(const Job& job) {
     region.step = step;
     region.size = {samples(bounds->width), samples(bounds->depth)};
     region.origin = region.origin.value_or(Region::Origin{bounds->x, bounds->z});
-    return world::or_throw(region_grid(job.world, region));
+    return or_throw(region_grid(job.world, region));
 }
 
 /// A texture that comes as tiles, in rows, and goes into the file as a PNG.
@@ -34,7 +34,7 @@ class TiledPng {
           width_(texels.x.count),
           writer_(output_, {width_, texels.z.count, sizeof(Pixel) == 3 ? PngPixel::rgb8 : PngPixel::rgba8}) {
         output_.open_memory(bytes_);
-        world::or_throw(writer_.begin());
+        or_throw(writer_.begin());
     }
 
     void add(const Window& tile, std::span<const Pixel> pixels) {
@@ -42,7 +42,7 @@ class TiledPng {
         for (std::int64_t row = 0; row < tile.height; ++row)
             std::copy_n(&pixels[row * tile.width], tile.width, &band_[(row + 1) * width_ + tile.column]);
         if (tile.column + tile.width < width_) return;
-        world::or_throw(writer_.add_rows(tile.height, [&](const Window& rows, PngCanvas& canvas) {
+        or_throw(writer_.add_rows(tile.height, [&](const Window& rows, PngCanvas& canvas) {
             std::memcpy(canvas.pixels.data(), &band_[(rows.row - tile.row + 1) * width_], canvas.pixels.size());
             return Result<void>();
         }));
@@ -51,7 +51,7 @@ class TiledPng {
     }
 
     std::size_t finish(std::string_view name) {
-        world::or_throw(writer_.end());
+        or_throw(writer_.end());
         glb_.append(view_, bytes_);
         return glb_.add_texture(name, view_, Glb::Sampler::clamped);
     }

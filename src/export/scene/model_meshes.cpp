@@ -14,7 +14,7 @@ Geometry ModelMeshes::geometry_of(const Model& model, const Model::Part& part) {
         patch.indices.push_back(place->second);
         if (!is_new) continue;
         const auto& [position, normal, uv, color] = model.vertices[index];
-        patch.vertices.push_back({mesh::vec3_of(position), mesh::normalized(mesh::vec3_of(normal)), uv,
+        patch.vertices.push_back({mesh::vec3_of(position), normalized(mesh::vec3_of(normal)), uv,
                                   vertex_color({to_linear(color.red), to_linear(color.green), to_linear(color.blue)})});
     }
     Geometry geometry(glb_, {.uv = part.texture != nullptr, .color = true});

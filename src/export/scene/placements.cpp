@@ -8,9 +8,9 @@
 #include <drumlin/plant_models.hpp>
 #include <numeric>
 
+#include "base/failure.hpp"
 #include "base/hash.hpp"
 #include "export/scene/model_meshes.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::exporting::scene {
 namespace {
@@ -94,7 +94,7 @@ std::vector<Placement> Placements::gather(const Box& part, const Footing& footin
     const double x = std::floor(part.x.low);
     const double z = std::floor(part.z.low);
     const Area area{x, z, std::ceil(part.x.high) - x, std::ceil(part.z.high) - z};
-    for (const Instance& instance : world::or_throw(job_.world.scatter_of(rules_, area, Threads{1}))) {
+    for (const Instance& instance : or_throw(job_.world.scatter_of(rules_, area, Threads{1}))) {
         const auto y = stands_in(part, instance.x, instance.z) ? footing(instance) : std::nullopt;
         if (!y) continue;
         placements.push_back({{float(instance.x - centre_.x), *y, float(instance.z - centre_.z)},
@@ -192,7 +192,7 @@ void Placements::finish(Glb& glb, SceneReport& report) {
             add_nodes(glb, index, ranks, rule.model ? std::vector{meshes.mesh_of(model)} : meshes.shades_of(*model));
         }
     }
-    for (const Prop& prop : world::or_throw(job_.world.props())) {
+    for (const Prop& prop : or_throw(job_.world.props())) {
         if (!stands_in(ground_, prop.at.x, prop.at.z)) continue;
         const mesh::Vec3 at{float(prop.at.x - centre_.x), float(prop.at.y), float(prop.at.z - centre_.z)};
         glb.add_node(prop.name, fmt::format(R"(,"mesh":{})", meshes.mesh_of(prop.model)) +

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <drumlin/block_textures.hpp>
 
+#include "base/failure.hpp"
 #include "export/scene/cubes.hpp"
-#include "world/errors.hpp"
 
 namespace drumlin::exporting::scene {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 constexpr std::array kSkinFaces{Face::south, Face::up, Face::down};
 
 BlockTexture texture_of(const World& world, Skin skin) {
-    return world::or_throw(block_texture(world.block_types()[skin.first], skin.second, world.view().atlas.get()));
+    return or_throw(block_texture(world.block_types()[skin.first], skin.second, world.view().atlas.get()));
 }
 
 /// A vertex colours all of a face, so a texture that is only partly green takes no tint.
