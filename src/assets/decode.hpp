@@ -36,11 +36,13 @@ inline constexpr std::size_t kMaxMediaBytes = (std::size_t{1} << 31U) - 1;
 /// What `decode` gives, or the `Failure` that it throws. Running out of memory is an error too.
 template <class Decode, class Thing = std::invoke_result_t<Decode>>
 [[nodiscard]] Result<std::shared_ptr<const Thing>> decoding(const std::string& path, const Decode& decode) {
-    try {
-        return catching_failure([&] { return std::make_shared<const Thing>(decode()); });
-    } catch (const std::bad_alloc&) {
-        return fail("there is not enough memory to read '" + path + "'");
-    }
+    return catching_failure([&] {
+        try {
+            return std::make_shared<const Thing>(decode());
+        } catch (const std::bad_alloc&) {
+            refuse("there is not enough memory to read '" + path + "'");
+        }
+    });
 }
 
 }  // namespace drumlin::assets

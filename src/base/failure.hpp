@@ -1,6 +1,7 @@
 #pragma once
 
 #include <drumlin/result.hpp>
+#include <new>
 #include <type_traits>
 #include <utility>
 
@@ -21,6 +22,7 @@ T or_throw(Result<T> result) {
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
+/// What `work` gives, or the `Failure` that it throws. Running out of memory is an error too.
 template <class Work>
 [[nodiscard]] Result<std::invoke_result_t<Work>> catching_failure(Work&& work) {
     try {
@@ -32,6 +34,8 @@ template <class Work>
         }
     } catch (Failure& failure) {
         return tl::unexpected(std::move(failure.error));
+    } catch (const std::bad_alloc&) {
+        return fail("out of memory");  // Short enough to need none.
     }
 }
 

@@ -88,13 +88,15 @@ class SharedCache {
 
     std::shared_ptr<Entry> touch(const TileKey& key) const {
         const std::lock_guard lock(mutex_);
-        const auto [place, added] = places_.try_emplace(key);
-        if (added) {
-            place->second = newest_first_.insert(newest_first_.begin(), std::make_shared<Entry>());
-            newest_first_.front()->key = key;
-        } else {
+        if (const auto place = places_.find(key); place != places_.end()) {
             newest_first_.splice(newest_first_.begin(), newest_first_, place->second);
+            return newest_first_.front();
         }
+        // Made apart, so that running out of memory leaves the two containers in step.
+        Order added{std::make_shared<Entry>()};
+        added.front()->key = key;
+        places_.emplace(key, added.begin());
+        newest_first_.splice(newest_first_.begin(), added);
         return newest_first_.front();
     }
 
