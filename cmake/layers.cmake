@@ -5,11 +5,15 @@ function(drumlin_configure target)
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
   if(DRUMLIN_UNITY)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+    # GCC takes each file of a batch for a header.
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   endif()
   # Fusing a multiply with an add would make results differ between processors.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     -fno-semantic-interposition
     -Wall -Wextra -Wshadow $<$<BOOL:${DRUMLIN_WERROR}>:-Werror>)
+  # A project that names no build type would get terrain at a small fraction of its speed.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3 -DNDEBUG>)
   # When GCC 12 pairs up two roundings from double to float and back, it drops them both.
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 endfunction()

@@ -14,7 +14,7 @@ install_packages() {
     local installed
     # One package can stand in for another, as some builds of nodejs do for npm.
     installed=$(dpkg-query --show --showformat '${db:Status-Status} ${Package}, ${Provides},\n' | grep '^installed ')
-    while read -r group name; do
+    while read -r group name _; do
         if [[ $group == "$1" && $installed != *" $name,"* ]]; then missing+=("$name"); fi
     done <"$root/scripts/packages.txt"
     if ((${#missing[@]} == 0)); then return; fi
@@ -38,11 +38,11 @@ build() {
     local target=$1
     shift
     install_packages build
+    if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
     mkdir -p "$build_dir"
     (
         flock 9  # Both ends of a pipeline may be ./run.
         if [[ ! -f $build_dir/build.ninja ]] || (($# > 0)); then
-            if command -v ccache >/dev/null; then export CMAKE_CXX_COMPILER_LAUNCHER=ccache; fi
             cmake -S "$root" --preset release --log-level=WARNING "$@"
         fi
         cmake --build "$build_dir" --target "$target" |

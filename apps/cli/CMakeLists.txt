@@ -25,7 +25,9 @@ function(drumlin_program name source)
   drumlin_configure(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE drumlin_commands ${ARGN})
-  install(TARGETS ${name})
+  if(DRUMLIN_INSTALL)
+    install(TARGETS ${name})
+  endif()
 endfunction()
 
 # `drumlin` hands `view` and `render` over to its twin, so that its other commands load no graphics library.

@@ -163,7 +163,7 @@ std::vector<Bitmap::Texel> paint_sea(const Texels& texels, const Relief& relief,
             const float depth = sea - relief.samples.height_at({sample(x, relief.width), sample(z, relief.depth)});
             const float deep = std::clamp(depth / kOpaqueDepth, 0.0F, 1.0F);
             const float share = deep * (2 - deep);
-            picture.push_back({mesh::color_of(mix(mesh::channels_of(kClearWater.color), kDeepSea, share)),
+            picture.push_back({mesh::color_of(mesh::mix(mesh::channels_of(kClearWater.color), kDeepSea, share)),
                                static_cast<std::uint8_t>(mesh::mix(float{kClearWater.alpha}, 255.0F, share))});
         }
     }

@@ -1,0 +1,5 @@
+add_executable(heights heights.cpp)
+drumlin_configure(heights)
+target_link_libraries(heights PRIVATE drumlin::core)
+add_test(NAME Examples.HeightsInCpp COMMAND heights)
+set_tests_properties(Examples.HeightsInCpp PROPERTIES PASS_REGULAR_EXPRESSION "@.*The highest point is [1-9][0-9][0-9] m")

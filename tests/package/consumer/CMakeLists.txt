@@ -1,0 +1,30 @@
+# A user's project, which gets Drumlin in the way that HOW names.
+cmake_minimum_required(VERSION 3.22)
+project(consumer NONE)
+
+if(HOW STREQUAL "c")
+  enable_language(C)
+  find_package(drumlin 0.1 REQUIRED)
+  add_executable(stream_chunks ${EXAMPLES}/stream_chunks.c)
+  target_link_libraries(stream_chunks PRIVATE drumlin::c)
+  return()
+endif()
+
+enable_language(CXX)
+if(HOW STREQUAL "package")
+  find_package(drumlin 0.1 REQUIRED)
+  add_executable(export_heights export_heights.cpp)
+  target_link_libraries(export_heights PRIVATE drumlin::drumlin)
+elseif(HOW STREQUAL "core")
+  find_package(drumlin 0.1 REQUIRED COMPONENTS core)
+elseif(HOW STREQUAL "git")
+  include(FetchContent)
+  FetchContent_Declare(drumlin GIT_REPOSITORY ${URL} GIT_TAG ${COMMIT})
+  FetchContent_MakeAvailable(drumlin)
+elseif(HOW STREQUAL "subdirectory")
+  # The same folders as above, so that it is compiled once.
+  add_subdirectory(${PROJECT_BINARY_DIR}/_deps/drumlin-src ${PROJECT_BINARY_DIR}/_deps/drumlin-build)
+endif()
+
+add_executable(print_heights print_heights.cpp)
+target_link_libraries(print_heights PRIVATE drumlin::core)
