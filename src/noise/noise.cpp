@@ -40,7 +40,8 @@ Octaves lay_out(const Settings& settings) {
 
 Noise::Noise(const Settings& settings, Simd simd)
     : octaves_(lay_out(settings)),
-      paths_(paths_for(simd, settings.kind, settings.dimensions)),
+      paths_(point_paths(simd, settings.kind, settings.dimensions)),
+      grid_(grid_path(simd, settings.kind, settings.dimensions)),
       periods_per_cell_(periods_per_cell(settings.kind)),
       steepest_(limits_of(settings.kind, settings.dimensions).steepest * periods_per_cell_) {}
 

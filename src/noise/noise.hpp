@@ -92,16 +92,18 @@ struct GridJob {
     std::array<std::size_t, 3> stride{1};  ///< In floats; the first is 1.
 };
 
-/// All three give the same bits for the same position, never -0, and NaN if a coordinate is not finite.
-struct Paths {
+// Every path gives the same bits for the same position, never -0, and NaN if a coordinate is not finite.
+
+struct PointPaths {
     /// Reads one operand of doubles for each axis. Its constants are the `Octaves`.
     Kernel points;
-    void (*grid)(const Octaves&, const GridJob&);
     /// Each octave's value at one position, times its gain and before any ridge is folded in.
     void (*octave_values)(const Octaves&, const double* position, float* out);
 };
+using GridPath = void (*)(const Octaves&, const GridJob&);
 
-[[nodiscard]] Paths paths_for(Simd simd, Kind kind, std::size_t dimensions);
+[[nodiscard]] PointPaths point_paths(Simd simd, Kind kind, std::size_t dimensions);
+[[nodiscard]] GridPath grid_path(Simd simd, Kind kind, std::size_t dimensions);
 
 class Noise {
   public:
@@ -109,7 +111,7 @@ class Noise {
 
     [[nodiscard]] const Octaves& octaves() const { return octaves_; }
     [[nodiscard]] Kernel points_kernel() const { return paths_.points; }
-    void grid(const GridJob& job) const { paths_.grid(octaves_, job); }
+    void grid(const GridJob& job) const { grid_(octaves_, job); }
 
     /// Leaves out the last octaves whose periods are under `period`, but never the first. The others keep their
     /// weights. Gives the share of the whole that was left out.
@@ -124,7 +126,8 @@ class Noise {
 
   private:
     Octaves octaves_;
-    Paths paths_;
+    PointPaths paths_;
+    GridPath grid_;
     double periods_per_cell_;
     double steepest_;  ///< Per cell.
 };

@@ -1,15 +1,12 @@
-// The point path of every noise, and the table of all paths.
+// The point path of every noise.
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "noise/fractal.cpp"
+#define HWY_TARGET_INCLUDE "noise/points.cpp"
 #include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include "base/dispatch.hpp"
-#include "noise/cellular-inl.hpp"
-#include "noise/lattice-grid-inl.hpp"
-#include "noise/simplex-inl.hpp"
-#include "noise/sites-grid-inl.hpp"
+#include "noise/formulas-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
@@ -103,26 +100,11 @@ void points(const void* constants, const Operand* in, std::size_t count, void* o
     }
 }
 
-template <class Formula, template <class> class GridPath>
-Paths paths_of() {
-    return {points<Formula>, GridPath<Formula>::run, octave_values<Formula>};
+PointPaths point_paths_of(Kind kind, std::size_t dimensions) {
+    return choose_by_formula(kind, dimensions, []<class Formula>(Formula) {
+        return PointPaths{points<Formula>, octave_values<Formula>};
+    });
 }
-
-template <std::size_t N>
-Paths paths_in(Kind kind) {
-    switch (kind) {
-        case Kind::perlin: return paths_of<Lattice<Kind::perlin, N>, LatticeSweep>();
-        case Kind::value: return paths_of<Lattice<Kind::value, N>, LatticeSweep>();
-        case Kind::simplex: return paths_of<Simplex<N>, SitePatches>();
-        case Kind::nearest: return paths_of<Cellular<Kind::nearest, N>, SitePatches>();
-        case Kind::second: return paths_of<Cellular<Kind::second, N>, SitePatches>();
-        case Kind::difference: return paths_of<Cellular<Kind::difference, N>, SitePatches>();
-        case Kind::cell_value: break;
-    }
-    return paths_of<Cellular<Kind::cell_value, N>, SitePatches>();
-}
-
-Paths paths(Kind kind, std::size_t dimensions) { return dimensions == 2 ? paths_in<2>(kind) : paths_in<3>(kind); }
 
 }  // namespace
 }  // namespace drumlin::noise::HWY_NAMESPACE
@@ -131,8 +113,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace drumlin::noise {
 
-Paths paths_for(Simd simd, Kind kind, std::size_t dimensions) {
-    return DRUMLIN_FOR_SIMD(simd, paths)(kind, dimensions);
+PointPaths point_paths(Simd simd, Kind kind, std::size_t dimensions) {
+    return DRUMLIN_FOR_SIMD(simd, point_paths_of)(kind, dimensions);
 }
 
 }  // namespace drumlin::noise
