@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "base/hash.hpp"
-#include "recipe/library.hpp"
 #include "save/support.hpp"
 
 namespace drumlin::test {
@@ -186,7 +185,7 @@ TEST_F(Saves, ALargeBuildAcrossTheOriginReturnsBlockForBlock) {
 }
 
 TEST_F(Saves, NeedNeitherTheRecipesFilesNorThisProgramsBuiltInOnes) {
-    struct OlderProgram final : recipe::Archive {
+    struct OlderProgram final : Assets {
         [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t most) const override {
             return FileAssets().read(path, most);
         }
