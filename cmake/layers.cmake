@@ -35,6 +35,10 @@ function(drumlin_use_simd target)
   target_link_libraries(${target} PRIVATE hwy::hwy)
   target_compile_definitions(${target} PRIVATE HWY_BROKEN_EMU128=1
     "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_NEON|HWY_SSE4|HWY_AVX2))")
+  if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" OR APPLE)
+    # Where every processor has vectors, Highway would leave out the scalar target, which tests compare with.
+    target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
+  endif()
   if(NOT DRUMLIN_UNITY)
     return()
   endif()

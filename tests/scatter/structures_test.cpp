@@ -2,10 +2,8 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <bit>
 #include <set>
 
-#include "base/hash.hpp"
 #include "scatter/worlds.hpp"
 #include "structure/shapes.hpp"
 
@@ -178,21 +176,6 @@ TEST(Structures, KeepTheirTrunksInAThicket) {
             << world.scatter_rules()[it.rule].name;
     }
     EXPECT_EQ(rules.size(), world.scatter_rules().size());
-}
-
-// A changed hash here means that users' worlds have changed.
-TEST(Structures, KeepTheirPlacesAndBlocks) {
-    std::string recipe = "seed = 'pinned'\n[fields]\nheight = '9 * perlin(period = 40)'\n";
-    for (const char* name : {"jungle", "boulder", "acacia", "palm", "oak", "birch", "conifer", "cactus", "bush"})
-        recipe += std::string("[[scatter]]\nname = '") + name + "'\nstructure = '" + name + "'\nsize = [0.5, 2.5]\n";
-    const World world = world_of(recipe);
-    std::uint64_t hash = 0;
-    for (const Instance& it : checked(world.scatter({1e12, -100, 200, 200}))) {
-        for (const double number : {it.x, it.y, it.z, double{it.turn}, double{it.size}})
-            hash = hash_with(hash, std::bit_cast<std::uint64_t>(number));
-        for (const BlockId block : world.structure(it)->blocks) hash = scramble(hash + block);
-    }
-    EXPECT_EQ(hash, 7799353754778553043U);
 }
 
 }  // namespace

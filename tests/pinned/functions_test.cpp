@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <drumlin/decoders.hpp>
+#include <drumlin/raster.hpp>
 
 #include "base/hash.hpp"
 #include "engine/support.hpp"
@@ -73,6 +75,28 @@ constexpr Pin kPins[] = {
     {"erode(20 * a + 9 * b, scale = 100)", 0xf208a3a219529e0e},
 };
 
+/// Any file is 45 by 45 samples, level in the west and rough in the east.
+class Patches final : public Assets {
+  public:
+    [[nodiscard]] const Decoders* decoders() const override { return &decoders_; }
+    [[nodiscard]] Result<std::string> read(const std::string& /*path*/, std::size_t /*max_bytes*/) const override {
+        return "";
+    }
+
+  private:
+    static Result<std::shared_ptr<const Raster>> decode(const std::string& /*path*/, const Assets& /*files*/,
+                                                        const RasterRequest& /*request*/) {
+        Raster raster{.width = 45, .height = 45, .values = {}, .is_fraction = true};
+        for (std::uint64_t i = 0; i < 45 * 45; ++i) {
+            const std::uint64_t value = i % 45 < 24 ? scramble(i / (45 * 24)) : scramble(i);
+            raster.values.push_back(static_cast<float>(value & 0xFFFFU) / 65535);
+        }
+        return std::make_shared<const Raster>(std::move(raster));
+    }
+
+    Decoders decoders_{.raster = decode};
+};
+
 std::uint64_t hash_of(std::string_view expression, Simd simd) {
     std::uint64_t hash = 0;
     // A 64-bit result's low bits show through `mod`; rounding it to float would hide them.
@@ -82,11 +106,14 @@ std::uint64_t hash_of(std::string_view expression, Simd simd) {
          }) {
         const std::string recipe =
             fmt::format("seed = 'pinned'\n[fields]\n{}\ng = \"{}\"\nf = '{}'", operands, expression, output);
-        const Field field = checked(world_of(recipe, {.simd = simd}).field("f"));
+        const Patches files;
+        const World world =
+            checked(World::create(checked(Recipe::parse({"test.toml", recipe}, &files)), {.simd = simd}));
+        const Field field = checked(world.field("f"));
         for (const double origin : {-20.25, 1e12}) {
-            for (const float value : samples(field, {{origin, 41, 1.3}, {-origin, 19, 1.3}, Axis{origin, 3, 7}})) {
-                hash = hash_with(hash, std::bit_cast<std::uint32_t>(value));
-            }
+            std::vector<float> values(41 * 19 * 3);
+            checked(field.grid({{origin, 41, 1.3}, {-origin, 19, 1.3}, Axis{origin, 3, 7}}, values, {1}));
+            for (const float value : values) hash = hash_with(hash, std::bit_cast<std::uint32_t>(value));
         }
     }
     return hash;
