@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "memory.hpp"
 #include "race.hpp"
 
 namespace drumlin::bench {
@@ -79,15 +80,6 @@ void forget_peak_memory() {
     std::ofstream("/proc/self/clear_refs") << 5;
 }
 
-/// Of the whole process, and so with the world's caches.
-double peak_megabytes() {
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word && word != "VmHWM:";) continue;
-    double kibibytes = 0;
-    status >> kibibytes;
-    return kibibytes * 1024 / 1e6;
-}
-
 void time_export(benchmark::State& state, const ExportCase& test) {
     const Recipe recipe = Recipe::built_in(test.recipe).value();
     const Scratch scratch;
@@ -99,7 +91,7 @@ void time_export(benchmark::State& state, const ExportCase& test) {
         state, static_cast<double>(samples),
         [&] { bytes = export_file(world_from(recipe), path, test.options).value().bytes; }, {},
         [&] { scratch.empty(); });
-    state.counters["peak_mb"] = peak_megabytes();
+    state.counters["peak_mb"] = resident_megabytes("VmHWM:");
     state.counters["file_mb"] = static_cast<double>(bytes) / 1e6;
 }
 

@@ -1,7 +1,6 @@
 // Height meshes, tile maps, and streaming all three forms.
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
@@ -9,6 +8,7 @@
 #include <fstream>
 #include <map>
 
+#include "memory.hpp"
 #include "race.hpp"
 
 namespace drumlin::bench {
@@ -16,13 +16,6 @@ namespace {
 
 World world_of(std::string_view name) {
     return World::create(Recipe::built_in(name).value(), {.seed = Seed(seed())}).value();
-}
-
-double resident_megabytes() {
-    double size = 0;
-    double pages = 0;
-    std::ifstream("/proc/self/statm") >> size >> pages;
-    return pages * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
 }
 
 // A sample is a cell.

@@ -7,9 +7,9 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
-#include <fstream>
 #include <glm/vec2.hpp>
 
+#include "memory.hpp"
 #include "scene/scene.hpp"
 
 namespace drumlin::bench {
@@ -26,15 +26,6 @@ inline double milliseconds(clockid_t clock = CLOCK_MONOTONIC) {
     timespec time{};
     clock_gettime(clock, &time);
     return 1e3 * static_cast<double>(time.tv_sec) + 1e-6 * static_cast<double>(time.tv_nsec);
-}
-
-/// "VmRSS:" is what is resident now, and "VmHWM:" the most that ever was.
-inline double resident_megabytes(std::string_view line = "VmRSS:") {
-    std::ifstream status("/proc/self/status");
-    for (std::string word; status >> word && word != line;) continue;
-    double kibibytes = 0;
-    status >> kibibytes;
-    return kibibytes * 1024 / 1e6;
 }
 
 inline void print_spread(std::string_view what, std::vector<double> times) {

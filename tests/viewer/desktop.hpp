@@ -28,6 +28,7 @@ class Process {
     [[nodiscard]] std::optional<int> status();
     [[nodiscard]] int wait();
     void stop();
+    [[nodiscard]] pid_t id() const { return id_; }
 
   private:
     pid_t id_;
@@ -56,6 +57,7 @@ class Desktop {
     void close() { viewer_.reset(); }
     void unplug() { server_->stop(); }
     [[nodiscard]] int await_exit();
+    [[nodiscard]] pid_t viewer_id() const { return viewer_->id(); }
     /// Its standard output and error.
     [[nodiscard]] std::string output() const;
 
