@@ -49,6 +49,12 @@ struct CarryReport {
     std::uint64_t left = 0;  ///< Outside this world's bounds, or where it has a different edit of its own.
 };
 
+struct SaveOptions {
+    /// Without it the save has no thread: only `flush`, `save_as` and its destructor write.
+    bool autosave = true;
+    Threads threads = {};  ///< For packing and unpacking many chunks at once.
+};
+
 /// A world's edits, which a thread of its own writes about ten times a second. Destroying it writes once more.
 ///
 /// With no file that it may write, it makes one in `folder` at the first edit, holding all of its edits. So it does too
@@ -56,12 +62,14 @@ struct CarryReport {
 class Save {
   public:
     /// With no edits and no file.
-    [[nodiscard]] static Result<Save> start(const World& world, const std::filesystem::path& folder);
+    [[nodiscard]] static Result<Save> start(const World& world, const std::filesystem::path& folder,
+                                            const SaveOptions& options = {});
     /// A file that is truncated, foreign or too new is refused. One that is read-only, or that another `Save` has open,
     /// is only read.
-    [[nodiscard]] static Result<Save> open(const std::filesystem::path& file, const std::filesystem::path& folder);
+    [[nodiscard]] static Result<Save> open(const std::filesystem::path& file, const std::filesystem::path& folder,
+                                           const SaveOptions& options = {});
     /// The file as it is now, even while another program has it open. Later edits stay in memory.
-    [[nodiscard]] static Result<Save> read(const std::filesystem::path& file);
+    [[nodiscard]] static Result<Save> read(const std::filesystem::path& file, Threads threads = {});
 
     Save(Save&&) noexcept;
     Save& operator=(Save&&) noexcept;

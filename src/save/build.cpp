@@ -12,8 +12,9 @@ constexpr std::string_view kStandIn = "clay";
 
 }  // namespace
 
-Build::Build(const World& world)
+Build::Build(const World& world, Threads threads)
     : voxels_(or_throw(VoxelWorld::create(world))),
+      threads_(threads),
       names_(std::make_shared<const Names>(names_of(world.block_types()))) {
     for (std::size_t id = 0; id < names_->size(); ++id) ids_.emplace((*names_)[id], id);
 }
@@ -29,7 +30,7 @@ Chunk Build::as_shown(const NamedChunk& chunk) const {
 
 std::set<std::string> Build::put(const std::vector<NamedChunk>& chunks) {
     std::vector<Chunk> shown(chunks.size());
-    share_out_in_order(chunks.size(), 0, [&](std::size_t i) { shown[i] = as_shown(chunks[i]); });
+    share_out_in_order(chunks.size(), threads_.count, [&](std::size_t i) { shown[i] = as_shown(chunks[i]); });
     std::set<std::string> lacking;
     for (std::size_t i = 0; i < chunks.size(); ++i) {
         const NamedChunk& chunk = chunks[i];
@@ -105,7 +106,7 @@ std::vector<NamedChunk> Build::carried_from(const Build& other, CarryReport& rep
     const std::vector<NamedChunk> theirs = other.all();
     std::vector<std::optional<NamedChunk>> results(theirs.size());
     std::vector<CarryReport> reports(theirs.size());
-    share_out_in_order(theirs.size(), 0, [&](std::size_t i) {
+    share_out_in_order(theirs.size(), threads_.count, [&](std::size_t i) {
         results[i] = carry(theirs[i], other.generated(theirs[i].at), reports[i]);
     });
     std::vector<NamedChunk> chunks;

@@ -14,7 +14,7 @@ using ChunkChanges = std::map<ChunkPos, std::optional<NamedChunk>>;
 /// A world's edits by block name, including names that the world lacks. Whatever fails throws a `Failure`.
 class Build {
   public:
-    explicit Build(const World& world);
+    Build(const World& world, Threads threads);
 
     [[nodiscard]] const VoxelWorld& voxels() const { return voxels_; }
     /// Makes these the edits of their chunks. Gives the names in them that the world lacks.
@@ -34,6 +34,7 @@ class Build {
                                                   CarryReport& report) const;
 
     VoxelWorld voxels_;
+    Threads threads_;
     std::shared_ptr<const Names> names_;
     std::unordered_map<std::string_view, BlockId> ids_;
     /// The chunks that had names which the world lacks, as they were put.

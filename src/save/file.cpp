@@ -72,11 +72,11 @@ const fs::path& plain_file(const fs::path& path) {
 /// Changes, compressed before any lock is taken.
 class Batch {
   public:
-    explicit Batch(const Changes& changes) : changes_(changes) {
+    Batch(const Changes& changes, Threads threads) : changes_(changes) {
         std::vector<const NamedChunk*> chunks;
         for (const auto& [at, chunk] : changes.chunks) chunk ? chunks.push_back(&*chunk) : reverted_.push_back(at);
         rows_.resize(chunks.size());
-        share_out_in_order(chunks.size(), chunks.size() < kManyChunks ? 1 : 0,
+        share_out_in_order(chunks.size(), chunks.size() < kManyChunks ? 1 : threads.count,
                            [&](std::size_t i) { rows_[i] = encode(*chunks[i]); });
     }
 
@@ -92,11 +92,11 @@ class Batch {
     std::vector<ChunkPos> reverted_;
 };
 
-void write_draft(const fs::path& draft, const Changes& everything) {
+void write_draft(const fs::path& draft, const Changes& everything, Threads threads) {
     Database database(draft, Database::Open::or_create);
     database.run("PRAGMA journal_mode = OFF; BEGIN");
     create_tables(database);
-    Batch(everything).write_to(database);
+    Batch(everything, threads).write_to(database);
     database.run("COMMIT");
 }
 
@@ -130,12 +130,13 @@ Claim::~Claim() {
     fs::remove(path_, ignored);
 }
 
-File::File(const fs::path& path) : path_(path), database_(plain_file(path), Database::Open::existing) {
+File::File(const fs::path& path, Threads threads)
+    : path_(path), threads_(threads), database_(plain_file(path), Database::Open::existing) {
     check_kind(database_.header());
     database_.wait_when_busy(kReaderPatience);
 }
 
-File File::create(const fs::path& path, const Changes& everything) {
+File File::create(const fs::path& path, const Changes& everything, Threads threads) {
     std::error_code ignored;
     const auto is_taken = [&] { return fs::exists(fs::symlink_status(path, ignored)); };
     if (is_taken()) throw_taken();
@@ -150,14 +151,14 @@ File File::create(const fs::path& path, const Changes& everything) {
     fs::remove(draft, ignored);
     fs::remove(fs::path(path).concat("-journal"), ignored);
     try {
-        write_draft(draft, everything);
+        write_draft(draft, everything, threads);
         publish_draft(draft, path);
     } catch (...) {
         fs::remove(draft, ignored);
         throw;
     }
     fs::remove(draft, ignored);
-    File file(path);
+    File file(path, threads);
     file.claim_ = std::move(claim);
     return file;
 }
@@ -202,7 +203,7 @@ Contents File::read() {
         return found;
     });
     std::vector<std::optional<NamedChunk>> chunks(rows.size());
-    share_out_in_order(rows.size(), rows.size() < kManyChunks ? 1 : 0,
+    share_out_in_order(rows.size(), rows.size() < kManyChunks ? 1 : threads_.count,
                        [&](std::size_t i) { chunks[i] = decode(rows[i]); });
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (std::optional<NamedChunk>& chunk = chunks[i]) {
@@ -216,7 +217,7 @@ Contents File::read() {
 }
 
 void File::write(const Changes& changes) {
-    const Batch batch(changes);
+    const Batch batch(changes, threads_);
     database_.wait_when_busy(kWriterPatience);
     Transaction transaction(database_, "BEGIN IMMEDIATE");
     // A claim knows the file by its path alone, and some network file systems have no locks.

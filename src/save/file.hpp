@@ -44,9 +44,9 @@ class Claim {
 class File {
   public:
     /// Refuses all but a save of a format that this release knows.
-    explicit File(const std::filesystem::path& path);
+    explicit File(const std::filesystem::path& path, Threads threads = {});
     /// A claimed file, which appears whole or not at all. `everything` must have a world.
-    [[nodiscard]] static File create(const std::filesystem::path& path, const Changes& everything);
+    [[nodiscard]] static File create(const std::filesystem::path& path, const Changes& everything, Threads threads);
 
     /// Claim, then read, and then write.
     void claim();
@@ -62,6 +62,7 @@ class File {
     auto reading(const Work& work);
 
     std::filesystem::path path_;
+    Threads threads_;
     std::unique_ptr<Claim> claim_;
     Database database_;
     std::int64_t writes_ = 0;

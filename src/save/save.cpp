@@ -74,19 +74,21 @@ auto attempting(std::string_view verb, const fs::path& file, const Work& work) -
 
 class Save::State {
   public:
-    explicit State(const World& world) : identity(identity_of(world)), build_(world) {}
+    State(const World& world, const SaveOptions& options)
+        : identity(identity_of(world)), options_(options), build_(world, options.threads) {}
     State(const State&) = delete;
     State& operator=(const State&) = delete;
 
     ~State() {
-        if (!thread_.joinable()) return;
+        if (!folder_) return;
         thread_ = {};
         static_cast<void>(write(true));
     }
 
     /// With a folder, it claims the file if it can.
-    static std::unique_ptr<State> load(const fs::path& path, const std::optional<fs::path>& folder) {
-        save::File file(path);
+    static std::unique_ptr<State> load(const fs::path& path, const std::optional<fs::path>& folder,
+                                       const SaveOptions& options) {
+        save::File file(path, options.threads);
         std::optional<std::string> hindrance;
         try {
             if (folder) file.claim();
@@ -94,7 +96,7 @@ class Save::State {
             hindrance = fault.reason;
         }
         const save::Contents contents = file.read();
-        auto state = std::make_unique<State>(or_throw(save::make_world(contents.world)));
+        auto state = std::make_unique<State>(or_throw(save::make_world(contents.world)), options);
         state->take_in(path, contents);
         if (!folder) return state;
         if (!contents.intact) hindrance = "it is damaged";
@@ -109,6 +111,7 @@ class Save::State {
 
     void keep_saving(const fs::path& folder) {
         folder_ = folder;
+        if (!options_.autosave) return;
         thread_ = std::jthread([this](const std::stop_token& stop) {
             std::mutex idle;
             std::unique_lock lock(idle);
@@ -153,7 +156,7 @@ class Save::State {
         if (is_same_world(world, build_.voxels().world())) return;
         if (identity_of(world) != identity) refuse("these edits belong to another world", "carry them over instead");
         collect();
-        save::Build next(world);
+        save::Build next(world, options_.threads);
         warn_of(next.put(build_.all()));
         build_ = std::move(next);
         collected_ = build_.voxels().revision();
@@ -293,13 +296,14 @@ class Save::State {
         std::unique_lock lock(mutex);
         const Changes everything{build_.changed_since(0), build_.voxels().world(), player};
         lock.unlock();
-        save::File file = save::File::create(path, everything);
+        save::File file = save::File::create(path, everything, options_.threads);
         file_.emplace(std::move(file));
         needs_file_ = false;
         lock.lock();
         path_ = path;
     }
 
+    const SaveOptions options_;
     save::Build build_;
     std::uint64_t collected_ = 0;  ///< The revision up to which edits are waiting, in flight or written.
     Changes waiting_;
@@ -319,20 +323,20 @@ Save::Save(Save&&) noexcept = default;
 Save& Save::operator=(Save&&) noexcept = default;
 Save::~Save() = default;
 
-Result<Save> Save::start(const World& world, const fs::path& folder) {
+Result<Save> Save::start(const World& world, const fs::path& folder, const SaveOptions& options) {
     return attempting("save to", folder, [&] {
-        auto state = std::make_unique<State>(world);
+        auto state = std::make_unique<State>(world, options);
         state->keep_saving(folder);
         return Save(std::move(state));
     });
 }
 
-Result<Save> Save::open(const fs::path& file, const fs::path& folder) {
-    return attempting("open", file, [&] { return Save(State::load(file, folder)); });
+Result<Save> Save::open(const fs::path& file, const fs::path& folder, const SaveOptions& options) {
+    return attempting("open", file, [&] { return Save(State::load(file, folder, options)); });
 }
 
-Result<Save> Save::read(const fs::path& file) {
-    return attempting("open", file, [&] { return Save(State::load(file, {})); });
+Result<Save> Save::read(const fs::path& file, Threads threads) {
+    return attempting("open", file, [&] { return Save(State::load(file, {}, {.threads = threads})); });
 }
 
 VoxelWorld Save::voxels() const { return state_->voxels(); }
