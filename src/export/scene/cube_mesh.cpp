@@ -4,6 +4,7 @@
 #include <meshoptimizer.h>
 
 #include <bitset>
+#include <drumlin/voxel_panels.hpp>
 
 #include "base/failure.hpp"
 #include "base/hash.hpp"
@@ -101,18 +102,12 @@ class CubeMesher {
     }
 
     [[nodiscard]] std::array<std::uint16_t, 4> color_at(const BlockPos& at, Skin skin, float occlusion) {
-        const float light = 1 - 0.17F * occlusion;
+        const float light = light_of(occlusion);
         const float tint = skins_.tint(skin);
         if (tint == 0) return vertex_color({light, light, light});
         const Vec3 own = mesh::channels_of(job_.world.block_types()[skin.first].color) + Vec3{1, 1, 1};
         const Color share = mesh::color_of(255 / kTintHeadroom * (mesh::mix(own, cover_at(at), tint) / own));
         return vertex_color(light * Vec3{to_linear(share.red), to_linear(share.green), to_linear(share.blue)});
-    }
-
-    /// A texture covers one cube, upright on the sides and with north at its top elsewhere.
-    [[nodiscard]] static std::array<float, 2> uv_of(const BlockPos& at, const BlockPos& normal) {
-        if (normal.y != 0) return {float(at.x), float(at.z * normal.y)};
-        return {float(at.x * normal.z - at.z * normal.x), float(-at.y)};
     }
 
     void add_quad(const BlockPos& origin, const Quad& quad, const Corners& used) {
@@ -145,16 +140,14 @@ class CubeMesher {
     }
 
     void add_plant(const BlockPos& at, BlockId block) {
-        constexpr float kInset = 0.15F;
         const Skin skin = skins_.of(block, Face::south);
         Patch& patch = patches_[skin];
-        for (const float way : {1.0F, -1.0F}) {
+        for (const PlantPanel& panel : plant_panels()) {
             const auto first = static_cast<std::uint32_t>(patch.vertices.size());
-            for (const auto& [u, v] : {std::pair{0.0F, 1.0F}, {1.0F, 1.0F}, {1.0F, 0.0F}, {0.0F, 0.0F}}) {
-                const float along = mesh::mix(kInset, 1 - kInset, u);
-                patch.vertices.push_back({position_of(at) + Vec3{along, 1 - v, 0.5F + way * (along - 0.5F)},
-                                          normalized(Vec3{-way, 0, 1}),
-                                          {u, v},
+            for (const auto& [place, uv] : panel.corners) {
+                patch.vertices.push_back({position_of(at) + Vec3{place[0], place[1], place[2]},
+                                          {panel.normal[0], panel.normal[1], panel.normal[2]},
+                                          uv,
                                           color_at(at, skin, 0)});
             }
             patch.indices.insert(patch.indices.end(), {first, first + 1, first + 2, first, first + 2, first + 3});
