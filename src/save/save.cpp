@@ -82,7 +82,7 @@ class Save::State {
     ~State() {
         if (!folder_) return;
         thread_ = {};
-        static_cast<void>(write(true));
+        write_unasked(true);
     }
 
     /// With a folder, it claims the file if it can.
@@ -120,7 +120,7 @@ class Save::State {
             for (std::uint64_t look = 1;; ++look) {
                 stopped.wait_for(lock, stop, failed ? kBetweenRetries : kBetweenWrites, [] { return false; });
                 if (stop.stop_requested()) return;
-                failed = !write(failed || look % kLooksForPlayer == 0);
+                failed = !write_unasked(failed || look % kLooksForPlayer == 0);
             }
         });
     }
@@ -207,6 +207,11 @@ class Save::State {
     std::function<void()> tell;
 
   private:
+    /// For the thread and the destructor, which an exception would end the program from.
+    bool write_unasked(bool thorough) try { return write(thorough).has_value(); } catch (const std::bad_alloc&) {
+        return false;
+    }
+
     void take_in(const fs::path& path, const save::Contents& contents) {
         path_ = path;
         player = contents.player;
