@@ -5,6 +5,11 @@ drumlin_configure(drumlin_bench)
 set_target_properties(drumlin_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(drumlin_bench PRIVATE drumlin::drumlin benchmark::benchmark fmt::fmt ${CMAKE_DL_LIBS})
+if(DRUMLIN_C)
+  target_sources(drumlin_bench PRIVATE c_library.cpp)
+  target_compile_definitions(drumlin_bench PRIVATE DRUMLIN_BENCH_C)
+  target_link_libraries(drumlin_bench PRIVATE drumlin::c)
+endif()
 
 if(DRUMLIN_VIEWER)
   add_executable(drumlin_flight flight.cpp)

@@ -39,6 +39,9 @@ int main(int argc, char** argv) try {
     add_scatter_benchmarks();
     add_form_benchmarks();
     add_voxel_benchmarks(mesher_peer);
+#ifdef DRUMLIN_BENCH_C
+    add_c_benchmarks();
+#endif
     benchmark::RunSpecifiedBenchmarks();
     return 0;
 } catch (const std::exception& error) {

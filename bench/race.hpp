@@ -42,6 +42,7 @@ void add_erosion_benchmarks(const std::string& peer_path);
 void add_save_benchmarks();
 void add_scatter_benchmarks();
 void add_form_benchmarks();
+void add_c_benchmarks();
 /// `peer` is the path of a `MesherPeer`, or empty.
 void add_voxel_benchmarks(const std::string& peer);
 
