@@ -46,8 +46,9 @@ std::vector<Reach> gather(const Terrain& terrain, int level, const Zone& zone, u
             if (!progress || cancelled) continue;
             // The host may make requests of its own here, and must not take up another part while it waits for them.
             const ThreadAllowance alone(1);
-            cancelled =
-                !tbb::this_task_arena::isolate([&] { return progress(++done / static_cast<double>(parts.size())); });
+            const auto tell = [&] { return progress(++done / static_cast<double>(parts.size())); };
+            // One thread keeps clear of the pool, whose locks may be stuck in the child of a fork.
+            cancelled = !(threads == 1 ? tell() : tbb::this_task_arena::isolate(tell));
         }
     });
     if (cancelled) refuse("tracing the rivers was cancelled");
