@@ -1,0 +1,23 @@
+#pragma once
+
+// Exports.
+
+#include <drumlin/export.hpp>
+
+#include "engine.hpp"
+
+namespace drumlin::python {
+
+/// From what os.fsencode gives.
+[[nodiscard]] inline std::filesystem::path path_of(const std::string& bytes) {
+    return std::u8string(bytes.begin(), bytes.end());
+}
+
+/// `given` holds origin, size, step and y, each of which may be None.
+[[nodiscard]] Region region_from(const py::tuple& given);
+
+/// `given` holds the options that drumlin/_export.py lists. Returns the arguments of its `ExportReport`.
+[[nodiscard]] py::dict export_world(Engine& engine, const std::string& path, const py::tuple& region,
+                                    const py::dict& given, unsigned threads, const py::object& progress);
+
+}  // namespace drumlin::python
