@@ -11,6 +11,15 @@ if(DRUMLIN_C)
   target_link_libraries(drumlin_bench PRIVATE drumlin::c)
 endif()
 
+if(DRUMLIN_PYTHON)
+  # python_calls.py loads it.
+  add_library(drumlin_python_calls MODULE python_calls.cpp)
+  drumlin_configure(drumlin_python_calls)
+  set_target_properties(drumlin_python_calls PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET default
+    WINDOWS_EXPORT_ALL_SYMBOLS ON)
+  target_link_libraries(drumlin_python_calls PRIVATE drumlin::core)
+endif()
+
 if(DRUMLIN_VIEWER)
   add_executable(drumlin_flight flight.cpp)
   drumlin_configure(drumlin_flight)
