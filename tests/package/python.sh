@@ -64,10 +64,10 @@ echo "pip install git+file://"
 install_and_check from-git "git+file://$root"
 
 echo "the installed types"
-from-wheel/bin/python -m mypy --strict --no-error-summary check.py
+from-wheel/bin/python -m mypy --config-file "$root/pyproject.toml" --strict --no-error-summary check.py
 # pybind11 gives its classes a metaclass of its own, which is no part of their use.
 printf '%s\n' 'drumlin\._native\.[A-Z]\w+(\.__init__)?' >allowed
-from-wheel/bin/python -m mypy.stubtest --allowlist allowed drumlin._native
+from-wheel/bin/python -m mypy.stubtest --mypy-config-file "$root/pyproject.toml" --allowlist allowed drumlin._native
 
 echo "nothing is left in the checkout"
 diff <(echo "$before") <(state_of_checkout)

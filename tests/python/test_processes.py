@@ -35,6 +35,20 @@ def test_ctrl_c_stops_each_long_request_and_leaves_the_world_whole(tmp_path):
     assert os.listdir(tmp_path) == []
 
 
+def test_a_second_ctrl_c_does_not_wait_for_an_exports_endless_piece(tmp_path):
+    assert python("""
+        import _thread, threading, drumlin
+        def interrupt_twice(done):
+            threading.Timer(0.1, _thread.interrupt_main).start()
+            raise KeyboardInterrupt
+        try:
+            drumlin.World("continents").export("a.f32", size=1024, step=3000, threads=1, progress=interrupt_twice)
+        except KeyboardInterrupt:
+            print("stopped")
+    """, cwd=tmp_path) == "stopped"
+    assert not (tmp_path / "a.f32").exists()
+
+
 def test_python_runs_during_a_request_and_can_exit_in_the_midst_of_one():
     assert python("""
         import threading, time, numpy, drumlin

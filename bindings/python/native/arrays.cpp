@@ -160,12 +160,10 @@ py::list rivers(Engine& engine, const Pair& origin, const Pair& size, double det
     const World world = engine.world();
     const Threads allowed = allowed_threads(threads);
     const Area area{origin[0], origin[1], size[0], size[1]};
-    Result<std::vector<River>> traced;
-    run_watched([&](const Progress& progress) { traced = world.rivers(area, {detail}, allowed, progress); },
-                py::none());
+    const auto trace = [=](const Progress& progress) { return world.rivers(area, {detail}, allowed, progress); };
 
     py::list all;
-    for (const River& river : or_raise(kRequestError, std::move(traced))) {
+    for (const River& river : watched(kRequestError, py::none(), trace)) {
         std::string packed;  // Without the padding, whose bytes could be anything.
         for (const RiverPoint& point : river.points)
             packed.append(reinterpret_cast<const char*>(&point), kRiverPointBytes);

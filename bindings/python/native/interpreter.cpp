@@ -34,6 +34,21 @@ void take_gil(PyThreadState* state) {
     trap.armed = false;
 }
 
+struct Watch {
+    std::atomic<double> done = 0;
+    std::atomic<bool> wanted = true;
+};
+
+/// Handles signals and calls `meanwhile` until the job has ended.
+void wait_for(const std::future<void>& job, const std::function<void()>& meanwhile) {
+    constexpr std::chrono::milliseconds kLookEvery(50);
+    for (bool ready = false; !ready;) {
+        check_signals();
+        meanwhile();
+        run_without_gil([&] { ready = job.wait_for(kLookEvery) == std::future_status::ready; });
+    }
+}
+
 }  // namespace
 
 py::str text_of(std::string_view bytes) {
@@ -64,27 +79,34 @@ void run_without_gil(const std::function<void()>& work) {
     if (thrown) std::rethrow_exception(thrown);
 }
 
-void run_watched(const std::function<void(const Progress&)>& work, const py::object& tell) {
-    constexpr std::chrono::milliseconds kLookEvery(50);
+void run_watched(std::function<void(const Progress&)> work, const py::object& tell) {
     const CallUnderWay call;
-    std::atomic<double> done = 0;
-    std::atomic<bool> wanted = true;
-    const Progress progress = [&](double share) {
-        done = share;
-        return wanted.load();
-    };
-    std::future<void> job = std::async(std::launch::async, [&] { work(progress); });
+    const auto watch = std::make_shared<Watch>();
+    std::packaged_task<void()> task([watch, work = std::move(work)] {
+        work([&](double share) {
+            watch->done = share;
+            return watch->wanted.load();
+        });
+    });
+    std::future<void> job = task.get_future();
+    std::thread thread(std::move(task));
     try {
-        for (bool ready = false; !ready;) {
-            check_signals();
-            if (!tell.is_none()) tell(done.load());
-            run_without_gil([&] { ready = job.wait_for(kLookEvery) == std::future_status::ready; });
+        try {
+            wait_for(job, [&] {
+                if (!tell.is_none()) tell(watch->done.load());
+            });
+        } catch (const py::error_already_set&) {
+            watch->wanted = false;
+            wait_for(job, [] {});
+            throw;
         }
-    } catch (const py::error_already_set&) {
-        wanted = false;
-        run_without_gil([&] { job.wait(); });
+    } catch (...) {
+        thread.detach();
+        // One that is left running may be caught by any later fork.
+        if (job.wait_for(std::chrono::seconds(0)) != std::future_status::ready) ++process.calls_under_way;
         throw;
     }
+    run_without_gil([&] { thread.join(); });
     job.get();
 }
 

@@ -40,8 +40,17 @@ auto without_gil(const char* kind, const Work& work) {
 }
 
 /// Runs `work` on a thread of its own, while this one handles signals and calls `tell(done)`, unless that is None.
-/// If either raises, the work is cancelled and waited for, and then the exception passes on.
-void run_watched(const std::function<void(const Progress&)>& work, const py::object& tell);
+/// If either raises, the work is cancelled and waited for, and then the exception passes on. A second Ctrl-C ends that
+/// wait and leaves the work to stop by itself, so it must own all that it uses.
+void run_watched(std::function<void(const Progress&)> work, const py::object& tell);
+
+/// Likewise for work that returns a `Result`: gives its value, or raises its error.
+template <class Work>
+auto watched(const char* kind, const py::object& tell, const Work& work) {
+    const auto result = std::make_shared<decltype(work(Progress()))>();
+    run_watched([result, work](const Progress& progress) { *result = work(progress); }, tell);
+    return or_raise(kind, std::move(*result));
+}
 
 /// Only the main thread does.
 [[nodiscard]] bool handles_signals();

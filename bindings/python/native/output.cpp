@@ -81,14 +81,11 @@ py::dict export_world(Engine& engine, const std::string& path, const py::tuple& 
     ExportOptions options = options_from(given);
     options.region = region_from(region);
     options.threads = allowed_threads(threads);
-    Result<ExportReport> report;
-    run_watched(
-        [&](const Progress& watch) {
-            options.progress = watch;
-            report = export_file(world, path_of(path), options);
-        },
-        progress);
-    return dict_of(or_raise(kExportError, std::move(report)));
+    return dict_of(watched(kExportError, progress, [=](const Progress& watch) {
+        ExportOptions with_progress = options;
+        with_progress.progress = watch;
+        return export_file(world, path_of(path), with_progress);
+    }));
 }
 
 }  // namespace drumlin::python
