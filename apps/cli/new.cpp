@@ -46,9 +46,7 @@ Result<void> run(const Common& common, const NewCommand& command) {
     const FileAssets files;
     return Recipe::parse(*copy, &files)
         .and_then([&](const Recipe&) { return create_file(copy->name, copy->text); })
-        .map([&] {
-            tell(fmt::format("wrote {0}; see it with: drumlin export {0} -o map.png --format map\n", copy->name));
-        });
+        .map([&] { tell(fmt::format("wrote {0}; see it with: drumlin view {0}\n", copy->name)); });
 }
 
 }  // namespace drumlin::cli

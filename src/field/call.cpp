@@ -18,6 +18,19 @@ std::size_t index_of(const Signature& signature, std::string_view name) {
     return std::ranges::find(signature.parameters, name, &Parameter::name) - signature.parameters.begin();
 }
 
+/// For an argument that a noise has in other tools, and otherwise the nearest name.
+std::string argument_help(const Signature& signature, std::string_view name) {
+    if (index_of(signature, "octaves") < signature.parameters.size() &&
+        index_of(signature, "salt") < signature.parameters.size()) {
+        if (name == "frequency" || name == "scale") return "give its 'period' in metres, which is 1 / frequency";
+        if (name == "amplitude") return fmt::format("multiply it, as in 40 * {}(...)", signature.name);
+        if (name == "gain") return "that is 'persistence' here";
+        if (name == "seed") return "each call has a pattern of its own already; salt = 'name' chooses another";
+        if (name == "y") return fmt::format("{}3() takes x, y and z", signature.name);
+    }
+    return suggest(name, names_of(signature.parameters), "arguments");
+}
+
 }  // namespace
 
 std::string Signature::to_text() const {
@@ -50,12 +63,14 @@ std::vector<std::size_t> Signature::bind(const Expr& call, const Script& script)
             place = index_of(*this, argument.text);
             if (place == parameters.size()) {
                 script.refuse(argument.name_span(), fmt::format("{}() has no argument named '{}'", name, argument.text),
-                              suggest(argument.text, names_of(parameters), "arguments"));
+                              argument_help(*this, argument.text));
             }
             if (given[place]) refuse(argument.name_span(), fmt::format("'{}' is given twice", argument.text));
         } else if (unnamed++ != places.size()) {
             refuse(argument.span, "an argument without a name cannot follow a named one");
         } else if (unnamed > most_unnamed) {
+            if (coordinates == 2 && call.children[1].text == "y" && index_of(*this, "fractal") < parameters.size())
+                script.refuse(argument.span, fmt::format("{}() takes only x and z", name), argument_help(*this, "y"));
             refuse(argument.span, coordinates > 0
                                       ? fmt::format("{}() takes {} coordinates; its other arguments need their names",
                                                     name, coordinates)

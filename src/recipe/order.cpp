@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -18,6 +19,25 @@ using field::Expr;
 constexpr const char* kBiomeAdvice =
     "to shape the ground by biome, give biomes a 'height' and use biome_height; their conditions then cannot read "
     "height";
+
+/// What to write for a function that other tools have.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 15> kOtherNames{{
+    {"lerp", "mix(a, b, t)"},
+    {"noise", "perlin(period = 200)"},
+    {"fbm", "perlin(period = 200, octaves = 5)"},
+    {"ridged", "perlin(period = 200, octaves = 5, fractal = 'ridged')"},
+    {"billow", "perlin(period = 200, octaves = 5, fractal = 'billow')"},
+    {"voronoi", "cellular(period = 200)"},
+    {"worley", "cellular(period = 200)"},
+    {"distance", "length(x - X, z - Z)"},
+    {"hypot", "length(a, b)"},
+    {"saturate", "clamp(value)"},
+    {"step", "(value >= edge)"},
+    {"sign", "((value > 0) - (value < 0))"},
+    {"ceil", "-floor(-value)"},
+    {"fract", "mod(value, 1)"},
+    {"tan", "sin(radians) / cos(radians)"},
+}};
 
 struct Use {
     std::size_t item;
@@ -72,6 +92,7 @@ class Orderer {
             scan(function.body, functions_.at(function.name));
         }
         refuse_idle_overrides();
+        if (document.lists.world.find("sea_level") == nullptr) refuse_idle_sea_level();
     }
 
     std::vector<const Definition*> order() {
@@ -117,6 +138,14 @@ class Orderer {
         }
     }
 
+    void refuse_idle_sea_level() const {
+        const auto found = values_.find("sea_level");
+        if (found == values_.end() || items_[found->second].used) return;
+        const Definition& level = *items_[found->second].definition;
+        level.name.refuse(level.name.all(), "this 'sea_level' makes no sea, and nothing uses it",
+                          level.is_param ? R"(add sea_level = "sea_level" under [world])" : "move it under [world]");
+    }
+
     void scan(const Expression& expression, std::size_t user) { scan(expression.root, expression.script, user); }
 
     void scan(const Expr& expr, const Script& script, std::size_t user) {
@@ -155,6 +184,7 @@ class Orderer {
             if (before != std::string::npos && script.text[before] == '=')
                 help += fmt::format("; text needs quotes, as in '{}'", expr.text);
         }
+        if (expr.text == "sea_level") help = "this world has no sea: add sea_level = 0 under [world]";
         if (const field::Signature* function = lowerer_.signature_of(expr.text, script))
             help = fmt::format("it is a function: {}", function->to_text());
         script.refuse(expr.span, fmt::format("there is no param or field named '{}'", expr.text), help);
@@ -163,6 +193,9 @@ class Orderer {
     [[noreturn]] void unknown_function(const Expr& expr, const Script& script) const {
         std::string help = suggest(expr.text, sorted(names_of(function_table()), functions_), "functions");
         if (!help.starts_with("did you mean")) help = "'drumlin list --functions' shows them all";
+        for (const auto& [name, ours] : kOtherNames) {
+            if (name == expr.text) help = fmt::format("write {}", ours);
+        }
         if (values_.contains(expr.text))
             help = fmt::format("to read a field at another place, write at({}, X, Z)", expr.text);
         script.refuse(expr.name_span(), fmt::format("there is no function named '{}'", expr.text), help);

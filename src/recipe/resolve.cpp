@@ -110,6 +110,10 @@ class Resolver {
     void imply_built_in_values() {
         const Toml& world = document_.lists.world;
         imply("pi", fmt::format("{}", std::numbers::pi));
+        if (const Toml* level = world.find("sea_level")) {
+            imply("sea_level", formulas_in(level),
+                  [&] { return Value::number(graph_->constant(sea_level().value_or(0))); });
+        }
         imply("biome", biomes_.index_needs(), [&] { return biomes_.index(reader_); });
         std::vector<const Expression*> water_needs = rivers_.needs(document_, has_ground(document_));
         std::ranges::copy(formulas_in(world.find("sea_level")), std::back_inserter(water_needs));

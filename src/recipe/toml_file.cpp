@@ -226,7 +226,10 @@ void Toml::expect(Kind expected, std::string_view wanted) const {
 }
 
 void Toml::expect_keys(const std::vector<std::string>& known, std::string_view where) const {
-    expect(Kind::table, "a table");
+    if (kind != Kind::table) {
+        refuse(fmt::format("{} must be a table", where),
+               fmt::format("write {{ {} = ... }}; its keys are {}", known.front(), quoted_list(known)));
+    }
     for (const Toml& child : children) {
         if (std::ranges::find(known, child.key.text) != known.end()) continue;
         child.refuse_key(fmt::format("{} has no key named '{}'", where, child.key.text),

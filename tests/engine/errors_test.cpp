@@ -24,6 +24,27 @@ TEST(RecipeErrors, MisspeltFunctionPointsAtTheNearestRealOne) {
               "help: did you mean 'perlin'?\n");
 }
 
+TEST(RecipeErrors, HabitsFromOtherToolsAreTranslated) {
+    expect_errors({{"lerp(1, 2, x)", "help: write mix(a, b, t)"},
+                   {"sign(x)", "help: write ((value > 0) - (value < 0))"},
+                   {"perlin(frequency = 0.01)", "help: give its 'period' in metres"},
+                   {"simplex(period = 9, amplitude = 3)", "help: multiply it, as in 40 * simplex(...)"},
+                   {"cellular(x, y, z, period = 9)", "help: cellular3() takes x, y and z"}});
+    expect_errors({{"fields.height = 'x'\nworld.bounds = 4096", "its keys are 'origin' and 'size'"},
+                   {"fields.height = 'x'\nbiomes = [{ name = 'a', layers = ['sand'] }]", "a layer must be a table"}},
+                  true);
+}
+
+TEST(RecipeErrors, TheSeaLevelCanBeReadAndIsNotIgnoredInTheWrongTable) {
+    const World world = world_of("params.tide = 3\nfields.height = 'x - sea_level'\nworld.sea_level = '2 * tide'");
+    EXPECT_EQ(checked(checked(world.field("height")).at(10, 0)), 4);
+    expect_errors({{"fields.height = 'sea_level'", "this world has no sea"},
+                   {"[fields]\nheight = 'x'\nsea_level = 0", "help: move it under [world]"},
+                   {"params.sea_level = 0\nfields.height = 'x'", R"(add sea_level = "sea_level" under [world])"},
+                   {"fields.height = 'x'\nworld.sea_level = 'sea_level'", "depends on itself"}},
+                  true);
+}
+
 TEST(RecipeErrors, ColumnsSurviveEveryWayOfWritingAString) {
     expect_errors({{"\xEF\xBB\xBF"
                     "fields.f = 'oops'\r\n",
