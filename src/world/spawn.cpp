@@ -1,6 +1,7 @@
 // Chooses where a visitor starts: dry, gentle, open ground that is near the middle of the world and has a view.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/float_mode.hpp"
@@ -74,37 +75,51 @@ bool inside(const std::optional<Area>& bounds, double x, double z) {
            (x >= bounds->x && x < bounds->x + bounds->width && z >= bounds->z && z < bounds->z + bounds->depth);
 }
 
-std::optional<world::Place> best_near(const World& world, const world::Place& middle, double step, double void_height,
+/// Where not to look.
+struct Unfit {
+    double void_height;
+    std::vector<Area> pools = {};  ///< Of lava and the like, which only the blocks show.
+
+    [[nodiscard]] bool holds(const world::Place& place) const {
+        return std::ranges::any_of(pools, [&](const Area& pool) { return inside(pool, place.x, place.z); });
+    }
+};
+
+std::optional<world::Place> best_near(const World& world, const world::Place& middle, double step, const Unfit& unfit,
                                       Threads threads) {
     if (std::max(std::abs(middle.x), std::abs(middle.z)) + step * kMiddle > kWorldLimit) return {};
-    const Lookout lookout(world, middle.x, middle.z, step, void_height, threads);
+    const Lookout lookout(world, middle.x, middle.z, step, unfit.void_height, threads);
     std::optional<double> best;
     std::optional<world::Place> chosen;
     for (std::int64_t i = 0; i < kSide * kSide; ++i) {
         const world::Place place{lookout.grid.x.position(i % kSide), lookout.grid.z.position(i / kSide)};
         const std::optional<double> score = lookout.score(i % kSide, i / kSide);
-        if (score <= best || !inside(world.bounds(), place.x, place.z)) continue;
+        if (score <= best || !inside(world.bounds(), place.x, place.z) || unfit.holds(place)) continue;
         best = score;
         chosen = place;
     }
     return chosen;
 }
 
-world::Place choose_column(const World& world, double void_height, Threads threads) {
+world::Place middle_of(const std::optional<Area>& bounds) {
+    return {bounds ? std::floor(bounds->x + bounds->width / 2) : 0,
+            bounds ? std::floor(bounds->z + bounds->depth / 2) : 0};
+}
+
+std::optional<world::Place> choose_column(const World& world, const Unfit& unfit, Threads threads) {
     const std::optional<Area> bounds = world.bounds();
-    const world::Place middle{bounds ? std::floor(bounds->x + bounds->width / 2) : 0,
-                              bounds ? std::floor(bounds->z + bounds->depth / 2) : 0};
+    const world::Place middle = middle_of(bounds);
     const double widest = bounds ? std::max(bounds->width, bounds->depth) : 1e6;
     for (double step = bounds ? std::ceil(widest / (kSide + kMiddle)) : 24; step * kMiddle < 4 * widest; step *= 4) {
-        std::optional<world::Place> place = best_near(world, middle, step, void_height, threads);
+        std::optional<world::Place> place = best_near(world, middle, step, unfit, threads);
         // A coarse look can miss a stream or a bank.
         for (double finer = step; place && finer > kFineStep;) {
             finer = std::max(std::ceil(finer / 12), kFineStep);
-            place = best_near(world, *place, finer, void_height, threads);
+            place = best_near(world, *place, finer, unfit, threads);
         }
-        if (place) return *place;
+        if (place) return place;
     }
-    return middle;
+    return {};
 }
 
 // Stands on the highest block near a column, in the open. Without `stays`, it may step aside from a tree.
@@ -144,6 +159,27 @@ Position stand_at(const World& world, world::Place place, bool stays, Threads th
     return best;
 }
 
+bool is_on_liquid(const World& world, const Position& feet, Threads threads) {
+    const auto whole = [](double value) { return static_cast<std::int64_t>(std::floor(value)); };
+    std::array<BlockId, 1> under{};
+    return world.blocks({{whole(feet.x), whole(feet.y) - 1, whole(feet.z)}, {1, 1, 1}}, under, threads) &&
+           world.block_types()[under[0]].liquid;
+}
+
+Position choose_spawn(const World& world, double void_height, Threads threads) {
+    constexpr std::size_t kMostPools = 7;
+    Unfit unfit{void_height};
+    std::optional<Position> feet;
+    while (const std::optional<world::Place> place = choose_column(world, unfit, threads)) {
+        feet = stand_at(world, *place, false, threads);
+        if (unfit.pools.size() == kMostPools || !is_on_liquid(world, *feet, threads)) break;
+        // Each try keeps twice as far away.
+        const double reach = 32U << unfit.pools.size();
+        unfit.pools.push_back({place->x - reach, place->z - reach, 2 * reach, 2 * reach});
+    }
+    return feet ? *feet : stand_at(world, middle_of(world.bounds()), false, threads);
+}
+
 }  // namespace
 
 Result<Position> World::spawn(Threads threads) const {
@@ -153,8 +189,7 @@ Result<Position> World::spawn(Threads threads) const {
         if (given && given->y) return Position{given->x, *given->y, given->z};
         const std::optional<Layers> search = world::ground_of(state_->resolved).search;
         const double void_height = search ? static_cast<double>(search->low) : kNoWater;
-        return stand_at(*this, given ? world::Place{given->x, given->z} : choose_column(*this, void_height, threads),
-                        given.has_value(), threads);
+        return given ? stand_at(*this, {given->x, given->z}, true, threads) : choose_spawn(*this, void_height, threads);
     });
 }
 

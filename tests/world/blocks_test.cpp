@@ -318,6 +318,14 @@ TEST(Spawn, IsOutOfTheWoods) {
     EXPECT_GT(checked(world.spawn()).x, 200);
 }
 
+TEST(Spawn, IsNotOnLava) {
+    const World world =
+        world_of("[fields]\nheight = '10'\n[[rules]]\nblock = 'lava'\nreplace = 'grass'\nwhen = 'length(x, z) < 150'");
+    const Position spawn = checked(world.spawn());
+    EXPECT_GT(std::hypot(spawn.x, spawn.z), 149);
+    EXPECT_EQ(spawn.y, 10);
+}
+
 TEST(Spawn, IsOnAnIslandAndNotInTheVoid) {
     const World world = world_of("[fields]\nsolid = 'perlin3(period = 60) * 60 - abs(y - 40) * 0.7 > 12'");
     const Position spawn = checked(world.spawn());
