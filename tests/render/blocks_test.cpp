@@ -72,6 +72,20 @@ class BlockView : public ::testing::Test {
     glm::ivec2 size{128, 72};
 };
 
+TEST_F(BlockView, FloatingIslandsHaveDaylightBeneathAndNoPillarsBeyond) {
+    const auto with_solid = [](std::string_view solid) {
+        return red_blocks("100").insert(std::string_view("[fields]\n").size(), fmt::format("solid = '{}'\n", solid));
+    };
+    open(with_solid("y < 100 and y > 60 and mod(x, 100) < 50 and mod(z, 100) < 50"));
+    EXPECT_GT(middle(seen_from({25, 20, 25}, {0, 89})).red, 90);
+    EXPECT_EQ(share(seen_from({25, 20, 25}, {30, -40}), is_red), 0);
+    EXPECT_FALSE(picture.status().settings.distance);
+
+    open(with_solid("y < 100 and y > 60"));
+    static_cast<void>(seen_from({25, 120, 25}, {0, 0}));
+    EXPECT_TRUE(picture.status().settings.distance);
+}
+
 TEST_F(BlockView, AnEditAtTheCornerOfEightChunksShowsInTheNextFrameEvenWhilePaused) {
     open(red_blocks("0", kPlainView));
     sight.field_of_view = 15;

@@ -29,6 +29,7 @@ class Loader {
     [[nodiscard]] std::uint64_t edition() const { return edition_; }
     /// The one that is loading, or null.
     [[nodiscard]] const World* world() const { return loading() != nullptr ? &loading()->voxels().world() : nullptr; }
+    [[nodiscard]] bool is_afloat() const { return loading() != nullptr && loading()->is_afloat(); }
     /// Whether that one has come around the eye, or is not worth waiting for any longer.
     [[nodiscard]] bool has_ground() const { return has_ground_; }
     /// From when there is a hole within half the radius until all is loaded.

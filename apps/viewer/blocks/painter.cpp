@@ -121,6 +121,7 @@ const gl::Program& Painter::use(const Shot& shot, const Shaders& shaders, const 
     program.set("eye_chunk", glm::vec3(glm::mod(chunk, 1024.0)));
     program.set("eye_in_chunk", glm::vec3(eye - chunk * double{kChunkSide}));
     program.set("eye_daylight", terrain.daylight_at(eye));
+    program.set("afloat", terrain.is_afloat() ? 1.0F : 0.0F);
     program.set("plant_reach", static_cast<float>(shot.spending.plant_reach));
     program.set("turf_reach", static_cast<float>(std::clamp(shot.mesh_from.value_or(220), 100.0, 300.0)));
     const bool merges = shot.mesh_from && terrain.voxels().world().has_colors();

@@ -59,7 +59,7 @@ class Picture::State {
 
         loader_.update(pose.eye, settings_, {.is_paused = sight.paused, .is_still = frame.is_still});
         if (const World* world = loader_.world()) {
-            const Plan plan = Plan::of(world, settings_);
+            const Plan plan = Plan::of(world, settings_, loader_.is_afloat());
             // The ground underfoot comes before the first of the horizon.
             if (!plan.horizon || has_horizon_begun_ || loader_.has_ground()) {
                 has_horizon_begun_ = true;
@@ -86,7 +86,7 @@ class Picture::State {
     }
 
     [[nodiscard]] Status status() const {
-        const Plan plan = Plan::of(newest_ ? &*newest_ : nullptr, settings_);
+        const Plan plan = Plan::of(newest_ ? &*newest_ : nullptr, settings_, loader_.is_afloat());
         const bool catching_up = needs_update_ || loader_.has_backlog() || horizon_.has_backlog() ||
                                  near_shadows_.is_behind() || far_shadows_.is_behind();
         const bool loading = catching_up || loader_.is_loading() || horizon_.is_loading() || models_.is_loading();
@@ -126,7 +126,7 @@ class Picture::State {
     void frame_shots(const Pose& pose, const Frustum& frustum) {
         const Terrain* terrain = loader_.terrain();
         const World* world = terrain != nullptr ? &terrain->voxels().world() : nullptr;
-        plan_ = Plan::of(world, settings_);
+        plan_ = Plan::of(world, settings_, terrain != nullptr && terrain->is_afloat());
         const mesh::Land* land = world != nullptr && plan_.horizon ? horizon_.land_of(*world) : nullptr;
         Outlook& outlook = land_.outlook;
         outlook = {.pose = pose,

@@ -1,5 +1,8 @@
 #include "blocks/plan.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "blocks/picture.hpp"
 
 namespace drumlin::viewer::blocks {
@@ -21,7 +24,7 @@ constexpr std::array<Spending, 3> kSpendings{{
 
 }  // namespace
 
-Plan Plan::of(const World* world, const Settings& settings) {
+Plan Plan::of(const World* world, const Settings& settings, bool is_afloat) {
     const View view = world != nullptr ? world->view() : View{};
     const std::optional<Area> bounds = world != nullptr ? world->bounds() : std::nullopt;
     const bool is_small = bounds && std::max(bounds->width, bounds->depth) <= kSmallWorld;
@@ -37,12 +40,35 @@ Plan Plan::of(const World* world, const Settings& settings) {
         settings.chunks_per_frame.value_or(view.chunks_per_frame.value_or(plan.spending.chunks_per_frame)), 1.0);
     plan.plain_reach = std::min(plan.radius, view.fog.value_or(plan.radius));
 
-    const bool is_plain = is_small || (has_radius && (view.fog || bounds));
+    const bool is_plain = is_small || is_afloat || (has_radius && (view.fog || bounds));
     const double far = !is_voxel && view.distance ? std::max(*view.distance, kLeastHorizon) : plan.spending.horizon;
     const double distance = settings.distance.value_or(std::min(far, view.fog.value_or(far)));
     if (!is_plain && distance > plan.radius) plan.horizon = distance;
     plan.horizon_grows = !settings.distance && distance == plan.spending.horizon;
     return plan;
+}
+
+bool land_floats(const World& world) {
+    constexpr Range kWide{-1e6, 1e6};
+    constexpr double kDeep = -1e5;
+    const Result<Field> solid = world.field("solid");
+    if (!solid || solid->bounds({kWide, kWide, {kDeep, kDeep}}).value_or(Range{0, 1}).high > 0) return false;
+
+    // Whole ground may also have air beneath it, so look for columns that are empty.
+    constexpr std::size_t kSide = 16;
+    const Area area = world.bounds().value_or(Area{-1000, -1000, 2000, 2000});
+    const Grid grid{{area.x, kSide, area.width / kSide}, {area.z, kSide, area.depth / kSide}};
+    std::vector<float> values(kSide * kSide);
+    if (!world.surface(grid, {.height = values}, {}, {1})) return false;
+    std::vector<double> x;
+    std::vector<double> y;
+    std::vector<double> z;
+    for (std::size_t i = 0; i < values.size(); ++i) {
+        x.push_back(grid.x.position(static_cast<std::int64_t>(i % kSide)));
+        y.push_back(std::ceil(values[i]) - 1);
+        z.push_back(grid.z.position(static_cast<std::int64_t>(i / kSide)));
+    }
+    return solid->sample({x, z, y}, values, {1}) && std::ranges::count(values, 0.0F) > std::ssize(values) / 4;
 }
 
 }  // namespace drumlin::viewer::blocks

@@ -31,8 +31,11 @@ struct Plan {
     bool horizon_grows = false;  ///< With the eye's height.
     double plain_reach = 0;      ///< Where the picture ends without one.
 
-    /// `settings.quality` must be there. `world` may be null.
-    [[nodiscard]] static Plan of(const World* world, const Settings& settings);
+    /// `settings.quality` must be there. `world` may be null. Land that is afloat has no height mesh.
+    [[nodiscard]] static Plan of(const World* world, const Settings& settings, bool is_afloat = false);
 };
+
+/// Whether the land hangs in open air, with gaps that have no bottom. A height mesh would draw it as pillars.
+[[nodiscard]] bool land_floats(const World& world);
 
 }  // namespace drumlin::viewer::blocks

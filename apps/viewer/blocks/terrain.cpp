@@ -189,7 +189,7 @@ void Terrain::close(const PieceKey& key, Column& column) const {
         beside[face] = find(key.x + step.x, key.z + step.z);
     }
     for (auto& [y, chunk] : column.chunks) {
-        chunk.is_sunless = chunk.facts.bounds.high().y < column.lowest_daylight - kSunlightDepth;
+        chunk.is_sunless = !is_afloat_ && chunk.facts.bounds.high().y < column.lowest_daylight - kSunlightDepth;
         chunk.caps = 0;
         for (unsigned face = 0; face < 6; ++face) {
             const std::int64_t next = y + normal_of(static_cast<Face>(face)).y;
@@ -256,7 +256,7 @@ float Terrain::daylight_at(const glm::dvec3& point) const {
     const BlockPos block = block_holding(point);
     const ChunkPos at = ChunkPos::of(block);
     const Column* column = find(at.x, at.z);
-    if (column == nullptr || !column->tops) return 1;
+    if (is_afloat_ || column == nullptr || !column->tops) return 1;
     const float height = column->daylight[(block.z - at.origin().z) * kChunkSide + block.x - at.origin().x];
     const float share = std::clamp(1 - (height - static_cast<float>(point.y)) / kDaylightDepth, 0.0F, 1.0F);
     return share * share;

@@ -7,6 +7,7 @@
 
 #include "blocks/arena.hpp"
 #include "blocks/column_maps.hpp"
+#include "blocks/plan.hpp"
 #include "mesh/clearing.hpp"
 
 namespace drumlin::viewer::blocks {
@@ -44,6 +45,8 @@ class Terrain {
     [[nodiscard]] const Palette& palette() const { return *palette_; }
     [[nodiscard]] const Arena& arena() const { return arena_; }
     [[nodiscard]] const ColumnMaps& maps() const { return maps_; }
+    /// As `land_floats`. Daylight then comes from all round, and nothing is dark.
+    [[nodiscard]] bool is_afloat() const { return is_afloat_; }
     /// The columns whose surface is shown.
     [[nodiscard]] const mesh::Clearing& clearing() const { return clearing_; }
     /// Those that have faces.
@@ -87,6 +90,7 @@ class Terrain {
 
     VoxelWorld voxels_;
     std::shared_ptr<const Palette> palette_;
+    bool is_afloat_ = land_floats(voxels_.world());
     Arena arena_;
     ColumnMaps maps_;
     mesh::Clearing clearing_{{}, kChunkSide};
