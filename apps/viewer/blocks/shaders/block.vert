@@ -49,7 +49,7 @@ void main() {
     openness = 1.0 - vertex.occlusion * (0.27 - 0.02 * vertex.occlusion);
     // Sunlight bounces into the shade, where each way of facing has a light of its own.
     ambient = ambient_light(normal) * (1.15 + 0.15 * abs(normal.z)) + kSunlight * (0.062 - 0.01 * normal.y) * sun_glow;
-    ambient += afloat * (0.36 - 0.3 * normal.y) * horizon;
+    ambient += afloat * (0.24 - 0.2 * normal.y) * horizon;
     sunniness = max(dot(normal, to_sun), 0.0);
     vec3 lift = (RICH == 1 ? 1.5 : 1.0) * shadow_texel * normal;
 #ifdef PLANT
