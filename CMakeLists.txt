@@ -10,7 +10,7 @@ cmake_dependent_option(DRUMLIN_C "Build the C library" ${PROJECT_IS_TOP_LEVEL} D
 cmake_dependent_option(DRUMLIN_PYTHON "Build the Python module" ${PROJECT_IS_TOP_LEVEL} DRUMLIN_FILES OFF)
 cmake_dependent_option(DRUMLIN_PROGRAM "Build the command line" ${PROJECT_IS_TOP_LEVEL} DRUMLIN_FILES OFF)
 cmake_dependent_option(DRUMLIN_VIEWER "Build the viewer, which needs OpenGL, GLFW and Dear ImGui" ON DRUMLIN_PROGRAM OFF)
-cmake_dependent_option(DRUMLIN_BENCH "Build the benchmarks" ON DRUMLIN_PROGRAM OFF)
+cmake_dependent_option(DRUMLIN_BENCH "Build the benchmarks" ON "DRUMLIN_PROGRAM;CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
 option(DRUMLIN_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(DRUMLIN_INSTALL "Add the rules that install and package it" ${PROJECT_IS_TOP_LEVEL})
 option(DRUMLIN_UNITY "Compile several files as one, which halves a first build" ON)
@@ -20,7 +20,7 @@ include(cmake/layers.cmake)
 
 # Each layer may include only those before it.
 set(core_layers base noise field erosion structure recipe world voxel tiles mesh stream)
-set(file_layers assets picture save export)
+set(file_layers platform assets picture save export)
 
 include(cmake/core_libraries.cmake)
 foreach(layer IN LISTS core_layers)

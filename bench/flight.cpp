@@ -2,6 +2,7 @@
 
 #include <epoxy/egl.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,3 +1,15 @@
+# For MSVC and clang-cl. Under /fp:precise, MSVC fuses nothing from Visual Studio 2022 on, but clang-cl must be told.
+function(drumlin_configure_msvc target)
+  if(MSVC_VERSION LESS 1930)
+    message(FATAL_ERROR "Drumlin needs Visual Studio 2022 or later")
+  endif()
+  target_compile_options(${target} PRIVATE /fp:precise $<$<CXX_COMPILER_ID:Clang>:/clang:-ffp-contract=off>
+    $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor> /utf-8 /bigobj /W3 $<$<BOOL:${DRUMLIN_WERROR}>:/WX>)
+  target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS)
+  # Threads get 1 MB of stack by default, against Linux's 8.
+  target_link_options(${target} PRIVATE /STACK:8388608)
+endfunction()
+
 # The settings that every Drumlin target is compiled with.
 function(drumlin_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
@@ -8,9 +20,21 @@ function(drumlin_configure target)
     # GCC takes each file of a batch for a header.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
   endif()
+  if(fmt_VERSION VERSION_GREATER_EQUAL 11)
+    # Otherwise <fmt/core.h> lacks fmt::format.
+    target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
+  endif()
+  if(WIN32)
+    # oneTBB includes <windows.h>.
+    target_compile_definitions(${target} PRIVATE NOMINMAX= WIN32_LEAN_AND_MEAN)
+  endif()
+  if(MSVC)
+    drumlin_configure_msvc(${target})
+    return()
+  endif()
   # Fusing a multiply with an add would make results differ between processors.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
-    -fno-semantic-interposition
+    $<$<NOT:$<PLATFORM_ID:Darwin,Windows>>:-fno-semantic-interposition>
     -Wall -Wextra -Wshadow $<$<BOOL:${DRUMLIN_WERROR}>:-Werror>)
   # A project that names no build type would get terrain at a small fraction of its speed.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3 -DNDEBUG>)

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <drumlin/decoders.hpp>
 #include <drumlin/files.hpp>
-#include <filesystem>
 
 #include "commands.hpp"
 #include "terminal.hpp"
@@ -70,15 +69,11 @@ std::string missed_edits(const Save& save, const Grid& grid) {
 }
 
 Result<ExportReport> export_with_progress(const World& world, const std::string& output, ExportOptions options) {
-    // A stream has nothing to tidy away, and a write to it could wait for ever with the signal held back.
-    std::error_code unreadable;
-    std::optional<SignalGuard> guard;
-    if (output != "-" && !std::filesystem::is_other(output, unreadable)) guard.emplace();
     ProgressBar bar;
     const bool shares_terminal = output == "-" && is_terminal(stdout);
     options.progress = [&](double done) {
         if (!shares_terminal) bar.show(done);
-        return !SignalGuard::interrupted();
+        return true;
     };
     return export_file(world, output, options);
 }

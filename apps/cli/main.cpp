@@ -17,6 +17,8 @@ int report(const Error& error, int status) {
 }
 
 int run_program(int count, const char* const* arguments) {
+    platform::prepare_standard_streams();
+    platform::stop_at_signals();
     const auto invocation = parse_arguments(count, arguments);
     if (!invocation) return report(invocation.error(), kBadUsage);
     const auto done =

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
-#include <cerrno>
 #include <drumlin/files.hpp>
 #include <filesystem>
 
 #include "commands.hpp"
+#include "platform/files.hpp"
 #include "terminal.hpp"
 
 namespace drumlin::cli {
@@ -13,19 +13,10 @@ namespace {
 namespace fs = std::filesystem;
 
 Result<void> create_file(const fs::path& path, std::string_view text) {
-    const auto failure = [&](int code) {
-        return fail(fmt::format("cannot create '{}': {}", path.string(), std::generic_category().message(code)),
-                    code == EEXIST ? "'new' never replaces a file: choose another name" : "");
-    };
-    const SignalGuard guard;
-    std::FILE* file = std::fopen(path.string().c_str(), "wbx");
-    if (file == nullptr) return failure(errno);
-    const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    if (std::fclose(file) == 0 && written) return {};
-    const int code = errno;
-    std::error_code ignored;
-    fs::remove(path, ignored);
-    return failure(code);
+    const std::error_code error = platform::create_file(path, text);
+    if (!error) return {};
+    return fail(fmt::format("cannot create '{}': {}", path.string(), error.message()),
+                error == std::errc::file_exists ? "'new' never replaces a file: choose another name" : "");
 }
 
 }  // namespace
@@ -35,10 +26,13 @@ Result<void> run(const Common& common, const NewCommand& command) {
     if (!path.has_filename()) return fail(fmt::format("'{}' is not a name for a file", command.name));
     if (path.extension() != ".toml") path += ".toml";
 
+    std::optional<platform::Uninterrupted> all_files_or_none;
     const Result<Source> copy = open_world(common).and_then([&](const World& world) {
         return recipe_text(world).and_then([&](const std::string& text) {
             const Source plain{path.string(), text};
-            return is_meant_as_save(common.recipe) ? unpack_files(world.recipe(), plain) : plain;
+            if (!is_meant_as_save(common.recipe)) return Result<Source>(plain);
+            all_files_or_none.emplace();
+            return unpack_files(world.recipe(), plain);
         });
     });
     if (!copy) return tl::unexpected(copy.error());

@@ -23,7 +23,8 @@ Result<void> run(const Common& common, const SampleCommand& command) {
     if (!field) return tl::unexpected(field.error());
 
     if (command.points == "-") {
-        if (is_terminal(stdin)) tell("type rows of x,z or x,y,z, then Ctrl-D\n");
+        if (is_terminal(stdin))
+            tell(fmt::format("type rows of x,z or x,y,z, then {}\n", platform::end_of_input_keys()));
         return sample_table(*field, stdin, "standard input", print, common.threads);
     }
     const std::unique_ptr<std::FILE, CloseFile> file(std::fopen(command.points.c_str(), "rb"));

@@ -1,15 +1,18 @@
 #pragma once
 
-// The program's dealings with its standard streams and signals.
+// The program's dealings with its standard streams.
 
 #include <chrono>
 #include <cstdio>
 #include <drumlin/result.hpp>
 #include <string_view>
 
+#include "platform/process.hpp"
+#include "platform/stop.hpp"
+
 namespace drumlin::cli {
 
-[[nodiscard]] bool is_terminal(std::FILE* stream);
+using platform::is_terminal;
 
 /// Writes results to standard output.
 [[nodiscard]] Result<void> print(std::string_view text);
@@ -19,11 +22,6 @@ void tell(std::string_view text);
 /// Draws on standard error if that is a terminal and the work lasts long enough to need it. Leaves no trace.
 class ProgressBar {
   public:
-    ProgressBar() = default;
-    ProgressBar(const ProgressBar&) = delete;
-    ProgressBar& operator=(const ProgressBar&) = delete;
-    ~ProgressBar();
-
     void show(double done);
 
   private:
@@ -32,18 +30,7 @@ class ProgressBar {
     bool visible_ = is_terminal(stderr);
     Clock::time_point start_ = Clock::now();
     Clock::time_point drawn_ = start_;
-};
-
-/// While one lives, Ctrl-C and its like only set a flag, so that work can stop tidily.
-/// The signal takes its usual effect when the guard goes, which is what a calling shell expects.
-class SignalGuard {
-  public:
-    SignalGuard();
-    SignalGuard(const SignalGuard&) = delete;
-    SignalGuard& operator=(const SignalGuard&) = delete;
-    ~SignalGuard();
-
-    [[nodiscard]] static bool interrupted();
+    platform::Cleanup erase_;
 };
 
 }  // namespace drumlin::cli

@@ -1,12 +1,11 @@
 // `view` and `render` in the program that has no graphics libraries: it becomes its twin, which has.
 
 #include <fmt/core.h>
-#include <unistd.h>
 
-#include <cerrno>
 #include <filesystem>
 
 #include "commands.hpp"
+#include "platform/process.hpp"
 
 namespace drumlin::cli {
 namespace {
@@ -14,15 +13,10 @@ namespace {
 constexpr const char* kTwin = "drumlin-viewer";
 
 /// Returns only if it fails.
-Error hand_over(std::vector<const char*> arguments) {
+Error hand_over(const std::vector<const char*>& arguments) {
     if (DRUMLIN_VIEWER == 0) return {"this drumlin was built without the viewer", "build it with -DDRUMLIN_VIEWER=ON"};
-    std::error_code unknown;
-    std::filesystem::path twin = std::filesystem::read_symlink("/proc/self/exe", unknown);
-    if (unknown) twin = arguments.front();
-    twin.replace_filename(kTwin);
-    arguments.push_back(nullptr);
-    ::execvp(twin.c_str(), const_cast<char* const*>(arguments.data()));
-    return {fmt::format("cannot run '{}': {}", twin.string(), std::generic_category().message(errno)),
+    const std::filesystem::path twin = platform::program_beside(kTwin, arguments.front());
+    return {fmt::format("cannot run '{}': {}", twin.string(), platform::become(twin, arguments).message()),
             fmt::format("keep {} in the same folder as drumlin", kTwin)};
 }
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
 #include "commands.hpp"
 #include "render.hpp"
 #include "session/command_line.hpp"
@@ -36,21 +34,6 @@ Result<void> render(const Common& common, const ViewCommand& command, const Edit
     });
 }
 
-/// Closes the window at Ctrl-C and its like, which then take effect once the edits are written.
-class StopWatcher {
-  public:
-    explicit StopWatcher(viewer::Window& window)
-        : thread_([&window](const std::stop_token& stop) {
-              // A signal's handler may not touch the window, nor wake a thread.
-              for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(50))) {
-                  if (SignalGuard::interrupted()) window.close();
-              }
-          }) {}
-
-  private:
-    std::jthread thread_;
-};
-
 Result<void> check_layer(const ViewCommand& command, const World& world) {
     const auto& layer = command.settings.layer;
     if (!layer || layer->kind != viewer::Layer::Kind::field) return {};
@@ -70,22 +53,21 @@ Result<void> start_save(const std::string& file, const World& world, viewer::Ope
 Result<void> show(const Common& common, const ViewCommand& command, viewer::OpenedRecipe opened, const World& world) {
     const auto window = viewer::Window::open();
     if (!window) return command.bare ? draw_instead(common, window.error()) : tl::unexpected(window.error());
-    const SignalGuard guard;
-    const StopWatcher watcher(**window);
     std::optional<viewer::NamedSave> named;
     if (opened.is_save) named.emplace(opened.name, opened.save->voxels().world());
     const std::string as_given = viewer::view_command(world, named);
     if (Result<void> started = command.save ? start_save(*command.save, world, opened) : Result<void>(); !started)
         return started;
-    const viewer::ViewOptions options{command.form,     command.place,  command.look,
-                                      command.settings, common.threads, SignalGuard::interrupted};
-    const Result<std::string> again = viewer::run_viewer(**window, std::move(opened), world, options);
-    // The guard is about to end the program.
-    if (!again && SignalGuard::interrupted()) tell(drumlin::render(again.error()));
     // A good seed, an hour's tuning or the name of a save should not go with the window.
-    return again.map([&](const std::string& last) {
-        if (last != as_given) tell(fmt::format("to see this world again: {}\n", last));
-    });
+    const auto tell_again = [&](const std::string& last) {
+        if (!last.empty() && last != as_given) tell(fmt::format("to see this world again: {}\n", last));
+    };
+    const auto on_stop = [&](const Result<std::string>& last) {
+        last ? tell_again(*last) : tell(drumlin::render(last.error()));
+    };
+    const viewer::ViewOptions options{command.form,     command.place,  command.look,
+                                      command.settings, common.threads, on_stop};
+    return viewer::run_viewer(**window, std::move(opened), world, options).map(tell_again);
 }
 
 Result<void> view(const Common& common, const ViewCommand& command) {

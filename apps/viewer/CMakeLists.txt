@@ -1,5 +1,14 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET GLOBAL epoxy)
+find_package(glfw3 REQUIRED)
+# vcpkg gives Dear ImGui a CMake file. Debian does not, and keeps its backends in a folder of their own.
+find_package(imgui CONFIG QUIET)
+if(NOT TARGET imgui::imgui)
+  pkg_check_modules(imgui REQUIRED IMPORTED_TARGET GLOBAL imgui)
+  find_path(DRUMLIN_IMGUI_BACKENDS imgui_impl_glfw.h HINTS ${imgui_INCLUDE_DIRS} PATH_SUFFIXES backends REQUIRED)
+  target_include_directories(PkgConfig::imgui INTERFACE ${DRUMLIN_IMGUI_BACKENDS})
+  add_library(imgui::imgui ALIAS PkgConfig::imgui)
+endif()
 
 # viewer_part(NAME SOURCES...) makes the library viewer_NAME, which sees only Drumlin's public headers.
 function(viewer_part name)

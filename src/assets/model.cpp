@@ -91,7 +91,7 @@ Color srgb_of(const std::array<double, 3>& light) {
 
 Result<std::shared_ptr<const Model>> read_model(const std::string& path, const Assets& files) {
     return decoding(path, [&] {
-        const std::string extension = lower_case(as_path(path).extension().string());
+        const std::string extension = lower_case(as_text(as_path(path).extension()));
         if (extension != ".obj" && extension != ".gltf" && extension != ".glb")
             refuse_file(path, "is not a model that can be read", "export it as .glb, .gltf or .obj");
         const std::string bytes = or_throw(files.read(path, kMostModelBytes));

@@ -48,20 +48,20 @@ Raster decode_picture(const std::string& path, std::string_view bytes, Channel c
 /// The name of the file in which a GIS placed this image, if there is one.
 std::optional<std::string> world_file_of(const std::string& path, const Assets& files) {
     constexpr std::size_t kMostBytes = 4096;
-    const std::string extension = as_path(path).extension().string();
+    const std::string extension = as_text(as_path(path).extension());
     if (extension.size() < 4) return {};
     const std::string stem = path.substr(0, path.size() - extension.size());
     const char last = extension == lower_case(extension) ? 'w' : 'W';
     for (const std::string& name :
          {stem + extension.substr(0, 2) + extension.back() + last, path + last, stem + ".wld"}) {
-        if (files.read(name, kMostBytes)) return as_path(name).filename().string();
+        if (files.read(name, kMostBytes)) return as_text(as_path(name).filename());
     }
     return {};
 }
 
 /// An SRTM tile covers one degree each way, from the south-west corner that starts its name, as in N45E006.
 void place_srtm_tile(const std::string& path, Raster& raster) {
-    const std::string name = lower_case(as_path(path).filename().string());
+    const std::string name = lower_case(as_text(as_path(path).filename()));
     if (name.size() < 7 || (name[0] != 'n' && name[0] != 's') || name[1] == '9' || !is_digit(name[1]) ||
         !is_digit(name[2]) || (name[3] != 'e' && name[3] != 'w') || std::min(raster.width, raster.height) < 2) {
         raster.step_doubt = "is not named like N45E006.hgt, which would give its latitude and so its scale";
@@ -75,7 +75,7 @@ void place_srtm_tile(const std::string& path, Raster& raster) {
 Raster decode_any(const std::string& path, std::string_view bytes, RasterRequest request,
                   const std::optional<RasterSidecar>& sidecar, bool has_world_file) {
     using Type = RasterRequest::Type;
-    const std::string extension = lower_case(as_path(path).extension().string());
+    const std::string extension = lower_case(as_text(as_path(path).extension()));
     if (bytes.empty()) refuse_file(path, "is empty");
     // The first samples of a RAW file can spell any signature.
     std::optional<Type> implied;

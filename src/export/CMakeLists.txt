@@ -49,7 +49,6 @@ drumlin_layer(export
   map_painter.cpp
   output.cpp
   pass.cpp
-  platform_posix.cpp
   png_writer.cpp
   recipe_text.cpp
   region.cpp
@@ -88,6 +87,6 @@ drumlin_use_simd(drumlin_export)
 target_compile_definitions(drumlin_export PRIVATE DRUMLIN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(drumlin_export
   PUBLIC drumlin_world drumlin_voxel
-  PRIVATE drumlin_mesh drumlin_picture drumlin_save
+  PRIVATE drumlin_mesh drumlin_picture drumlin_platform drumlin_save
     drumlin::isal drumlin::zstd meshoptimizer::meshoptimizer pugixml::pugixml SQLite::SQLite3 ZLIB::ZLIB
     $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> tomlplusplus::tomlplusplus)

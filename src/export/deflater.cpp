@@ -1,7 +1,7 @@
 #include "export/deflater.hpp"
 
 #include <fmt/core.h>
-#include <isa-l/igzip_lib.h>
+#include <igzip_lib.h>
 
 #include <algorithm>
 

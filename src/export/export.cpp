@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +9,7 @@
 #include <drumlin/tileset.hpp>
 
 #include "base/float_mode.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "export/bake/bake.hpp"
 #include "export/format.hpp"
@@ -58,7 +60,7 @@ std::string format_names(std::initializer_list<bool Takes::*> options = {}) {
     return fmt::to_string(fmt::join(names, ", "));
 }
 
-std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+std::string extension_of(const std::filesystem::path& path) { return lower_case(as_text(path.extension())); }
 
 ExportFormat described(const Format* format) {
     ExportFormat about = format->about;
@@ -74,7 +76,7 @@ Result<const Format*> find_format(std::string_view name, const std::filesystem::
             !extension.empty() && (extension == format->about.extension || extension == format->other_extension);
         if (name.empty() ? suits : format->about.name == name) return format;
     }
-    return fail(name.empty() ? fmt::format("cannot tell the format from the name '{}'", path.string())
+    return fail(name.empty() ? fmt::format("cannot tell the format from the name '{}'", as_text(path))
                              : fmt::format("there is no format named '{}'", name),
                 fmt::format("give --format one of: {}", format_names()));
 }
@@ -168,10 +170,14 @@ Result<ExportReport> write_and_publish(const Format& format, const Job& job, con
     if (!report) return report;
 
     report->sidecar = path;
+    const platform::Uninterrupted all_or_none;
     return job.files.publish()
         .and_then([&] { return job.output.publish(); })
         .and_then([&] { return sidecar.publish(); })
-        .and_then([&] { return report; });
+        .and_then([&] {
+            if (job.output.target()) seal_export(format, *job.output.target(), path);
+            return report;
+        });
 }
 
 Result<ExportReport> write_to_file(const Format& format, const Job& job, const std::filesystem::path& path) {
@@ -186,11 +192,9 @@ Result<ExportReport> write_to_file(const Format& format, const Job& job, const s
         const auto sidecar = std::filesystem::path(file) += ".json";
         const std::optional<SidecarRecord> earlier = read_record(sidecar);
         job.files.open(sidecar, earlier.value_or(SidecarRecord{}).files, inputs);
-        Result<ExportReport> report = check_not_input(sidecar, inputs)
-                                          .and_then([&] { return check_own_export(file, sidecar, earlier); })
-                                          .and_then([&] { return write_and_publish(format, job, sidecar); });
-        if (report) seal_export(format, file, sidecar);
-        return report;
+        return check_not_input(sidecar, inputs)
+            .and_then([&] { return check_own_export(file, sidecar, earlier); })
+            .and_then([&] { return write_and_publish(format, job, sidecar); });
     });
 }
 
@@ -198,7 +202,7 @@ Result<ExportReport> write_to_folder(const Format& format, const Job& job, const
     std::error_code error;
     if (folder == "-" || folder.empty() ||
         (std::filesystem::exists(folder, error) && !std::filesystem::is_directory(folder, error))) {
-        return fail(fmt::format("this export is a folder of files, and '{}' is not a folder", folder.string()),
+        return fail(fmt::format("this export is a folder of files, and '{}' is not a folder", as_text(folder)),
                     "give -o the name of a folder, new or old");
     }
     if (is_bake(format, job.options)) return bake(format, job, folder);
@@ -206,7 +210,7 @@ Result<ExportReport> write_to_folder(const Format& format, const Job& job, const
     const std::optional<SidecarRecord> earlier = read_record(manifest);
     if (std::filesystem::exists(manifest, error) && (!earlier || earlier->format != format.about.name)) {
         return fail(fmt::format("cannot write '{}': it is already there, and not from an earlier {} export",
-                                manifest.string(), format.about.name),
+                                as_text(manifest), format.about.name),
                     "choose another folder");
     }
     job.files.open(manifest, earlier.value_or(SidecarRecord{}).files, job.world.recipe().inputs());

@@ -1,7 +1,7 @@
 #include "export/file_set.hpp"
 
+#include <crc64.h>
 #include <fmt/core.h>
-#include <isa-l/crc64.h>
 
 #include <algorithm>
 #include <fstream>
@@ -40,7 +40,7 @@ std::string plain_name(std::string_view name) {
 }
 
 Result<void> cannot_write(const fs::path& path, std::error_code error) {
-    return explain_writing(fmt::format("'{}'", path.lexically_normal().string()), error);
+    return explain_writing(fmt::format("'{}'", as_text(path.lexically_normal())), error);
 }
 
 }  // namespace
@@ -81,29 +81,29 @@ std::vector<std::string> file_names(const std::vector<std::string>& names) {
     return safe;
 }
 
-FileSet::~FileSet() {
-    std::error_code ignored;
-    if (lock_.held()) fs::remove_all(drafts_, ignored);
-    if (created_folder_) fs::remove(folder_, ignored);  // Only an empty one goes.
-}
-
 void FileSet::open(const fs::path& record, Listing earlier, std::span<const Source> inputs) {
     folder_ = record.has_parent_path() ? record.parent_path() : ".";
     // Always the same, so that the next export clears away what a killed one left.
-    drafts_ = folder_ / fmt::format(".drumlin-{:016x}.tmp", hash_with(0, record.filename().string()));
+    drafts_ = folder_ / as_path(fmt::format(".drumlin-{:016x}.tmp", hash_with(0, as_text(record.filename()))));
     earlier_ = std::move(earlier);
     std::erase_if(earlier_, [](const auto& entry) { return !stays_inside(entry.first); });
     inputs_ = inputs;
 }
 
 Result<void> FileSet::create_folder() {
+    const platform::Uninterrupted whole;
     std::error_code error;
-    created_folder_ = fs::create_directory(folder_, error);
+    if (fs::create_directory(folder_, error)) {
+        remove_folder_.set([this] {
+            std::error_code not_empty;
+            fs::remove(folder_, not_empty);
+        });
+    }
     return cannot_write(folder_, error);
 }
 
 Result<void> FileSet::check_room(std::uint64_t bytes) const {
-    return folder_.empty() ? Result<void>() : check_disk(folder_, bytes, fmt::format("to '{}'", folder_.string()));
+    return folder_.empty() ? Result<void>() : check_disk(folder_, bytes, fmt::format("to '{}'", as_text(folder_)));
 }
 
 Result<void> FileSet::open_drafts() {
@@ -114,7 +114,12 @@ Result<void> FileSet::open_drafts() {
     fs::create_directory(drafts_, error);
     if (error) return cannot_write(folder_, error);
     if (!lock_.take(drafts_))
-        return fail(fmt::format("another export is writing the same files in '{}'", folder_.string()));
+        return fail(fmt::format("another export is writing the same files in '{}'", as_text(folder_)));
+    remove_drafts_.set([this] {
+        // At Ctrl-C, a library may still be making and deleting files in it.
+        std::error_code failed;
+        for (int tries = 0; tries == 0 || (failed && tries < 8); ++tries) fs::remove_all(drafts_, failed);
+    });
     for (fs::directory_iterator left(drafts_, error); !error && left != fs::directory_iterator(); left.increment(error))
         fs::remove_all(left->path(), error);
     return cannot_write(drafts_, error);
@@ -122,7 +127,7 @@ Result<void> FileSet::open_drafts() {
 
 Result<void> FileSet::check_replaceable(const std::string& name, const Fingerprint& fresh) const {
     const fs::path path = folder_ / as_path(name);
-    const std::string shown = path.lexically_normal().string();
+    const std::string shown = as_text(path.lexically_normal());
     std::error_code error;
     if (!fs::exists(fs::symlink_status(path, error))) {
         return error == std::errc::no_such_file_or_directory ? Result<void>() : cannot_write(path, error);
@@ -139,6 +144,7 @@ Result<void> FileSet::check_replaceable(const std::string& name, const Fingerpri
 
 Result<fs::path> FileSet::draft_of(const std::string& name) {
     if (!stays_inside(name)) return fail(fmt::format("'{}' cannot be the name of an exported file", name));
+    const platform::Uninterrupted whole;
     return open_drafts().and_then([&] {
         fs::path draft = drafts_ / as_path(name);
         std::error_code error;

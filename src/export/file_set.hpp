@@ -38,14 +38,9 @@ using Listing = std::map<std::string, Fingerprint>;
 ///
 /// A file that is already there is replaced only if the earlier list has it and it has not been changed since. Files
 /// of that list which are no longer written are removed on the same terms. Nothing else in the folder is touched.
+/// Whatever was not published is removed with this object.
 class FileSet {
   public:
-    FileSet() = default;
-    FileSet(const FileSet&) = delete;
-    FileSet& operator=(const FileSet&) = delete;
-    /// Removes whatever was not published.
-    ~FileSet();
-
     /// Writes one file. Threads may call it at once. Fails if the export goes to a stream.
     [[nodiscard]] Result<void> add(const std::string& name, const std::function<Result<void>(Output&)>& write);
     [[nodiscard]] Result<void> add(const std::string& name, std::string_view bytes);
@@ -80,10 +75,11 @@ class FileSet {
     std::filesystem::path drafts_;
     Listing earlier_;
     std::span<const Source> inputs_;
-    bool created_folder_ = false;
+    platform::Cleanup remove_folder_;
 
     std::mutex mutex_;
-    Lock lock_;  ///< Held from when `drafts_` is ours.
+    platform::Lock lock_;  ///< Held from when `drafts_` is ours.
+    platform::Cleanup remove_drafts_;
     Listing added_;
 };
 

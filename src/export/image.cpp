@@ -2,6 +2,7 @@
 
 #include <drumlin/image.hpp>
 
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "export/png_writer.hpp"
 
@@ -21,7 +22,7 @@ Result<void> write_image(exporting::Output& output, const Image& image) {
 
 Result<void> save_png(const std::filesystem::path& path, std::span<const Source> inputs,
                       const std::function<Result<Image>()>& draw) {
-    const std::string extension = lower_case(path.extension().string());
+    const std::string extension = lower_case(as_text(path.extension()));
     if (!extension.empty() && extension != ".png")
         return fail(fmt::format("a picture is written as PNG, but its name ends in '{}'", extension), "end it in .png");
     exporting::Output output;

@@ -5,6 +5,8 @@
 #include <array>
 #include <drumlin/save.hpp>
 
+#include "base/path.hpp"
+
 namespace drumlin::exporting {
 namespace {
 
@@ -32,13 +34,13 @@ std::string size_text(std::uint64_t bytes) {
 
 Result<void> check_not_input(const fs::path& path, std::span<const Source> inputs) {
     if (holds_save(path))
-        return fail(fmt::format("cannot write '{}': it is a save", path.string()),
+        return fail(fmt::format("cannot write '{}': it is a save", as_text(path)),
                     "choose another name for the output");
     for (const Source& input : inputs) {
         std::error_code missing;
-        if (input.built_in || !fs::equivalent(path, input.name, missing)) continue;
+        if (input.built_in || !fs::equivalent(path, as_path(input.name), missing)) continue;
         return fail(
-            fmt::format("cannot write '{}': it is {}'{}', an input of this export", path.string(),
+            fmt::format("cannot write '{}': it is {}'{}', an input of this export", as_text(path),
                         &input == inputs.data() || input.name.ends_with(".toml") ? "the recipe " : "", input.name),
             "choose another name for the output");
     }
@@ -68,7 +70,7 @@ Result<void> Output::open(const fs::path& path, std::span<const Source> inputs) 
         name_ = "to standard output";
         return explain(file_.open_standard_output());
     }
-    name_ = fmt::format("'{}'", path.string());
+    name_ = fmt::format("'{}'", as_text(path));
     if (auto allowed = check_not_input(path, inputs); !allowed) return allowed;
     std::error_code error;
     const fs::file_status status = fs::status(path, error);
@@ -76,14 +78,14 @@ Result<void> Output::open(const fs::path& path, std::span<const Source> inputs) 
     if (fs::is_directory(status) || !path.has_filename()) {
         return fail(fmt::format("cannot write {}: that names a folder, not a file", name_));
     }
-    if (is_standard_output(path)) return explain(file_.open_standard_output());
+    if (platform::is_standard_output(path)) return explain(file_.open_standard_output());
     if (fs::is_other(status)) return explain(file_.open_existing(path));
     target_ = follow_links(path);
     return explain(file_.open_draft(*target_));
 }
 
 Result<void> Output::open_part(const fs::path& draft, const fs::path& shown) {
-    name_ = fmt::format("'{}'", shown.string());
+    name_ = fmt::format("'{}'", as_text(shown));
     target_ = draft;
     return explain(file_.open_draft(draft));
 }

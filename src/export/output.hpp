@@ -11,7 +11,7 @@
 #include <string>
 #include <vector>
 
-#include "export/platform.hpp"
+#include "platform/files.hpp"
 
 namespace drumlin::exporting {
 
@@ -58,7 +58,7 @@ class Output {
   private:
     std::string name_;
     std::optional<std::filesystem::path> target_;
-    File file_;
+    platform::File file_;
     std::vector<std::byte>* memory_ = nullptr;
     std::atomic<std::uint64_t> bytes_written_ = 0;
 };

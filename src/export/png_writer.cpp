@@ -3,9 +3,9 @@
 
 #include "export/png_writer.hpp"
 
+#include <crc.h>
 #include <fmt/core.h>
-#include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
+#include <igzip_lib.h>
 
 #include <algorithm>
 #include <array>

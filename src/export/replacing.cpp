@@ -6,6 +6,8 @@
 #include <array>
 #include <fstream>
 
+#include "base/path.hpp"
+
 namespace drumlin::exporting {
 namespace {
 
@@ -34,14 +36,14 @@ Result<void> check_own_export(const std::filesystem::path& file, const std::file
         // A damaged one of ours still starts with its first key.
         const std::string start = first_bytes(sidecar, 64);
         if (start.empty() || start.find(R"("drumlin")") != std::string::npos) return {};
-        return fail(fmt::format("cannot write '{}': it is already there, and not from an export", sidecar.string()),
+        return fail(fmt::format("cannot write '{}': it is already there, and not from an export", as_text(sidecar)),
                     kHelp);
     }
     const auto sealed = earlier->values.find("crc64");
     if (sealed == earlier->values.end()) return {};
     const std::optional<Fingerprint> present = fingerprint_of(file);
     if (!present || present->bytes == 0 || crc_as_json(*present) == sealed->second) return {};
-    return fail(fmt::format("cannot write '{}': it has been changed since it was exported", file.string()), kHelp);
+    return fail(fmt::format("cannot write '{}': it has been changed since it was exported", as_text(file)), kHelp);
 }
 
 void seal_export(const Format& format, const std::filesystem::path& file, const std::filesystem::path& sidecar) {

@@ -137,7 +137,7 @@ std::string sidecar_text(const Format& format, const Job& job, const Written& wr
     }
     // A bake's shards may reach the recipe by different paths, and must still write the same bytes.
     const auto name_of = [&](const Source& source) {
-        return job.options.tile && format.takes.shard ? as_path(source.name).filename().string() : source.name;
+        return job.options.tile && format.takes.shard ? as_text(as_path(source.name).filename()) : source.name;
     };
     json["recipe"] = name_of(world.recipe().sources().front());
     json["sources"] = Json::array();

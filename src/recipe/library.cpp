@@ -1,6 +1,7 @@
 #include "recipe/library.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

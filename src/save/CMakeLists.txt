@@ -2,4 +2,4 @@ drumlin_layer(save build.cpp database.cpp file.cpp identity.cpp named_chunk.cpp 
   unpack.cpp)
 target_link_libraries(drumlin_save
   PUBLIC drumlin_voxel
-  PRIVATE drumlin_assets SQLite::SQLite3 TBB::tbb Threads::Threads drumlin::zstd drumlin::xxhash)
+  PRIVATE drumlin_assets drumlin_platform SQLite::SQLite3 TBB::tbb Threads::Threads drumlin::zstd drumlin::xxhash)

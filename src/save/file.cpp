@@ -6,7 +6,9 @@
 #include <cstdio>
 
 #include "base/parallel.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
+#include "platform/files.hpp"
 #include "save/tables.hpp"
 
 namespace drumlin::save {
@@ -105,10 +107,9 @@ void publish_draft(const fs::path& draft, const fs::path& path) {
     std::error_code error;
     fs::create_hard_link(draft, path, error);
     if (!error) return;
-    std::FILE* empty = std::fopen(path.string().c_str(), "wbx");
-    if (empty == nullptr && errno == EEXIST) throw_taken();
-    if (empty == nullptr) throw Fault{Kind::other, std::generic_category().message(errno)};
-    std::fclose(empty);
+    error = platform::create_file(path, {});
+    if (error == std::errc::file_exists) throw_taken();
+    if (error) throw Fault{Kind::other, error.message()};
     fs::rename(draft, path, error);
     if (!error) return;
     std::error_code ignored;
@@ -120,14 +121,13 @@ void publish_draft(const fs::path& draft, const fs::path& path) {
 
 Claim::Claim(const fs::path& save) try : path_(hidden_beside(save, ".lock")), lock_(path_, Database::Open::or_create) {
     lock_.run("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+    remove_.set([this] {
+        std::error_code ignored;
+        fs::remove(path_, ignored);
+    });
 } catch (const Fault& fault) {
     if (fault.kind == Kind::busy) throw Fault{Kind::taken, "another viewer has it open"};
     throw Fault{Kind::other, "no file can be made in its folder"};
-}
-
-Claim::~Claim() {
-    std::error_code ignored;
-    fs::remove(path_, ignored);
 }
 
 File::File(const fs::path& path, Threads threads)
@@ -233,7 +233,7 @@ void File::write(const Changes& changes) {
 }
 
 Error explain(const Fault& fault, std::string_view verb, const fs::path& path) {
-    return {fmt::format("cannot {} '{}': {}", verb, path.string(), fault.reason), fault.help};
+    return {fmt::format("cannot {} '{}': {}", verb, as_text(path), fault.reason), fault.help};
 }
 
 }  // namespace drumlin::save
@@ -258,7 +258,7 @@ bool holds_save(const std::filesystem::path& file) {
 }
 
 bool is_meant_as_save(const std::filesystem::path& file) {
-    if (lower_case(file.extension().string()) == kSaveExtension) return true;
+    if (lower_case(as_text(file.extension())) == kSaveExtension) return true;
     const std::optional<save::Header> header = save::header_of(file);
     return header && header->is_sqlite();
 }

@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "platform/stop.hpp"
 #include "save/build.hpp"
 #include "save/database.hpp"
 #include "save/stored_world.hpp"
@@ -32,13 +33,11 @@ struct Changes {
 class Claim {
   public:
     explicit Claim(const std::filesystem::path& save);
-    Claim(const Claim&) = delete;
-    Claim& operator=(const Claim&) = delete;
-    ~Claim();
 
   private:
     std::filesystem::path path_;
     Database lock_;
+    platform::Cleanup remove_;
 };
 
 class File {

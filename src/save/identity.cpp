@@ -147,7 +147,7 @@ class Tracer {
         std::set<std::int64_t> files;
         for (const Source& file : recipe.inputs().subspan(recipe.sources().size())) {
             if (document_.library->shapes_terrain(file.name))
-                files.insert(save::Checksum().add(as_path(file.name).filename().string()).add(file.text).value());
+                files.insert(save::Checksum().add(as_text(as_path(file.name).filename())).add(file.text).value());
         }
         for (const std::int64_t file : files) sum_.add(file);
     }

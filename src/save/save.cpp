@@ -36,7 +36,7 @@ std::string name_part(std::string_view text) {
 }
 
 fs::path usual_name(const World& world, int number) {
-    const std::string recipe = as_path(world.recipe().sources().front().name).stem().string();
+    const std::string recipe = as_text(as_path(world.recipe().sources().front().name).stem());
     return as_path(fmt::format("{}-{}{}{}", name_part(recipe), name_part(world.seed().text()),
                                number == 1 ? "" : fmt::format("-{}", number), kSaveExtension));
 }
@@ -55,7 +55,7 @@ std::string damage_in_words(const fs::path& file, const std::set<ChunkPos>& dama
     const auto corner = [](std::int64_t chunk) { return static_cast<double>(chunk) * kChunkSide; };
     return fmt::format(
         "'{}' has {} at {:.0f},{:.0f},{:.0f}: generated ground is shown there, and the file keeps the bytes",
-        file.string(),
+        as_text(file),
         damaged.size() == 1 ? "a damaged chunk" : fmt::format("{} damaged chunks, the first", damaged.size()),
         corner(first.x), corner(first.y), corner(first.z));
 }
@@ -127,6 +127,7 @@ class Save::State {
 
     /// `thorough` writes the player and the recipe even if no block has changed.
     Result<void> write(bool thorough) {
+        const platform::Uninterrupted whole;
         const std::lock_guard writing(writing_);
         fs::path target = status().file;
         Changes changes;
@@ -139,6 +140,7 @@ class Save::State {
     }
 
     Result<void> save_as(const fs::path& path) {
+        const platform::Uninterrupted whole;
         const std::lock_guard writing(writing_);
         Changes changes;
         Result<void> done = attempting("save to", path, [&] {
@@ -219,7 +221,7 @@ class Save::State {
         damaged.assign(contents.damaged.begin(), contents.damaged.end());
         if (!damaged.empty()) warnings.push_back(damage_in_words(path, contents.damaged));
         if (!contents.intact)
-            warnings.push_back(fmt::format("'{}' has damaged pages; all that could be read is shown", path.string()));
+            warnings.push_back(fmt::format("'{}' has damaged pages; all that could be read is shown", as_text(path)));
         warn_of(build_.put(contents.chunks));
         collected_ = build_.voxels().revision();
     }
@@ -236,7 +238,7 @@ class Save::State {
     void warn_of_copy(const std::string& reason) {
         const std::lock_guard lock(mutex);
         warnings.push_back(
-            fmt::format("'{}' is left as it is, since {}: edits made here go to a copy", path_.string(), reason));
+            fmt::format("'{}' is left as it is, since {}: edits made here go to a copy", as_text(path_), reason));
     }
 
     // The revision is read first, so that an edit made meanwhile is at worst written twice.

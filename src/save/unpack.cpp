@@ -50,7 +50,7 @@ int climb_of(const std::string& path) {
 void make_relative(NamedFile& named, std::string& text) {
     const std::string& name = named.file->name;
     if (as_path(named.path).has_root_path())
-        named.path = (fs::path("files") / as_path(named.path).relative_path()).generic_string();
+        named.path = as_portable_text("files" / as_path(named.path).relative_path());
     if (!as_path(name).has_root_path()) return;
     for (const char quote : {'"', '\''}) {
         for (std::size_t at = text.find(quote + name); at != std::string::npos; at = text.find(quote + name, at + 1))
@@ -93,7 +93,7 @@ Result<Source> unpack_files(const Recipe& recipe, Source copy) {
     const fs::path folder = as_path(copy.name).replace_extension();
     if (std::error_code error; !fs::create_directory(folder, error)) {
         const bool is_taken = !error || error == std::errc::file_exists;
-        return fail(fmt::format("cannot make the folder '{}' for the recipe and its files: {}", folder.string(),
+        return fail(fmt::format("cannot make the folder '{}' for the recipe and its files: {}", as_text(folder),
                                 is_taken ? "it exists already" : error.message()),
                     is_taken ? "choose another name" : "");
     }
@@ -104,7 +104,7 @@ Result<Source> unpack_files(const Recipe& recipe, Source copy) {
     }
     fs::path home = folder;
     for (; climb > 0; --climb) home /= "recipe";
-    copy.name = (home / as_path(copy.name).filename()).generic_string();
+    copy.name = as_portable_text(home / as_path(copy.name).filename());
     const Result<void> put = put_files(files, copy);
     if (std::error_code ignored; !put) fs::remove_all(folder, ignored);
     return put.map([&] { return copy; });

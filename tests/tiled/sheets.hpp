@@ -3,6 +3,7 @@
 // Tilesets whose pixels tell which terrain is at each place of a tile's rim.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <png.h>
 
 #include <drumlin/decoders.hpp>

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <drumlin/files.hpp>
 #include <set>
+
+#include "platform/files.hpp"
 
 namespace drumlin::viewer {
 namespace {
@@ -83,14 +84,7 @@ Result<void> save_under_name(Save& save, const fs::path& file) {
     return save.save_as(file).map([&] { link_from_save_folder(file); });
 }
 
-fs::path save_folder() {
-    const auto folder_in = [](const char* variable) {
-        const char* value = std::getenv(variable);
-        return fs::path(value == nullptr ? "" : value);
-    };
-    if (const fs::path data = folder_in("XDG_DATA_HOME"); data.is_absolute()) return data / "drumlin";
-    return folder_in("HOME") / ".local/share/drumlin";
-}
+fs::path save_folder() { return platform::data_folder() / "drumlin"; }
 
 Shelf::~Shelf() {
     for (const Held& held : held_) held.save->on_change({});

@@ -1,9 +1,8 @@
 #include "session/watcher.hpp"
 
-#include <sys/stat.h>
-
 #include <chrono>
-#include <filesystem>
+
+#include "platform/files.hpp"
 
 namespace drumlin::viewer {
 namespace {
@@ -16,13 +15,7 @@ constexpr auto kRest = 40ms;
 
 }  // namespace
 
-Stamp stamp_of(const std::string& path) {
-    struct stat status {};
-    if (::stat(path.c_str(), &status) != 0) return {};
-    std::error_code ignored;
-    const auto written = std::filesystem::last_write_time(path, ignored).time_since_epoch().count();
-    return {static_cast<std::int64_t>(status.st_ino), status.st_size, status.st_mode, status.st_ctime, written};
-}
+Stamp stamp_of(const std::string& path) { return platform::stamp_of(path); }
 
 void Watcher::watch(Stamps files) {
     const std::lock_guard lock(mutex_);

@@ -1,13 +1,16 @@
 #include "ui/app.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
 #include <fmt/core.h>
+#include <imgui_impl_opengl3.h>
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 
 #include "gl/context.hpp"
 #include "gl/objects.hpp"
 #include "outdoors/patterns.hpp"
+#include "platform/stop.hpp"
 #include "session/player.hpp"
 #include "ui/controls.hpp"
 #include "ui/export_dialog.hpp"
@@ -28,6 +31,8 @@ constexpr double kMovingFrame = 1.0 / 250;
 constexpr Range kLoadingFrame = {0.02, 0.2};
 /// A longer gap between frames is a stall, which should not throw the camera.
 constexpr double kLongestStep = 0.25;
+/// How long Ctrl-C waits for a frame to end.
+constexpr std::chrono::milliseconds kLastFrame{500};
 
 class App {
   public:
@@ -40,6 +45,7 @@ class App {
     }
 
     Result<std::string> run(const ViewOptions& options) {
+        const platform::BeforeStop before_stop([&] { options.on_stop(stop_and_save()); });
         const std::optional<View::Form> form =
             options.form || !session_.is_of_save() ? options.form : View::Form::voxel;
         const Result<void> shown = stage_.show(choose_scene(form, session_.world()));
@@ -47,16 +53,25 @@ class App {
         stage_.scene().go_to(options.place);
         if (!options.place) go_to_player();
         if (options.look) stage_.scene().turn_to(*options.look);
-        while (!options.interrupted() && !quits()) {
+        while (!stopping_ && !quits()) {
             if (const Pixel size = window_.size(); size.x > 0 && size.y > 0) frame(size);
             await_next_frame();
             window_.wait_while_hidden();
         }
-        const Result<void> kept = options.interrupted() ? session_.keeper().flush_anywhere() : Result<void>();
-        return kept.map([&] { return view_command(session_.world(), session_.named_save()); });
+        const std::string again = view_command(session_.world(), session_.named_save());
+        last_command_.set_value(again);
+        return again;
     }
 
   private:
+    /// On another thread. Nothing waits for the loaders or an export, which may have minutes to go.
+    Result<std::string> stop_and_save() {
+        stopping_ = true;
+        window_.close();
+        const bool answered = answer_.wait_for(kLastFrame) == std::future_status::ready;
+        return session_.keeper().flush_anywhere().map([&] { return answered ? answer_.get() : ""; });
+    }
+
     bool quits() {
         warned_of_export_ = warned_of_export_ && export_dialog_.is_writing();
         if (!window_.closed()) return false;
@@ -265,6 +280,9 @@ class App {
     SaveDialog save_dialog_;
     EditsDialog edits_dialog_;
     Screenshots screenshots_{wake_};
+    std::atomic<bool> stopping_ = false;
+    std::promise<std::string> last_command_;
+    std::future<std::string> answer_ = last_command_.get_future();
     bool panel_open_ = true;
     bool help_open_ = false;
     bool statistics_open_ = false;

@@ -14,8 +14,9 @@ struct ViewOptions {
     std::optional<Look> look = {};
     Settings settings = {};
     Threads threads = {};
-    /// Once this holds, closing the window asks no questions.
-    std::function<bool()> interrupted = [] { return false; };
+    /// At Ctrl-C, once the edits are written, this gets what `run_viewer` would give, and then the process ends.
+    /// The text is empty if the window was too busy to say.
+    std::function<void(const Result<std::string>&)> on_stop = [](const Result<std::string>&) {};
 };
 
 /// Shows `world`, which is of `opened`'s recipe, until the user closes the window. Gives the command that

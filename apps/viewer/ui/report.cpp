@@ -1,8 +1,8 @@
 #include "ui/report.hpp"
 
 #include <algorithm>
-#include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <fstream>
 
 namespace drumlin::viewer {
@@ -21,7 +21,8 @@ void Report::add(std::string_view name, std::string_view text) {
 void Report::publish() {
     if (!wanted()) return;
     const std::string draft = path_ + ".draft";
-    if (std::ofstream(draft) << text_ << std::flush) std::rename(draft.c_str(), path_.c_str());
+    const bool written = !(std::ofstream(draft) << text_ << std::flush).fail();
+    if (std::error_code ignored; written) std::filesystem::rename(draft, path_, ignored);
     text_.clear();
 }
 

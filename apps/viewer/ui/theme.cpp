@@ -1,30 +1,36 @@
 #include "ui/theme.hpp"
 
-#include <backends/imgui_impl_opengl3.h>
+#include <imgui_impl_opengl3.h>
 
 #include <array>
 #include <cmath>
 #include <filesystem>
 #include <span>
 
+#include "platform/files.hpp"
+
 namespace drumlin::viewer {
 namespace {
 
-// Where Debian, Fedora and Arch keep them, the best first.
+// Where Debian, Fedora, Arch, Windows and macOS keep them, the best first.
 constexpr std::array kRegularFiles{"truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf",
                                    "google-roboto/Roboto-Regular.ttf",
                                    "TTF/Roboto-Regular.ttf",
                                    "truetype/dejavu/DejaVuSans.ttf",
                                    "dejavu-sans-fonts/DejaVuSans.ttf",
-                                   "TTF/DejaVuSans.ttf"};
+                                   "TTF/DejaVuSans.ttf",
+                                   "segoeui.ttf",
+                                   "Supplemental/Arial.ttf"};
 constexpr std::array kMediumFiles{"truetype/roboto/unhinted/RobotoTTF/Roboto-Medium.ttf",
                                   "google-roboto/Roboto-Medium.ttf",
                                   "TTF/Roboto-Medium.ttf",
                                   "truetype/dejavu/DejaVuSans-Bold.ttf",
                                   "dejavu-sans-fonts/DejaVuSans-Bold.ttf",
-                                  "TTF/DejaVuSans-Bold.ttf"};
+                                  "TTF/DejaVuSans-Bold.ttf",
+                                  "seguisb.ttf",
+                                  "Supplemental/Arial Bold.ttf"};
 constexpr std::array kMonoFiles{"truetype/dejavu/DejaVuSansMono.ttf", "dejavu-sans-mono-fonts/DejaVuSansMono.ttf",
-                                "TTF/DejaVuSansMono.ttf"};
+                                "TTF/DejaVuSansMono.ttf", "consola.ttf", "Monaco.ttf"};
 
 /// Latin, Greek, Cyrillic and punctuation.
 constexpr ImWchar kLetters[] = {0x20, 0x17f, 0x384, 0x3ce, 0x400, 0x45f, 0x2010, 0x2026, 0};
@@ -36,9 +42,9 @@ ImFont* load_font(std::span<const char* const> files, float pixels) {
     config.OversampleH = 2;
     config.RasterizerMultiply = 1.15F;  // Light text on a dark ground looks thin.
     for (const char* file : files) {
-        const std::filesystem::path path = std::filesystem::path("/usr/share/fonts") / file;
+        const std::filesystem::path path = platform::font_folder() / file;
         if (std::error_code ignored; !is_regular_file(path, ignored)) continue;
-        return ImGui::GetIO().Fonts->AddFontFromFileTTF(path.c_str(), config.SizePixels, &config, kLetters);
+        return ImGui::GetIO().Fonts->AddFontFromFileTTF(path.string().c_str(), config.SizePixels, &config, kLetters);
     }
     return ImGui::GetIO().Fonts->AddFontDefault(&config);
 }

@@ -1,14 +1,14 @@
 #include "ui/window.hpp"
 
 #include <GLFW/glfw3.h>
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <drumlin/recipe.hpp>
+
+#include "platform/process.hpp"
 
 namespace drumlin::viewer {
 namespace {
@@ -43,7 +43,7 @@ double density_of(float content_scale) {
 /// Xlib is there only if GLFW uses it.
 template <class Handler>
 void set_x_handler(const char* setter, Handler* handler) {
-    if (void* found = ::dlsym(RTLD_DEFAULT, setter)) reinterpret_cast<Handler* (*)(Handler*)>(found)(handler);
+    if (void* found = platform::loaded_function(setter)) reinterpret_cast<Handler* (*)(Handler*)>(found)(handler);
 }
 
 GLFWwindow* create_window() {
@@ -78,7 +78,7 @@ GLFWwindow* create_window() {
 }  // namespace
 
 Result<std::unique_ptr<Window>> Window::open() {
-    std::signal(SIGPIPE, SIG_IGN);
+    platform::survive_broken_pipes();
     set_x_handler("XSetIOErrorHandler", on_lost_display);
     if (glfwInit() == GLFW_FALSE) {
         return fail(fmt::format("there is no display to open a window on ({})", last_error()),

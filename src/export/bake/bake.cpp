@@ -8,6 +8,7 @@
 #include <atomic>
 
 #include "base/hash.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "export/bake/tiling.hpp"
 #include "export/height_scale.hpp"
@@ -61,12 +62,12 @@ class Bake {
     Settings settings_;
     std::uint64_t id_ = 0;
 
-    bool claimed_ = false;
     std::atomic<bool> clipped_ = false;
     std::atomic<std::uint64_t> set_aside_ = 0;
     std::atomic<std::uint64_t> written_ = 0;
     std::atomic<std::uint64_t> kept_ = 0;
     std::atomic<std::uint64_t> bytes_ = 0;
+    std::optional<platform::Cleanup> withdraw_claim_;
 };
 
 std::string Bake::manifest_text(std::optional<Range> range) const {
@@ -87,8 +88,8 @@ Result<std::optional<SidecarRecord>> Bake::check_folder() const {
     // Looked for before the manifest, which another shard would have written before its first tile.
     for (std::filesystem::directory_iterator entry(folder_, error), end; !error && !tile && entry != end;
          entry.increment(error)) {
-        const std::string name = entry->path().filename().string();
-        if (name.starts_with(prefix_) && is_digit(name[prefix_.size()])) tile = entry->path().string();
+        const std::string name = as_text(entry->path().filename());
+        if (name.starts_with(prefix_) && is_digit(name[prefix_.size()])) tile = as_text(entry->path());
     }
     if (!std::filesystem::exists(manifest_, error)) {
         if (!tile) return std::nullopt;
@@ -97,7 +98,7 @@ Result<std::optional<SidecarRecord>> Bake::check_folder() const {
     }
     const std::optional<SidecarRecord> record = read_record(manifest_);
     if (!record || !record->values.contains("pattern"))
-        return fail(fmt::format("'{}' is already there, and not from a bake", manifest_.string()),
+        return fail(fmt::format("'{}' is already there, and not from a bake", as_text(manifest_)),
                     "use another folder");
 
     Settings theirs = settings_in(*record);
@@ -107,19 +108,26 @@ Result<std::optional<SidecarRecord>> Bake::check_folder() const {
                             "detail", "tile", "given_range"}) {
         if (theirs[key] != (settings_.contains(key) ? settings_.at(key) : "")) differences.emplace_back(key);
     }
-    return fail(fmt::format("'{}' holds another bake, whose {} differs{}{}", folder_.string(), kManifestName,
+    return fail(fmt::format("'{}' holds another bake, whose {} differs{}{}", as_text(folder_), kManifestName,
                             differences.empty() ? "" : " in ", quoted_list(differences)),
                 kHelp);
 }
 
 Result<void> Bake::claim_folder(std::optional<Range> range) {
+    const platform::Uninterrupted whole;
     Output output;
     return output.open(manifest_, job_.world.recipe().inputs())
         .and_then([&] { return output.write(manifest_text(range)); })
         .and_then([&] { return output.close(); })
         .and_then([&] { return output.publish_if_absent(); })
         .and_then([&](bool published) {
-            claimed_ = published;
+            // With no tile to protect, leave the folder free for a corrected command. Another shard may have tiles.
+            if (published && !job_.options.shard) {
+                withdraw_claim_.emplace().set([this] {
+                    if (std::error_code ignored; written_ == 0 && kept_ == 0)
+                        std::filesystem::remove(manifest_, ignored);
+                });
+            }
             return published ? Result<void>() : check_folder().map([](const auto&) {});
         });
 }
@@ -147,7 +155,7 @@ Result<Written> Bake::write_samples(const Job& part, const std::filesystem::path
     if (done) return written;
     if (!clips) return tl::unexpected(done.error());
     clipped_ = true;
-    return fail(fmt::format("in '{}', {}", path.string(), done.error().message),
+    return fail(fmt::format("in '{}', {}", as_text(path), done.error().message),
                 "give every shard a wider --range, with a margin for the other tiles");
 }
 
@@ -155,10 +163,11 @@ Result<Written> Bake::write_samples(const Job& part, const std::filesystem::path
 Result<void> Bake::set_aside(const std::filesystem::path& tile) {
     std::filesystem::path aside = tile;
     std::error_code error;
-    while (std::filesystem::exists(aside, error)) aside.replace_filename("changed_" + aside.filename().string());
+    while (std::filesystem::exists(aside, error))
+        aside.replace_filename(std::filesystem::path("changed_") += aside.filename());
     std::filesystem::rename(tile, aside, error);
     ++set_aside_;
-    return explain_writing(fmt::format("'{}'", aside.string()), error);
+    return explain_writing(fmt::format("'{}'", as_text(aside)), error);
 }
 
 /// A range that clips can never finish the bake, and no other range is let into its folder.
@@ -166,7 +175,7 @@ Error Bake::with_advice(Error error) const {
     std::error_code ignored;
     if (clipped_ && std::filesystem::exists(manifest_, ignored)) {
         error.help += fmt::format("; first delete the tiles and {} in '{}', which have the old range", kManifestName,
-                                  folder_.string());
+                                  as_text(folder_));
     }
     return error;
 }
@@ -189,6 +198,7 @@ Result<void> Bake::write_tile(std::int64_t index, const Job& part) {
         output.open(path, inputs).and_then([&] { return write_samples(part.writing(output), path); });
     if (!written) return tl::unexpected(written.error());
 
+    const platform::Uninterrupted both_or_neither;
     Output sidecar;
     return output.close()
         .and_then([&] { return output.publish(); })
@@ -239,9 +249,7 @@ Result<ExportReport> Bake::run() {
             ? with_height_scale(job_.with(options), scaled).map([&](Range range) { report.range = range; })
             : write(nullptr, {0, 1});
     if (!done) {
-        // With no tile to protect, leave the folder free for a corrected command. Another shard may have tiles.
-        std::error_code ignored;
-        if (claimed_ && written_ == 0 && kept_ == 0 && !options.shard) std::filesystem::remove(manifest_, ignored);
+        withdraw_claim_.reset();
         return tl::unexpected(with_advice(done.error()));
     }
     if (set_aside_ > 0) {
@@ -280,8 +288,8 @@ Result<ExportReport> bake(const Format& format, const Job& job, const std::files
     }
     std::error_code missing;
     if (job.extension == format.about.extension && !std::filesystem::is_directory(folder, missing)) {
-        return fail(fmt::format("with --tile, -o names a folder, and '{}' looks like a file", folder.string()),
-                    fmt::format("use -o {} --format {}", std::filesystem::path(folder).replace_extension().string(),
+        return fail(fmt::format("with --tile, -o names a folder, and '{}' looks like a file", as_text(folder)),
+                    fmt::format("use -o {} --format {}", as_text(std::filesystem::path(folder).replace_extension()),
                                 format.about.name));
     }
     job.files.open(folder / kManifestName, {}, {});

@@ -3,8 +3,8 @@
 // The file runs a layer at a time, and the world is cheapest to make a column at a time. So each strip of columns
 // deflates its part of each layer alone, and only those small pieces wait for their turn.
 
+#include <crc.h>
 #include <fmt/core.h>
-#include <isa-l/crc.h>
 #include <zlib.h>
 
 #include <algorithm>

@@ -1,10 +1,12 @@
 // MagicaVoxel scenes. Their space is right-handed with z up, so our (x, y, z) is their (x, -z, y).
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>
 
+#include "base/path.hpp"
 #include "export/blocks/block_kernels.hpp"
 #include "export/blocks/bytes.hpp"
 #include "export/blocks/parts.hpp"
@@ -239,8 +241,8 @@ Result<std::vector<std::string>> write_vox_scenes(const Job& job, const BlockBox
     for (std::int64_t i = 0; i < parts.count(); ++i) {
         const auto [at, size] = parts[i];
         const BlockBox part{{box.origin.x + at.x, box.origin.y + at.y, box.origin.z + at.z}, size};
-        const std::string name = i == 0 ? first.string()
-                                        : fmt::format("{}_x{}_y{}_z{}.vox", first.stem().string(), at.x / most.x,
+        const std::string name = i == 0 ? as_text(first)
+                                        : fmt::format("{}_x{}_y{}_z{}.vox", as_text(first.stem()), at.x / most.x,
                                                       at.y / most.y, at.z / most.z);
         const auto count = static_cast<double>(parts.count());
         const Range own = part_of(share, static_cast<double>(i) / count, static_cast<double>(i + 1) / count);

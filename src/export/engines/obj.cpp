@@ -3,6 +3,7 @@
 #include "export/engines/obj.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 

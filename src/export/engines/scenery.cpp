@@ -1,6 +1,7 @@
 #include "export/engines/scenery.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

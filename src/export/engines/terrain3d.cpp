@@ -1,6 +1,7 @@
 // Godot's Terrain3D: height, control and colour maps in whole regions, and a script that builds the terrain.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "export/engines/scenery.hpp"
 #include "export/exr_writer.hpp"

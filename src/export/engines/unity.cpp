@@ -2,6 +2,7 @@
 // Unity's z runs north, so its rows and its tiles are counted from the south.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numbers>
 
@@ -116,14 +117,14 @@ std::uint64_t unity_export_id(const Job& job, const std::filesystem::path& folde
     const Range range = job.options.range.value_or(Range{});
     std::error_code unknown;
     const std::string settings = fmt::format("{} {} {} {}", job.options.tile.value_or(0), range.low, range.high,
-                                             std::filesystem::canonical(folder, unknown).filename().string());
+                                             as_text(std::filesystem::canonical(folder, unknown).filename()));
     return hash_with(checksum_of(job.world.recipe().inputs()), sidecar_text(kUnityFormat, job, {}) + settings) >> 32U;
 }
 
 /// Adds the script and returns the name of its menu item. Only letters, digits and the like go into it.
 Result<std::string> add_unity_script(const Job& job) {
     constexpr const char* kName = "Editor/BuildDrumlinTerrain.cs";
-    const std::string stem = as_path(job.world.recipe().sources().front().name).stem().string();
+    const std::string stem = as_text(as_path(job.world.recipe().sources().front().name).stem());
     std::string title;
     const auto write = [&](const std::filesystem::path& draft) {
         // Drafts wait in a hidden folder within the export's.

@@ -1,6 +1,7 @@
 // An Unreal landscape: a height map, a weight map for each layer, trees, and the numbers for its import dialog.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,7 @@
 #include "export/scene/placements.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>

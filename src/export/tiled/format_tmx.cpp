@@ -1,6 +1,7 @@
 // A 2D game map for Tiled.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <drumlin/picture.hpp>

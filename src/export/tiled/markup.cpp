@@ -1,6 +1,7 @@
 #include "export/tiled/markup.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <pugixml.hpp>
 #include <sstream>
@@ -60,14 +61,9 @@ std::string file_text(pugi::xml_node root) { return "<?xml version=\"1.0\" encod
 
 std::string hex(Color color) { return fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue); }
 
-std::string utf8_of(const fs::path& path) {
-    const std::u8string text = path.generic_u8string();
-    return {text.begin(), text.end()};
-}
-
 /// Tiled would take "a:b" for a URL.
 std::string reference(const fs::path& path) {
-    const std::string text = utf8_of(path);
+    const std::string text = as_portable_text(path);
     return path.is_relative() && text.find(':') != std::string::npos ? fmt::format("./{}", text) : text;
 }
 
@@ -144,7 +140,7 @@ Result<void> add_collision_tileset(const Job& job, pugi::xml_node node, const Ti
 }
 
 Result<void> add_tilesets(const Job& job, pugi::xml_node map, const MapPlan& plan) {
-    const std::string stem = utf8_of(job.output.target()->stem());
+    const std::string stem = as_portable_text(job.output.target()->stem());
     const FirstIds first(plan);
     return add_main_tileset(job, map, *plan.tileset, stem)
         .and_then([&] {

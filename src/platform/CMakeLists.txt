@@ -1,0 +1,17 @@
+if(WIN32)
+  set(system windows.cpp)
+else()
+  set(system posix.cpp)
+endif()
+drumlin_layer(platform files.cpp stop.cpp ${system})
+target_include_directories(drumlin_platform INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+target_link_libraries(drumlin_platform PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+
+# On Windows, makes a program's arguments, environment and narrow paths UTF-8.
+function(drumlin_use_utf8 program)
+  if(MSVC)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src/platform/utf8.manifest)
+  elseif(WIN32)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/src/platform/utf8.rc)
+  endif()
+endfunction()

@@ -1,0 +1,11 @@
+drumlin_test(platform layer_test.cpp)
+target_link_libraries(test_platform PRIVATE drumlin_platform)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND DRUMLIN_PROGRAM)
+  target_sources(test_platform PRIVATE interrupt_test.cpp utf8_test.cpp)
+  target_link_libraries(test_platform PRIVATE cli_harness)
+  if(DRUMLIN_VIEWER)
+    target_sources(test_platform PRIVATE viewer_test.cpp)
+    target_link_libraries(test_platform PRIVATE test_desktop)
+  endif()
+endif()
