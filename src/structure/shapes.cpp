@@ -151,7 +151,8 @@ void boulder(Sketch& sketch, double size) {
 }
 
 void bush(Sketch& sketch, double size) {
-    sketch.clump({}, std::max(size * sketch.between(1.5, 2), 1.2), std::max(size * sketch.between(1.5, 2.2), 1.1));
+    const double height = std::max(size * sketch.between(1.5, 2.2), 1.1);
+    sketch.clump({}, std::max(size * sketch.between(1.5, 2), 1.2), height);
     for (const Point side : sketch.directions(2))
         sketch.clump(1.2 * size * side, size * sketch.between(0.9, 1.3), size);
 }
