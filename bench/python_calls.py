@@ -21,7 +21,7 @@ RECIPES = {
     "starter": 'extends = "starter"',
     "overworld": 'extends = "overworld"',
 }
-ROUND_SECONDS = 0.0005
+ROUND_SECONDS = 0.003
 FEWEST_ROUNDS = 5
 
 
@@ -46,10 +46,14 @@ def race(name: str, ours: Callable[[Any], Any], native: Any, extras: tuple[Any, 
     if theirs(1) < 0 or out.tobytes() != expected.tobytes():
         sys.exit(f"{name}: Python and C++ differ")
     calls = max(1, round(ROUND_SECONDS / seconds_each(1, ours, out)))
-    rounds: list[tuple[float, float, float]] = []
+    runners: list[Callable[[], float]] = [lambda: theirs(calls), lambda: seconds_each(calls, ours, out),
+                                          lambda: seconds_each(calls, ours, None)]
+    rounds: list[list[float]] = []
     end = time.process_time() + given.seconds
     while len(rounds) < FEWEST_ROUNDS or time.process_time() < end:
-        rounds.append((theirs(calls), seconds_each(calls, ours, out), seconds_each(calls, ours, None)))
+        # In any order, since each leaves the caches to the next.
+        took = {index: runners[index]() for index in random.sample(range(3), 3)}
+        rounds.append([took[index] for index in range(3)])
     cpp, reused, fresh = np.min(rounds, axis=0)
     columns = "".join(f"{1e6 * (python - cpp):+11.1f} us {python / cpp:6.3f}x" for python in (reused, fresh))
     print(f"{name:36}{1e6 * cpp:11.1f} us{columns}", flush=True)
