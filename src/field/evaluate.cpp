@@ -61,14 +61,18 @@ std::size_t most_samples(const Program& program) {
 }
 
 // Small tiles stay in the cache between steps and prune well; large ones spread the set-up of each noise.
-Extent choose_tile(const Program& program, const Extent& size) {
+Extent choose_tile(const Program& program, const Extent& size, unsigned threads) {
     const bool layered = size[kY] > 1;
     Extent tile = layered ? Extent{64, 16, 16} : Extent{128, 64, 1};
-    if (program.direct) tile = layered ? Extent{128, 48, 256} : Extent{512, 256, 1};
+    if (program.direct) {
+        // A lone noise needs no buffer, so only sharing the work out keeps its tiles short.
+        tile = layered ? Extent{128, 64, 256} : Extent{kLongestSide, kLongestSide, 1};
+        if (threads != 1) tile[kZ] = layered ? 16 : 128;
+    }
     const auto volume = [&] { return tile[kX] * tile[kZ] * tile[kY]; };
     const std::size_t wanted = std::min(volume(), most_samples(program));
     for (std::size_t axis = 0; axis < kAxisCount; ++axis) tile[axis] = std::min(tile[axis], size[axis]);
-    while (volume() > wanted) *std::ranges::max_element(tile) /= 2;
+    while (volume() > wanted) *std::max_element(tile.rbegin(), tile.rend()) /= 2;
     // A thin request gets tiles as full as any other.
     for (std::size_t axis = 0; axis < kAxisCount; ++axis) {
         tile[axis] = std::min({tile[axis] * (wanted / volume()), size[axis], kLongestSide});
@@ -78,12 +82,12 @@ Extent choose_tile(const Program& program, const Extent& size) {
 
 class GridRequest {
   public:
-    GridRequest(const Program& program, const Grid& grid, std::span<float* const> out)
+    GridRequest(const Program& program, const Grid& grid, std::span<float* const> out, unsigned threads)
         : program_(program),
           axes_{grid.x, grid.z, grid.y.value_or(Axis{})},
           size_{static_cast<std::size_t>(grid.x.count), static_cast<std::size_t>(grid.z.count),
                 static_cast<std::size_t>(axes_[kY].count)},
-          tile_(choose_tile(program, size_)),
+          tile_(choose_tile(program, size_, threads)),
           stride_{1, size_[kX], size_[kX] * size_[kZ]},
           out_(out) {}
 
@@ -214,7 +218,7 @@ bool run_batch(const Program& program, Workspace& space, std::array<const double
 }  // namespace
 
 bool evaluate(const Program& program, const Grid& grid, std::span<float* const> out, unsigned threads) {
-    const GridRequest request(program, grid, out);
+    const GridRequest request(program, grid, out, threads);
     return program.optimised ? request.run(threads) : request.run_as_points(threads);
 }
 

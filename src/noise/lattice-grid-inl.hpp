@@ -21,11 +21,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
 
-// Sized so that the sheets of a few octaves stay in the first-level cache.
-inline constexpr std::size_t kSheetSamples = 768;
+inline constexpr std::size_t kSheetSamples = 2048;
+inline constexpr std::size_t kFlatSheetWidth = 1024;
 inline constexpr std::size_t kSheetWidth = 128;  // In 3D.
 inline constexpr std::size_t kSheetDepth = 32;
-inline constexpr std::size_t kSweepLength = 256;
+inline constexpr std::size_t kSweepLength = 1024;
+
+/// GCC would otherwise read a value from memory again for each use, and the loads would set the pace.
+HWY_INLINE Floats in_register(Floats value) {
+#if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
+    asm("" : "+x"(value.raw));
+#endif
+    return value;
+}
 
 /// A run of places along one of the later axes.
 template <std::size_t Capacity>
@@ -34,10 +42,9 @@ struct FadedRun {
     float fraction[Capacity + kMaxLanes];
     float faded[Capacity + kMaxLanes];
 
-    HWY_INLINE void fill(const Octaves& octaves, std::size_t octave, const GridJob& job, std::size_t axis) {
-        const Locator locator(octaves, octave, axis);
-        for (std::size_t i = 0; i < job.count[axis]; i += kLanes) {
-            const Place place = locator(job.coordinates[axis] + i);
+    HWY_INLINE void fill(const Locator& locator, std::size_t axis, const double* coordinates, std::size_t count) {
+        for (std::size_t i = 0; i < count; i += kLanes) {
+            const Place place = locator(coordinates + i);
             store(key_of(place.cell, axis), key + i);
             store(place.fraction, fraction + i);
             store(fade(place.fraction), faded + i);
@@ -45,25 +52,58 @@ struct FadedRun {
     }
 };
 
-struct SweptOctave {
-    template <class T>
-    using Sheet = T[kSheetSamples / kLanes + 1];
+/// Which columns the vectors of a row hold. All but the last follow on from `lead`. Each half of the last has a place
+/// of its own, so that it can cover a ragged end, or both ends of a row that starts half a vector out of line in
+/// memory.
+struct RowLayout {
+    std::size_t columns = 0;
+    std::size_t vectors = 0;
+    std::size_t lead = 0;
+    std::size_t last_halves[2] = {};
 
-    Sheet<Words> x_key;
-    Sheet<Weights> x;
+    RowLayout() = default;
+    RowLayout(std::size_t count, bool out_of_line) : columns(count), vectors(divide_up(count, kLanes)) {
+        last_halves[0] = std::max(count, kLanes) - kLanes;
+        last_halves[1] = last_halves[0] + kUpperHalf;
+        if (!out_of_line || count % kLanes != 0) return;
+        lead = kUpperHalf;
+        last_halves[0] = 0;
+    }
+
+    [[nodiscard]] HWY_INLINE Place locate(const Locator& locator, const double* row, std::size_t v) const {
+        if (v + 1 < vectors) return locator(row + lead + v * kLanes);
+        return join(locator.half(row + last_halves[0]), locator.half(row + last_halves[1]));
+    }
+
+    HWY_INLINE void store_last(Floats values, float* row) const {
+#if HWY_TARGET != HWY_SCALAR
+        if (HWY_LIKELY(columns >= kLanes)) {
+            store(hn::LowerHalf(kNarrow, values), row + last_halves[0]);
+            store(hn::UpperHalf(kNarrow, values), row + last_halves[1]);
+            return;
+        }
+#endif
+        store(values, row + last_halves[0], columns);
+    }
+};
+
+struct SweptOctave {
+    /// The padding puts the arrays of a narrow sheet in different cache sets.
+    static constexpr std::size_t kVectors = (kSheetSamples + kFlatSheetWidth / 4 + kMaxLanes) / kLanes;
+
+    /// For each vector of the sheet, what every step reads of its crossing: the rise, and then any slope and bend.
+    Floats moving[3 * kVectors];
+    Floats base[kVectors];  ///< The sum of the starts of this octave and those before.
+    /// The sheet's values on the lattice planes behind and ahead of the sweep, and its slopes on the one ahead.
+    Floats planes[2][kVectors];
+    Floats slope_ahead[kVectors];
+    Floats* start;  ///< The plane behind.
+    Words x_key[kFlatSheetWidth / kLanes + 1];
+    Weights x[kFlatSheetWidth / kLanes + 1];
     FadedRun<kSheetDepth> z;  ///< 3D only.
     FadedRun<kSweepLength> sweep;
-    /// The sheet on two lattice planes, of which `near` points at the one behind the sweep.
-    struct Plane {
-        Sheet<Floats> value;
-        Sheet<Floats> slope;
-    } planes[2];
-    Plane* near;
-    Sheet<Floats> rise;  ///< With the near plane, these two make the crossing to the other.
-    Sheet<Floats> bend;
-    Sheet<Floats> base;  ///< The sum of the near values of this octave and those before.
 
-    [[nodiscard]] Plane* far() { return near == planes ? planes + 1 : planes; }
+    [[nodiscard]] Floats* ahead() { return start == planes[0] ? planes[1] : planes[0]; }
 };
 
 inline SweptOctave* swept_octaves(std::size_t count) {
@@ -76,70 +116,106 @@ template <class Formula>
 class LatticeSweep {
   public:
     static void run(const Octaves& octaves, const GridJob& job) {
-        const std::size_t flat_width = std::min(round_up(2 * kSheetSamples / octaves.count, 64), kSheetSamples);
-        const std::size_t width = std::min(round_up(job.count[0], kLanes), kFlat ? flat_width : kSheetWidth);
-        const std::size_t depth = kFlat ? kSweepLength : std::min(kSheetSamples / width, kSheetDepth);
-        for_each_piece(job, {width, depth, kSweepLength}, [&](const GridJob& piece) DRUMLIN_LAMBDA {
-            const LatticeSweep sweep(octaves, piece);
-            octaves.fractal == Fractal::fbm ? sweep.template advance<false>() : sweep.template advance<true>();
+        // A large sheet writes long runs. But many octaves reach fine cells, and renew it too often to leave the cache.
+        const std::size_t samples = (kFlat ? kFlatSheetWidth : kSheetSamples) / (octaves.count <= 4 ? 1
+                                                                                 : kFlat            ? 4
+                                                                                                    : 2);
+        const std::size_t widest = kFlat ? samples : kSheetWidth;
+        const std::size_t width = round_up(divide_up(job.count[0], divide_up(job.count[0], widest)), kWide * kLanes);
+
+        LatticeSweep sweep(octaves);
+        std::array<std::size_t, 3> most{job.count[0], job.count[1], job.count[2]};
+        most[kLast] = kSweepLength;
+        for_each_piece(job, most, [&](const GridJob& stage) DRUMLIN_LAMBDA {
+            sweep.place_steps(stage);
+            for_each_piece(stage, {width, most[1], most[2]}, [&](const GridJob& strip) DRUMLIN_LAMBDA {
+                sweep.place_columns(strip);
+                sweep.cover(strip, std::min(samples / round_up(strip.count[0], kLanes), kSheetDepth));
+            });
         });
     }
 
   private:
     static constexpr bool kFlat = Formula::kDimensions == 2;
     static constexpr std::size_t kLast = Formula::kDimensions - 1;
+    static constexpr std::size_t kMoving = Formula::kSloped ? 3 : 1;
+    /// How many sums fit in registers, and over how many steps they are best spread.
+    static constexpr std::size_t kSums = 8;
+    static constexpr std::size_t kMostSteps = Formula::kSloped || kFlat ? 2 : 4;
+    static constexpr std::size_t kWide = kSums / 2;
 
-    LatticeSweep(const Octaves& octaves, const GridJob& job)
-        : begin_(swept_octaves(octaves.count)),
+    explicit LatticeSweep(const Octaves& octaves)
+        : octaves_(&octaves),
+          begin_(swept_octaves(octaves.count)),
           end_(begin_ + octaves.count),
-          job_(job),
-          vectors_(divide_up(job.count[0], kLanes)),
-          depth_(kFlat ? 1 : job.count[1]),
-          fractal_(octaves.fractal) {
-        for (std::size_t k = 0; k < octaves.count; ++k) {
+          fractal_(octaves.fractal) {}
+
+    HWY_INLINE void place_steps(const GridJob& job) {
+        steps_ = job.count[kLast];
+        step_stride_ = job.stride[kLast];
+        row_stride_ = job.stride[1];
+        for (std::size_t k = 0; k < octaves_->count; ++k)
+            begin_[k].sweep.fill(Locator(*octaves_, k, kLast), kLast, job.coordinates[kLast], steps_);
+    }
+
+    HWY_INLINE void place_columns(const GridJob& job) {
+        // A store that straddles two lines of the cache is slow, and allocators align to less than a wide vector.
+        const bool out_of_line = reinterpret_cast<std::uintptr_t>(job.out) % sizeof(Floats) == sizeof(Floats) / 2;
+        row_ = RowLayout(job.count[0], out_of_line);
+        for (std::size_t k = 0; k < octaves_->count; ++k) {
             SweptOctave& octave = begin_[k];
-            const Locator locator(octaves, k, 0);
-            const Floats gain = splat(octaves.gain[k]);
-            for (std::size_t v = 0, vectors = vectors_; v < vectors; ++v) {
-                const Place place = locator(job.coordinates[0] + v * kLanes);
+            const Locator locator(*octaves_, k, 0);
+            const Floats gain = splat(octaves_->gain[k]);
+            for (std::size_t v = 0; v < row_.vectors; ++v) {
+                const Place place = row_.locate(locator, job.coordinates[0], v);
                 octave.x_key[v] = key_of(place.cell, 0);
                 octave.x[v] = Formula::weights(place.fraction, gain);
             }
-            octave.near = octave.planes;
-            if (!kFlat) octave.z.fill(octaves, k, job, 1);
-            octave.sweep.fill(octaves, k, job, kLast);
+            octave.start = octave.planes[0];
         }
     }
 
-    /// Computes the sheet on the lattice plane with this key, which becomes the far one.
+    /// Sweeps sheets of at most `depth` rows until they have covered a strip.
+    HWY_INLINE void cover(const GridJob& strip, std::size_t depth) {
+        const std::size_t rows = kFlat ? 1 : strip.count[1];
+        for (std::size_t first = 0; first < rows; first += depth) {
+            depth_ = std::min(depth, rows - first);
+            for (std::size_t k = 0; !kFlat && k < octaves_->count; ++k)
+                begin_[k].z.fill(Locator(*octaves_, k, 1), 1, strip.coordinates[1] + first, depth_);
+            float* out = strip.out + first * row_stride_;
+            fractal_ == Fractal::fbm ? advance<false>(out) : advance<true>(out);
+        }
+    }
+
+    /// Computes the sheet on the lattice plane with this key, which becomes the one ahead.
     template <bool Crossed>
     HWY_NOINLINE void reach_plane(SweptOctave& octave, std::uint32_t plane_key) const {
-        SweptOctave::Plane& ahead = *std::exchange(octave.near, octave.far());
-        const SweptOctave::Plane& behind = *octave.near;
+        Floats* ahead = std::exchange(octave.start, octave.ahead());
+        const Floats* behind = octave.start;
         const auto keep = [&](std::size_t v, const Partial& far) DRUMLIN_LAMBDA {
             if constexpr (Crossed) {
-                const Crossing crossing = Formula::cross({behind.value[v], {behind.slope[v]}}, far);
-                octave.rise[v] = crossing.rise;
-                if (Formula::kSloped) octave.bend[v] = crossing.bend;
+                const Crossing crossing = Formula::cross({behind[v], {octave.slope_ahead[v]}}, far);
+                const Floats parts[] = {crossing.rise, crossing.slope, crossing.bend};
+                unroll<kMoving>([&](auto i) DRUMLIN_LAMBDA { octave.moving[v * kMoving + i] = parts[i]; });
             }
-            ahead.value[v] = far.value;
-            if (Formula::kSloped) ahead.slope[v] = far.slope[0];
+            ahead[v] = far.value;
+            if (Formula::kSloped) octave.slope_ahead[v] = far.slope[0];
         };
-        const std::size_t vectors = vectors_;
+        const auto edge = [&](std::size_t v, std::uint32_t z_key) DRUMLIN_LAMBDA {
+            return Formula::edge(Formula::ends(octave.x_key[v], splat(z_key ^ plane_key)), octave.x[v]);
+        };
+        const std::size_t vectors = row_.vectors;
         const std::size_t depth = depth_;
         for (std::size_t v = 0; v < vectors; ++v) {
-            const auto edge = [&](std::uint32_t z_key) DRUMLIN_LAMBDA {
-                return Formula::edge(Formula::ends(octave.x_key[v], splat(z_key ^ plane_key)), octave.x[v]);
-            };
             if constexpr (kFlat) {
-                keep(v, edge(0));
+                keep(v, edge(v, 0));
                 continue;
             }
             Partial far{};
             for (std::size_t row = 0; row < depth;) {
                 const std::uint32_t key = octave.z.key[row];
-                const Partial near = row > 0 && key == octave.z.key[row - 1] + kKeyStep[1] ? far : edge(key);
-                far = edge(key + kKeyStep[1]);
+                const Partial near = row > 0 && key == octave.z.key[row - 1] + kKeyStep[1] ? far : edge(v, key);
+                far = edge(v, key + kKeyStep[1]);
                 do {
                     keep(row * vectors + v,
                          Formula::face(near, far, splat(octave.z.fraction[row]), splat(octave.z.faded[row])));
@@ -149,17 +225,16 @@ class LatticeSweep {
     }
 
     HWY_INLINE void update_base(SweptOctave& octave) const {
-        const Floats* values = octave.near->value;
+        const Floats* start = octave.start;
         const Floats* before = &octave == begin_ ? nullptr : (&octave - 1)->base;
-        for (std::size_t v = 0, count = vectors_ * depth_; v < count; ++v) {
-            octave.base[v] = (before == nullptr ? hn::Zero(kFloat) : before[v]) + values[v];
-        }
+        for (std::size_t v = 0, count = row_.vectors * depth_; v < count; ++v)
+            octave.base[v] = (before == nullptr ? hn::Zero(kFloat) : before[v]) + start[v];
     }
 
     /// Brings every octave to the cell that holds `step`, and gives the step at which one next leaves it.
     template <bool Folded>
     HWY_INLINE std::size_t enter(std::size_t step, std::size_t* leaves) const {
-        const std::size_t steps = job_.count[kLast];
+        const std::size_t steps = steps_;
         std::size_t soonest = steps;
         bool moved = false;
         for (SweptOctave* octave = begin_; octave != end_; ++octave, ++leaves) {
@@ -181,15 +256,19 @@ class LatticeSweep {
 
     /// Sums every octave in registers, for `Vectors` vectors from vector `first` of the sheet, at `Steps` steps.
     template <bool Folded, std::size_t Steps, std::size_t Vectors>
-    HWY_INLINE void emit(std::size_t step, std::size_t first, float* out, std::size_t room) const {
-        Floats sum[Steps][Vectors];
+    HWY_INLINE void sum_octaves(std::size_t step, std::size_t first, Floats (&sum)[Steps][Vectors]) const {
         const auto add = [&](const SweptOctave& octave, bool is_first) DRUMLIN_LAMBDA {
-            const Floats* parts[] = {octave.near->value + first, octave.rise + first, octave.near->slope + first,
-                                     octave.bend + first};
+            const Floats* moving = octave.moving + first * kMoving;
+            const Floats* start = octave.start + first;
             const float* t = octave.sweep.fraction + step;
             const float* faded = octave.sweep.faded + step;
             unroll<Vectors>([&](auto i) DRUMLIN_LAMBDA {
-                const Crossing crossing{parts[0][i], parts[1][i], parts[2][i], parts[3][i]};
+                const Floats* parts = moving + i * kMoving;
+                Crossing crossing{start[i], parts[0], parts[kMoving / 2], parts[kMoving - 1]};
+                if constexpr (Steps > 1 && !Folded) {
+                    crossing.rise = in_register(crossing.rise);
+                    if (Formula::kSloped) crossing.bend = in_register(crossing.bend);
+                }
                 unroll<Steps>([&](auto s) DRUMLIN_LAMBDA {
                     const Layer layer = Formula::along(crossing, splat(t[s]), splat(faded[s]));
                     const Floats part = Folded ? hn::Abs(layer.base + layer.rest) : layer.rest;
@@ -204,49 +283,67 @@ class LatticeSweep {
             Floats& value = sum[n / Vectors][n % Vectors];
             value = Folded ? finish(fractal_, value) : value + base[n % Vectors];
         });
-        unroll<Steps * Vectors>([&](auto n) DRUMLIN_LAMBDA {
-            float* to = out + n / Vectors * job_.stride[kLast] + n % Vectors * kLanes;
-
-            store(sum[n / Vectors][n % Vectors], to, Vectors == 1 ? room : kLanes);
-        });
     }
 
     template <bool Folded, std::size_t Steps>
-    HWY_INLINE void emit_sheet(std::size_t step) const {
-        constexpr std::size_t kWide = 4;
-        const std::size_t columns = job_.count[0];
+    HWY_INLINE void emit_sheet(std::size_t step, float* out) const {
+        constexpr std::size_t kTogether = std::min(kWide, kSums / Steps);
+        float* sheet = out + step * step_stride_;
         // Each step of a large grid is on a page of its own; this has the page looked up early.
-        for (std::size_t ahead = step + 4; ahead < std::min(step + 4 + Steps, job_.count[kLast]); ++ahead) {
-            hwy::Prefetch(job_.out + ahead * job_.stride[kLast]);
-        }
-        for (std::size_t row = 0; row < (kFlat ? 1 : depth_); ++row) {
-            float* out = job_.out + step * job_.stride[kLast] + row * job_.stride[1];
-
-            std::size_t v = row * vectors_;
-            std::size_t i = 0;
-            for (; i + kWide * kLanes <= columns; i += kWide * kLanes, v += kWide)
-                emit<Folded, Steps, kWide>(step, v, out + i, 0);
-            for (; i < columns; i += kLanes, ++v) emit<Folded, Steps, 1>(step, v, out + i, columns - i);
+        if (step + 3 * Steps <= steps_)
+            unroll<Steps>([&](auto s) DRUMLIN_LAMBDA { hwy::Prefetch(sheet + (2 * Steps + s) * step_stride_); });
+        std::size_t v = 0;
+        for (std::size_t z = 0; z < (kFlat ? 1 : depth_); ++z) {
+            float* row = sheet + z * row_stride_;
+            float* to = row + row_.lead;
+            const std::size_t end = v + row_.vectors;
+            const auto emit = [&](auto vectors) DRUMLIN_LAMBDA {
+                constexpr std::size_t kVectors = decltype(vectors)::value;
+                Floats sum[Steps][kVectors];
+                sum_octaves<Folded>(step, v, sum);
+                v += kVectors;
+                unroll<Steps * kVectors>([&](auto n) DRUMLIN_LAMBDA {
+                    const std::size_t s = n / kVectors;
+                    const std::size_t i = n % kVectors;
+                    if (i + 1 == kVectors && v == end) return row_.store_last(sum[s][i], row + s * step_stride_);
+                    store(sum[s][i], to + s * step_stride_ + i * kLanes);
+                });
+                to += kVectors * kLanes;
+            };
+            while (v + kTogether <= end) emit(std::integral_constant<std::size_t, kTogether>{});
+            while (v < end) emit(std::integral_constant<std::size_t, 1>{});
         }
     }
 
     template <bool Folded>
-    HWY_NOINLINE void advance() const {
+    HWY_NOINLINE void emit_steps(std::size_t step, std::size_t end, float* out) const {
         const LatticeSweep self = *this;  // A local copy cannot be touched by the stores.
-        std::size_t leaves[kMaxOctaves] = {};
-        for (std::size_t step = 0; step < job_.count[kLast];) {
+        if constexpr (kMostSteps > 2) {
+            for (; step + kMostSteps <= end; step += kMostSteps) self.emit_sheet<Folded, kMostSteps>(step, out);
+        }
+        for (; step + 2 <= end; step += 2) self.emit_sheet<Folded, 2>(step, out);
+        if (step < end) self.emit_sheet<Folded, 1>(step, out);
+    }
+
+    template <bool Folded>
+    HWY_INLINE void advance(float* out) const {
+        std::size_t leaves[kMaxOctaves];
+        std::fill_n(leaves, end_ - begin_, 0);
+        for (std::size_t step = 0; step < steps_;) {
             const std::size_t end = enter<Folded>(step, leaves);
-            for (; step + 2 <= end; step += 2) self.emit_sheet<Folded, 2>(step);
-            if (step < end) self.emit_sheet<Folded, 1>(step++);
+            emit_steps<Folded>(std::exchange(step, end), end, out);
         }
     }
 
+    const Octaves* octaves_;
     SweptOctave* begin_;
     SweptOctave* end_;
-    GridJob job_;
-    std::size_t vectors_;  ///< In a row of the sheet.
-    std::size_t depth_;
     Fractal fractal_;
+    RowLayout row_;
+    std::size_t depth_ = 0;  ///< Rows in the sheet.
+    std::size_t steps_ = 0;
+    std::size_t row_stride_ = 0;
+    std::size_t step_stride_ = 0;
 };
 
 }  // namespace drumlin::noise::HWY_NAMESPACE
