@@ -22,10 +22,11 @@ struct Cellular {
     static constexpr float kUnit = 0x1p32F;  // So that a hash is a displacement as it stands.
     static constexpr bool kNeedsSecond = K == Kind::second || K == Kind::difference;
 
-    // For the grid path: the best width of a patch and the widest worth having, in cells.
-    static constexpr float kBestPatch = N == 2 ? 1.0F : 0.5F;
-    static constexpr float kWidestPatch = 2.0F;
-    static constexpr std::size_t kTallies = 4;
+    // For the grid path.
+    static constexpr Widths kPatch = N == 2 ? Widths{3.0F, 4.0F} : Widths{2.0F, 2.4F};
+    static constexpr Widths kZone = N == 2 ? Widths{0.5F, 1.5F} : Widths{0.3F, 2.0F};
+    static constexpr Deciders kDeciders = kNeedsSecond ? Deciders::nearest_two : Deciders::nearest;
+    static constexpr std::size_t kTileRows = K == Kind::nearest ? 4 : 2;
     static constexpr bool kLinear = false;
 
     struct Tally {
@@ -49,13 +50,13 @@ struct Cellular {
     static HWY_INLINE void add(Tally& tally, const Terms& column, const Terms& row, Floats value) {
         const Floats distance = column.square + row.square;
         if constexpr (kNeedsSecond) {
-            tally.other = hn::Min(tally.other, hn::Max(tally.nearest, distance));
+            tally.other = lesser_by_bits(tally.other, greater_by_bits(tally.nearest, distance));
         } else if constexpr (K == Kind::cell_value) {
             const FloatMask wins =
                 hn::Or(distance < tally.nearest, hn::And(distance == tally.nearest, value < tally.other));
             tally.other = hn::IfThenElse(wins, value, tally.other);
         }
-        tally.nearest = hn::Min(tally.nearest, distance);
+        tally.nearest = lesser_by_bits(tally.nearest, distance);
     }
 
     static HWY_INLINE Floats end(const Tally& tally, Floats gain) {
@@ -89,51 +90,25 @@ struct Cellular {
         return end(tally, gain) + nan;
     }
 
-    static HWY_INLINE void gather(const SiteBox<N>& box, Sites<N>& sites) {
+    static HWY_INLINE Window<N> window_around(const SiteBox<N>& box) {
         Window<N> window;
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             window.first[a] = std::floor(box.low[a] / kUnit - kReach);
             window.size[a] = std::floor(box.high[a] / kUnit + kReach) - window.first[a] + 1;
         });
-        const std::size_t count = window.count();
-        Floats farthest[2] = {splat(kFar), splat(kFar)};  // Each lane's least and next least.
-        Floats best[N] = {};                              // Where each lane's least is.
-        for (std::size_t first = 0; first < count; first += kLanes) {
-            Floats index[N];
-            Words keys = hn::Zero(kWord);
-            window.points(numbers_from(first), index);
-            unroll<N>([&](auto a) DRUMLIN_LAMBDA { keys = keys ^ key_of(splat(box.base[a]) + to_words(index[a]), a); });
-            Site<N> site = feature_point(keys);
-            Floats position[N];
-            unroll<N>([&](auto a) DRUMLIN_LAMBDA {
-                site.anchor[a] = centre_of(index[a]);
-                position[a] = site.anchor[a] + site.detail[a];
-            });
-            sites.put(first, site);
-            // Lanes past the window hold true feature points too, so they need no mask here.
-            const Floats far = box.farthest(position);
-            unroll<N>([&](auto a)
-                          DRUMLIN_LAMBDA { best[a] = hn::IfThenElse(far < farthest[0], position[a], best[a]); });
-            farthest[1] = hn::Min(farthest[1], hn::Max(farthest[0], far));
-            farthest[0] = hn::Min(farthest[0], far);
-        }
+        return window;
+    }
 
-        const FloatMask is_least = farthest[0] == hn::MinOfLanes(kFloat, farthest[0]);
-        const Floats second = hn::MinOfLanes(kFloat, hn::IfThenElse(is_least, farthest[1], farthest[0]));
-        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
-            best[a] = splat(hn::ExtractLane(best[a], hn::FindKnownFirstTrue(kFloat, is_least)));
-        });
-        for (std::size_t first = 0; first < count; first += kLanes) {
-            Floats position[N];
-            unroll<N>([&](auto a) DRUMLIN_LAMBDA {
-                position[a] = load(sites.anchor[a] + first) + load(sites.detail[a] + first);
-            });
-            // A site is of no use if two others are nearer to the whole box than it is to any part; or,
-            // when only the nearest counts, if the whole box is on the best site's side of their border.
-            sites.keep(first, count,
-                       kNeedsSecond ? box.nearest(position) <= second
-                                    : box.least_lead(position, best) <= splat(1e-3F * kUnit * kUnit));
-        }
+    static HWY_INLINE Site<N> site_at(const Words* cell, const Floats* index) {
+        Words keys = hn::Zero(kWord);
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { keys = keys ^ key_of(cell[a] + to_words(index[a]), a); });
+        Site<N> site = feature_point(keys);
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { site.anchor[a] = centre_of(index[a]); });
+        return site;
+    }
+
+    static HWY_INLINE Floats position_of(const Site<N>& site, std::size_t axis) {
+        return site.anchor[axis] + site.detail[axis];
     }
 
   private:

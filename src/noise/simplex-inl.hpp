@@ -25,10 +25,11 @@ struct Simplex {
     static constexpr float kUnit = 3 * kPeriod;
     static constexpr auto kReachSquared = static_cast<float>(kSimplexReachSquared * kPeriod * kPeriod);
 
-    // For the grid path: the best width of a patch and the widest worth having, in cells.
-    static constexpr float kBestPatch = N == 2 ? 0.2F : 0.1F;
-    static constexpr float kWidestPatch = N == 2 ? 0.25F : 0.34F;
-    static constexpr std::size_t kTallies = 8;
+    // For the grid path.
+    static constexpr Widths kPatch = N == 2 ? Widths{1.0F, 1.25F} : Widths{0.7F, 0.8F};
+    static constexpr Widths kZone = N == 2 ? Widths{0.06F, 0.28F} : Widths{0.04F, 0.34F};
+    static constexpr Deciders kDeciders = Deciders::within_reach;
+    static constexpr std::size_t kTileRows = 4;
     static constexpr bool kLinear = true;
 
     using Tally = Floats;
@@ -48,8 +49,8 @@ struct Simplex {
     }
 
     static HWY_INLINE void add(Tally& sum, const Terms& column, const Terms& row, Floats /*value*/) {
-        // A NaN that Max drops comes back through the linear terms.
-        Floats falloff = hn::Max(row.square - column.square, hn::Zero(kFloat));
+        // A NaN that is dropped here comes back through the linear terms.
+        Floats falloff = row.square - lesser_by_bits(column.square, row.square);
         falloff = falloff * falloff;
         sum = sum + (falloff * falloff) * (column.linear + row.linear);
     }
@@ -132,29 +133,25 @@ struct Simplex {
         return end(sum, gain);
     }
 
-    static HWY_INLINE void gather(const SiteBox<N>& box, Sites<N>& sites) {
+    static HWY_INLINE Window<N> window_around(const SiteBox<N>& box) {
         Window<N> window;
-        Words cell[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {
             // Skewing stretches a vertex's reach to at most one step of the lattice.
-            const float first = std::ceil((box.low[a] + total(box.low) / 3) / kPeriod - 1);
-            const float last = std::floor((box.high[a] + total(box.high) / 3) / kPeriod + 1);
-            window.first[a] = first;
-            window.size[a] = last - first + 1;
-            cell[a] = splat(box.base[a]);
+            window.first[a] = std::ceil((box.low[a] + total(box.low) / 3) / kPeriod - 1);
+            window.size[a] = std::floor((box.high[a] + total(box.high) / 3) / kPeriod + 1) - window.first[a] + 1;
         });
-        const std::size_t count = window.count();
-        for (std::size_t first = 0; first < count; first += kLanes) {
-            Floats index[N];
-            Words key[N];
-            Site<N> site{};
-            window.points(numbers_from(first), index);
-            place_vertex(cell, index, site.anchor, key);
-            choose_gradient(hash_of(N == 2 ? key[0] ^ key[1] : key[0] ^ key[1] ^ key[N - 1]), site);
-            sites.put(first, site);
-            sites.keep(first, count, box.nearest(site.anchor) < splat(kReachSquared));
-        }
+        return window;
     }
+
+    static HWY_INLINE Site<N> site_at(const Words* cell, const Floats* index) {
+        Words key[N];
+        Site<N> site{};
+        place_vertex(cell, index, site.anchor, key);
+        choose_gradient(hash_of(N == 2 ? key[0] ^ key[1] : key[0] ^ key[1] ^ key[N - 1]), site);
+        return site;
+    }
+
+    static HWY_INLINE Floats position_of(const Site<N>& site, std::size_t axis) { return site.anchor[axis]; }
 
   private:
     template <class T>
