@@ -121,7 +121,7 @@ class Soak {
     void build() {
         desktop_.await("the player", [&] { return !desktop_.fact("building").empty(); });
         if (desktop_.fact("building") != "yes") desktop_.key("f");
-        desktop_.xdotool({"mousemove", "200", "300", "click", "1"});
+        desktop_.xdotool({"mousemove", std::to_string(200 + dice_() % 400), "300", "click", "1"});
         desktop_.await_fact("pointer", "captured");
         hold("Down", 600ms);
         for (int spot = 0; spot < 8; ++spot) {

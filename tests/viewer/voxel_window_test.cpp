@@ -164,6 +164,13 @@ TEST_F(VoxelViewer, CapturesThePointerLooksChoosesBlocksAndUndoes) {
     EXPECT_THAT(desktop.numbers("look"), ElementsAre(DoubleNear(103, 0.01), DoubleNear(-17, 0.01)));
     desktop.key("Escape");
     desktop.await_fact("pointer", "free");
+    desktop.xdotool({"mousemove", "310", "300", "click", "1"});
+    for (int again = 0; again < 2; ++again) {
+        desktop.await_fact("pointer", "captured");
+        desktop.key("Escape");
+        desktop.await_fact("pointer", "free");
+        if (again == 0) desktop.xdotool({"click", "1"});  // Without moving.
+    }
 
     desktop.type("value.level", "70");
     desktop.await("the player to rise", [&] { return desktop.numbers("eye").at(1) == 70 + kEyeAboveFeet; });

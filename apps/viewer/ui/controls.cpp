@@ -147,7 +147,8 @@ void Controls::feed(const Event& event) {
 void Controls::capture_pointer(bool captured) {
     if (captured == has_pointer_captured()) return;
     window_.capture_pointer(captured);
-    pointer_.reset();
+    // A freed pointer goes back to where it was, and no event tells of that.
+    pointer_ = std::exchange(pointer_before_capture_, captured ? pointer_ : std::nullopt);
     buttons_ = {};
     for (const Key button : kButtons) held_.set(button, false);
 }

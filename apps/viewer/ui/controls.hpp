@@ -52,6 +52,7 @@ class Controls {
     [[nodiscard]] bool dragging_scene() const;
 
     Window& window_;
+    std::optional<Pixel> pointer_before_capture_;
     std::optional<Pixel> pointer_;
     bool left_window_ = false;
     std::array<bool, 3> buttons_ = {};
