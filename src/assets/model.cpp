@@ -10,6 +10,7 @@
 
 #include "assets/decode.hpp"
 #include "base/path.hpp"
+#include "base/srgb.hpp"
 #include "base/text.hpp"
 #include "structure/modelling.hpp"
 
@@ -79,15 +80,7 @@ Model ModelBuilder::finish() && {
     return model;
 }
 
-Color srgb_of(const std::array<double, 3>& light) {
-    const auto encoded = [](double share) {
-        if (!(share > 0)) return std::uint8_t{0};
-        const double value =
-            share < 0.0031308 ? 12.92 * share : 1.055 * std::pow(std::min(share, 1.0), 1 / 2.4) - 0.055;
-        return static_cast<std::uint8_t>(std::round(255 * value));
-    };
-    return {encoded(light[0]), encoded(light[1]), encoded(light[2])};
-}
+Color srgb_of(const std::array<double, 3>& light) { return {to_srgb(light[0]), to_srgb(light[1]), to_srgb(light[2])}; }
 
 Result<std::shared_ptr<const Model>> read_model(const std::string& path, const Assets& files) {
     return decoding(path, [&] {

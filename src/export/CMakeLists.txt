@@ -74,9 +74,9 @@ drumlin_layer(export
   sheet.cpp
   sidecar.cpp
   sizes.cpp
-  table.cpp
-  table_numbers.cpp
-  table_records.cpp
+  table/table.cpp
+  table/numbers.cpp
+  table/records.cpp
   tiled/format_tmx.cpp
   tiled/markup.cpp
   tiled/slice.cpp

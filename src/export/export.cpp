@@ -144,7 +144,7 @@ Result<std::optional<Field>> open_field(const World& world, const Format& format
 
 /// Writes and closes the job's output, and then the sidecar if there is one. Publishes neither.
 Result<ExportReport> write_files(const Format& format, const Job& job, Output* sidecar) {
-    const Result<Written> written = format.write(job);
+    Result<Written> written = format.write(job);
     if (!written) return tl::unexpected(written.error());
     ExportReport report{.format = format.about,
                         .grid = written->grid.value_or(job.grid),
@@ -156,8 +156,10 @@ Result<ExportReport> write_files(const Format& format, const Job& job, Output* s
                         .advice = written->advice};
     for (const auto& [name, print] : job.files.listing()) report.bytes += print.bytes;
     Result<void> closed = format.about.is_folder ? Result<void>() : job.output.close();
-    if (closed && sidecar != nullptr)
+    if (closed && sidecar != nullptr) {
+        written->seal = seal_of(format, job.output);
         closed = sidecar->write(sidecar_text(format, job, *written)).and_then([&] { return sidecar->close(); });
+    }
     return closed.map([&] { return report; });
 }
 
@@ -174,10 +176,7 @@ Result<ExportReport> write_and_publish(const Format& format, const Job& job, con
     return job.files.publish()
         .and_then([&] { return job.output.publish(); })
         .and_then([&] { return sidecar.publish(); })
-        .and_then([&] {
-            if (job.output.target()) seal_export(format, *job.output.target(), path);
-            return report;
-        });
+        .and_then([&] { return report; });
 }
 
 Result<ExportReport> write_to_file(const Format& format, const Job& job, const std::filesystem::path& path) {

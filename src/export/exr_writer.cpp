@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <limits>
 
+#include "export/bytes.hpp"
 #include "export/deflater.hpp"
 #include "export/kernels.hpp"
-#include "export/little_endian.hpp"
 
 namespace drumlin::exporting {
 namespace {

@@ -49,8 +49,9 @@ struct Written {
     std::optional<int> tile_pixels = {};
     std::optional<std::uint64_t> points = {};
     std::optional<SceneReport> scene = {};
-    std::string facts = {};   ///< A JSON object, if there are more keys for the sidecar or manifest.
-    std::string advice = {};  ///< As in `ExportReport`.
+    std::string facts = {};                ///< A JSON object, if there are more keys for the sidecar or manifest.
+    std::optional<Fingerprint> seal = {};  ///< Added once the file is closed.
+    std::string advice = {};               ///< As in `ExportReport`.
 };
 
 /// The options that a format has a use for, besides the origin and size.

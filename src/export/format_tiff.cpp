@@ -7,8 +7,8 @@
 #include <limits>
 
 #include "base/operand.hpp"
+#include "export/bytes.hpp"
 #include "export/format.hpp"
-#include "export/little_endian.hpp"
 
 namespace drumlin::exporting {
 namespace {

@@ -48,6 +48,8 @@ class Output {
 
     /// Close every file of an export before publishing any: after that, only a rename can fail.
     [[nodiscard]] Result<void> close();
+    /// Where a file that will appear can be read, between `close` and `publish`.
+    [[nodiscard]] const std::filesystem::path& draft() const { return file_.draft(); }
     [[nodiscard]] Result<void> publish();
     /// False, leaving it be, if there is a file at the target by now.
     [[nodiscard]] Result<bool> publish_if_absent();

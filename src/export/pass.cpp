@@ -43,7 +43,7 @@ Piece largest_piece(const Grid& grid, const Plan& plan) {
 
 Result<void> sample_piece(const Job& job, const Piece& piece, std::vector<float>& samples) {
     const Window& window = piece.window;
-    Grid part{.x = job.grid.x.slice(window.column, window.width), .z = job.grid.z.slice(window.row, window.height)};
+    Grid part = window_of(job.grid, window);
     if (job.grid.y) part.y = job.grid.y->slice(piece.layer, piece.layers);
     samples.resize(static_cast<std::size_t>(window.width * window.height * piece.layers));
     return job.field->grid(part, samples, Threads{1});

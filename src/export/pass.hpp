@@ -16,6 +16,11 @@ struct Piece {
     std::int64_t layers = 1;
 };
 
+/// It is flat.
+[[nodiscard]] inline Grid window_of(const Grid& grid, const Window& window) {
+    return {grid.x.slice(window.column, window.width), grid.z.slice(window.row, window.height)};
+}
+
 /// Samples `piece` of the job's grid on the calling thread, resizing `samples` to fit.
 [[nodiscard]] Result<void> sample_piece(const Job& job, const Piece& piece, std::vector<float>& samples);
 

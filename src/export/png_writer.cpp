@@ -194,6 +194,12 @@ Result<void> write_png(Output& output, const PngShape& shape, std::span<const st
     });
 }
 
+Result<void> write_png(Output& output, const Bitmap& bitmap) {
+    static_assert(sizeof(Bitmap::Texel) == 4);
+    return write_png(output, {bitmap.width, bitmap.height, PngPixel::rgba8},
+                     {reinterpret_cast<const std::uint8_t*>(bitmap.texels.data()), 4 * bitmap.texels.size()});
+}
+
 Result<void> write_pngs(const Job& job, std::span<Output> outputs, const PngShape& shape, const PngsPainter& paint,
                         Plan plan) {
     using Encoder = PngWriter::Encoder;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <drumlin/model.hpp>
 #include <drumlin/picture.hpp>
 #include <functional>
 #include <vector>
@@ -39,6 +40,7 @@ using PngsPainter = std::function<Result<void>(const Window& window, std::span<P
 
 /// Writes a picture that is all in memory, laid out as a canvas is, on the calling thread.
 [[nodiscard]] Result<void> write_png(Output& output, const PngShape& shape, std::span<const std::uint8_t> pixels);
+[[nodiscard]] Result<void> write_png(Output& output, const Bitmap& bitmap);
 
 /// Writes a PNG on the calling thread, for a picture that is made some rows at a time.
 class PngWriter {

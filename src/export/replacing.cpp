@@ -46,15 +46,9 @@ Result<void> check_own_export(const std::filesystem::path& file, const std::file
     return fail(fmt::format("cannot write '{}': it has been changed since it was exported", as_text(file)), kHelp);
 }
 
-void seal_export(const Format& format, const std::filesystem::path& file, const std::filesystem::path& sidecar) {
-    if (std::ranges::find(kEditedFormats, &format) == kEditedFormats.end()) return;
-    const std::optional<Fingerprint> print = fingerprint_of(file);
-    std::string text = first_bytes(sidecar, UINTMAX_MAX);
-    constexpr std::string_view kEnd = "\n}\n";
-    if (!print || !text.ends_with(kEnd)) return;
-    text.insert(text.size() - kEnd.size(), ",\n  \"crc64\": " + crc_as_json(*print));
-    Output output;
-    if (output.open(sidecar, {}) && output.write(text) && output.close()) static_cast<void>(output.publish());
+std::optional<Fingerprint> seal_of(const Format& format, const Output& output) {
+    const bool is_edited = std::ranges::find(kEditedFormats, &format) != kEditedFormats.end();
+    return is_edited && output.target() ? fingerprint_of(output.draft()) : std::nullopt;
 }
 
 }  // namespace drumlin::exporting

@@ -11,8 +11,7 @@ namespace drumlin::exporting {
 [[nodiscard]] Result<void> check_own_export(const std::filesystem::path& file, const std::filesystem::path& sidecar,
                                             const std::optional<SidecarRecord>& earlier);
 
-/// Adds the checksum of a published file to its sidecar, if people edit that format in place. The export is complete
-/// without it, so a failure is not reported.
-void seal_export(const Format& format, const std::filesystem::path& file, const std::filesystem::path& sidecar);
+/// What a closed file's sidecar is sealed with, if people edit that format in place.
+[[nodiscard]] std::optional<Fingerprint> seal_of(const Format& format, const Output& output);
 
 }  // namespace drumlin::exporting

@@ -10,15 +10,14 @@
 
 #include "base/json_depth.hpp"
 #include "base/path.hpp"
+#include "base/srgb.hpp"
 
 namespace drumlin::exporting {
 namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json entry(const std::string& name, Color color) {
-    return {{"name", name}, {"color", fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue)}};
-}
+Json entry(const std::string& name, Color color) { return {{"name", name}, {"color", hex_of(color)}}; }
 
 Json entry(const Swatch& swatch) { return entry(swatch.name, swatch.color); }
 
@@ -61,7 +60,26 @@ void add_region(const Grid& grid, Json& json) {
     }
 }
 
-std::optional<SidecarRecord> record_in(std::string_view text) {
+}  // namespace
+
+Legend legend_of(const World& world, const Field& field) {
+    const std::vector<std::string> own = world.field_names();
+    const bool is_own = std::ranges::find(own, field.name()) != own.end();
+    if (field.name() == "biome" && !is_own) return Legend::biomes;
+    return field.name() == "tile" && (!is_own || world.has_colors()) ? Legend::tiles : Legend::none;
+}
+
+std::optional<SidecarRecord> read_record(const std::filesystem::path& path) {
+    std::error_code error;
+    constexpr std::uintmax_t kMostBytes = std::uintmax_t{1} << 30U;
+    if (!std::filesystem::is_regular_file(path, error) || std::filesystem::file_size(path, error) > kMostBytes)
+        return {};
+    std::ostringstream text;
+    text << std::ifstream(path, std::ios::binary).rdbuf();
+    return parse_record(text.view());
+}
+
+std::optional<SidecarRecord> parse_record(std::string_view text) {
     if (nests_too_deep(text)) return {};
     try {
         const Json json = Json::parse(text);
@@ -82,27 +100,6 @@ std::optional<SidecarRecord> record_in(std::string_view text) {
         return {};
     }
 }
-
-}  // namespace
-
-Legend legend_of(const World& world, const Field& field) {
-    const std::vector<std::string> own = world.field_names();
-    const bool is_own = std::ranges::find(own, field.name()) != own.end();
-    if (field.name() == "biome" && !is_own) return Legend::biomes;
-    return field.name() == "tile" && (!is_own || world.has_colors()) ? Legend::tiles : Legend::none;
-}
-
-std::optional<SidecarRecord> read_record(const std::filesystem::path& path) {
-    std::error_code error;
-    constexpr std::uintmax_t kMostBytes = std::uintmax_t{1} << 30U;
-    if (!std::filesystem::is_regular_file(path, error) || std::filesystem::file_size(path, error) > kMostBytes)
-        return {};
-    std::ostringstream text;
-    text << std::ifstream(path, std::ios::binary).rdbuf();
-    return record_in(text.view());
-}
-
-std::optional<SidecarRecord> parse_record(std::string_view text) { return record_in(text); }
 
 std::string json_string(std::string_view text) {
     return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -144,6 +141,7 @@ std::string sidecar_text(const Format& format, const Job& job, const Written& wr
     for (const Source& source : world.recipe().sources()) {
         json["sources"].push_back({{"name", name_of(source)}, {"text", source.text}});
     }
+    if (written.seal) json["crc64"] = fmt::format("{:016x}", written.seal->crc);
     // A file's name need not be valid UTF-8.
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

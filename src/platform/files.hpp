@@ -41,6 +41,8 @@ class File {
     [[nodiscard]] std::error_code sync() const;
     /// Reports the errors that some file systems hold back until now.
     [[nodiscard]] std::error_code close();
+    /// Where a closed draft can be read.
+    [[nodiscard]] const std::filesystem::path& draft() const { return draft_; }
     /// Renames a closed draft over its target.
     [[nodiscard]] std::error_code publish();
     /// Likewise, but fails with `file_exists` rather than replace anything, even in a race with another machine.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/srgb.hpp"
 #include "base/text.hpp"
 
 namespace drumlin::recipe {
@@ -176,7 +177,7 @@ BlockId BlockTable::for_color(Color color, bool nearest, const Toml& blamed) {
     };
     const auto* best = std::ranges::min_element(kBuiltIn.begin() + 1, kBuiltIn.end(), {}, gap);
     if (nearest || best->rgb() == color) return static_cast<BlockId>(best - kBuiltIn.begin());
-    return add(fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue), color, blamed);
+    return add(hex_of(color), color, blamed);
 }
 
 void check_atlas_cells(const std::vector<Toml>& entries, const Atlas* atlas) {

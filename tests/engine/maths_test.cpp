@@ -7,6 +7,7 @@
 #include <functional>
 #include <numbers>
 
+#include "base/srgb.hpp"
 #include "engine/support.hpp"
 #include "field/kernels.hpp"
 
@@ -114,6 +115,18 @@ TEST(Maths, AwkwardValuesAgreeOnEveryInstructionSetAndLieInTheirIntervals) {
             }
         }
     }
+}
+
+TEST(Srgb, AgreesWithTheStandardsFormulaBothWays) {
+    for (int channel = 0; channel < 256; ++channel) {
+        const double share = channel / 255.0;
+        const double light = share <= 0.04045 ? share / 12.92 : std::pow((share + 0.055) / 1.055, 2.4);
+        EXPECT_FLOAT_EQ(to_linear(channel), light);
+        EXPECT_EQ(to_srgb(light), channel);
+    }
+    EXPECT_EQ(to_srgb(0.5), 188);
+    EXPECT_EQ(to_srgb(7), 255);
+    EXPECT_EQ(to_srgb(NAN), 0);
 }
 
 }  // namespace

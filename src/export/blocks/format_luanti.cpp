@@ -155,7 +155,7 @@ Result<LuantiLayout> luanti_layout(const Job& job) {
         .and_then([&](const BlockBox& asked) -> Result<LuantiLayout> {
             const BlockBox columns = voxel::overlap(asked, voxel::blocks_within(job.world.bounds()));
             if (!voxel::is_empty(columns)) return fitting(columns);
-            return fail("the region lies outside the recipe's bounds", "leave out --origin, or move it within them");
+            return outside_bounds();
         })
         .and_then([&](const LuantiLayout& flat) { return with_layers(job, flat.box); })
         .and_then([&](BlockBox box) {

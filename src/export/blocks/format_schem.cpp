@@ -14,11 +14,11 @@
 #include <map>
 
 #include "export/blocks/block_kernels.hpp"
-#include "export/blocks/bytes.hpp"
 #include "export/blocks/names.hpp"
 #include "export/blocks/parts.hpp"
 #include "export/blocks/places.hpp"
 #include "export/blocks/source.hpp"
+#include "export/bytes.hpp"
 #include "export/deflater.hpp"
 #include "export/sequence.hpp"
 
@@ -184,8 +184,7 @@ class SchemWriter {
             .and_then([&] { return send(kEndOfRoot); })
             .and_then([&] {
                 std::string tail(std::begin(Deflater::kEnd), std::end(Deflater::kEnd));
-                put_little_endian(tail, sent_.crc, 4);
-                put_little_endian(tail, sent_.length, 4);
+                tail += packed(static_cast<std::uint32_t>(sent_.crc), static_cast<std::uint32_t>(sent_.length));
                 return job_.output.write(tail);
             });
     }

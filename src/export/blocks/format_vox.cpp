@@ -8,10 +8,10 @@
 
 #include "base/path.hpp"
 #include "export/blocks/block_kernels.hpp"
-#include "export/blocks/bytes.hpp"
 #include "export/blocks/parts.hpp"
 #include "export/blocks/places.hpp"
 #include "export/blocks/source.hpp"
+#include "export/bytes.hpp"
 #include "export/sequence.hpp"
 #include "export/sidecar.hpp"
 #include "voxel/space.hpp"
@@ -60,7 +60,7 @@ Result<VoxPalette> vox_palette(const Job& job, const BlockBox& box, Range& share
 
 std::string vox_ints(std::initializer_list<std::int64_t> numbers) {
     std::string bytes;
-    for (const std::int64_t number : numbers) put_little_endian(bytes, number, 4);
+    for (const std::int64_t number : numbers) bytes += packed(static_cast<std::int32_t>(number));
     return bytes;
 }
 
@@ -203,8 +203,7 @@ class VoxScene {
         std::string colors;
         for (std::size_t index = 1; index <= kVoxColors; ++index) {
             const Color color = index < palette_.colors.size() ? palette_.colors[index] : Color{};
-            for (const std::uint8_t channel : {color.red, color.green, color.blue, std::uint8_t{255}})
-                put_little_endian(colors, channel, 1);
+            colors += packed(color.red, color.green, color.blue, std::uint8_t{255});
         }
         return vox_chunk("nTRN", vox_ints({0, 0, 1, -1, -1, 1, 0})) +
                vox_chunk("nGRP", vox_ints({1, 0, written}) + members) + nodes +

@@ -8,10 +8,10 @@
 #include <map>
 #include <memory>
 
-#include "export/blocks/bytes.hpp"
 #include "export/blocks/luanti_light.hpp"
 #include "export/blocks/names.hpp"
 #include "export/blocks/source.hpp"
+#include "export/bytes.hpp"
 #include "export/sequence.hpp"
 #include "voxel/space.hpp"
 

@@ -79,7 +79,7 @@ Result<BlockBox> columns_to_visit(const Job& job, std::int64_t side) {
         const BlockBox world = voxel::blocks_within(job.world.bounds());
         if (asked.end().x <= world.origin.x || asked.origin.x >= world.end().x || asked.end().z <= world.origin.z ||
             asked.origin.z >= world.end().z)
-            return fail("the region lies outside the recipe's bounds", "leave out --origin, or move it within them");
+            return outside_bounds();
         if (region.size) return asked;
         BlockBox box{asked.origin, {std::min(asked.size.x, side), asked.size.y, std::min(asked.size.z, side)}};
         if (region.origin || (job.world.bounds() && box.size == asked.size)) return box;

@@ -36,6 +36,10 @@ inline constexpr double kLayersShare = 0.3;
 /// What is left of the progress bar after `block_box`.
 [[nodiscard]] inline Range share_after_layers(const Job& job) { return {job.grid.y ? 0 : kLayersShare, 1}; }
 
+[[nodiscard]] inline tl::unexpected<Error> outside_bounds() {
+    return fail("the region lies outside the recipe's bounds", "leave out --origin, or move it within them");
+}
+
 /// For `Written::grid`.
 [[nodiscard]] Grid grid_of(const BlockBox& box);
 

@@ -69,12 +69,6 @@ class TrianglePalette {
     std::map<std::array<std::uint8_t, 3>, std::size_t> indexes_;
 };
 
-Result<void> write_bitmap(Output& output, const Bitmap& bitmap) {
-    static_assert(sizeof(Bitmap::Texel) == 4);
-    return write_png(output, {bitmap.width, bitmap.height, PngPixel::rgba8},
-                     {reinterpret_cast<const std::uint8_t*>(bitmap.texels.data()), 4 * bitmap.texels.size()});
-}
-
 std::string material_text(const std::string& name, Color tint) {
     return fmt::format("newmtl {0}\nKd {1:.4f} {2:.4f} {3:.4f}\nKs 0 0 0\nNs 0\nmap_Kd {0}.png\n", name,
                        tint.red / 255.0, tint.green / 255.0, tint.blue / 255.0);
@@ -123,8 +117,7 @@ Result<void> add_model(FileSet& files, Engine engine, const std::string& name, c
         append_faces(model, part, palette, faces);
         if (!part.texture) continue;
         materials += material_text(material, model.vertices[model.indices[part.first]].color);
-        auto added =
-            files.add(folder + material + ".png", [&](Output& out) { return write_bitmap(out, *part.texture); });
+        auto added = files.add(folder + material + ".png", [&](Output& out) { return write_png(out, *part.texture); });
         if (!added) return added;
     }
     if (!palette.empty()) {

@@ -9,6 +9,7 @@
 #include <map>
 
 #include "base/hash.hpp"
+#include "base/srgb.hpp"
 #include "base/text.hpp"
 #include "export/engines/obj.hpp"
 #include "export/engines/water.hpp"
@@ -63,8 +64,8 @@ std::string layers_json(const World& world) {
     const std::vector<std::string> ids = layer_names(world);
     std::vector<std::string> layers;
     for (const auto& [name, color] : world.materials()) {
-        layers.push_back(fmt::format(R"({{"name":{},"id":"{}","color":"#{:02x}{:02x}{:02x}"}})", json_string(name),
-                                     ids[layers.size()], color.red, color.green, color.blue));
+        layers.push_back(fmt::format(R"({{"name":{},"id":"{}","color":"{}"}})", json_string(name), ids[layers.size()],
+                                     hex_of(color)));
     }
     return fmt::format("[{}]", fmt::join(layers, ","));
 }
@@ -119,7 +120,7 @@ Result<std::string> add_props(const Job& job, const EngineFrame& frame) {
 std::vector<std::string> layer_names(const World& world) { return file_names(names_of(world.materials())); }
 
 Result<void> sample_weights(const Job& job, const Window& window, std::vector<float>& weights) {
-    const Grid part{job.grid.x.slice(window.column, window.width), job.grid.z.slice(window.row, window.height)};
+    const Grid part = window_of(job.grid, window);
     weights.resize(window.width * window.height * job.world.materials().size());
     return job.world.surface(part, {.weights = weights}, job.detail, Threads{1});
 }

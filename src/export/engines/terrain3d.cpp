@@ -65,7 +65,7 @@ Result<void> write_control_map(const Job& job, Range share) {
 Result<void> write_color_map(const Job& job, Range share) {
     constexpr std::uint8_t kUsualRoughness = 128;
     const auto paint = [&](const Window& window, PngCanvas& canvas) {
-        const Grid part{job.grid.x.slice(window.column, window.width), job.grid.z.slice(window.row, window.height)};
+        const Grid part = window_of(job.grid, window);
         std::vector<Color> colors(window.width * window.height);
         return job.world.surface(part, {.color = colors}, job.detail, Threads{1}).map([&] {
             add_alpha(job.world.simd(), colors, kUsualRoughness, canvas.pixels);

@@ -5,22 +5,13 @@
 #include "export/blocks/parts.hpp"
 #include "export/blocks/source.hpp"
 #include "export/scene/cubes.hpp"
+#include "voxel/space.hpp"
 
 namespace drumlin::exporting::scene {
 namespace {
 
 BlockPos parts_in(const BlockPos& size, std::int64_t side) {
-    return {(size.x + side - 1) / side, (size.y + side - 1) / side, (size.z + side - 1) / side};
-}
-
-/// Empty if they do not meet.
-BlockBox overlap_of(const BlockBox& a, const BlockBox& b) {
-    const BlockPos low{std::max(a.origin.x, b.origin.x), std::max(a.origin.y, b.origin.y),
-                       std::max(a.origin.z, b.origin.z)};
-    const auto length = [](std::int64_t from, std::int64_t to) { return std::max<std::int64_t>(to - from, 0); };
-    return {low,
-            {length(low.x, std::min(a.end().x, b.end().x)), length(low.y, std::min(a.end().y, b.end().y)),
-             length(low.z, std::min(a.end().z, b.end().z))}};
+    return {divide_up(size.x, side), divide_up(size.y, side), divide_up(size.z, side)};
 }
 
 /// Fills `cubes`, which is an array over `slab`, where that meets `wanted`.
@@ -29,7 +20,7 @@ void read_cubes(const Job& job, const CubeLattice& lattice, const BlockBox& want
     const auto types = job.world.block_types();
     const auto standing = [&](BlockId block) { return types[block].solid ? 2 : types[block].liquid ? 1 : 0; };
     cubes.assign(slab.volume(), kAir);
-    const BlockBox blocks_box = lattice.blocks_of(overlap_of(wanted, slab));
+    const BlockBox blocks_box = lattice.blocks_of(voxel::overlap(wanted, slab));
     if (blocks_box.volume() == 0) return;
     const BlockPos& corner = lattice.box.origin;
     const Parts parts(blocks_box, {256, kCube, 256});
@@ -64,7 +55,7 @@ BlockBox CubeLattice::cubes() const { return {{}, parts_in(box.size, side)}; }
 BlockBox CubeLattice::blocks_of(const BlockBox& some) const {
     const BlockPos low{box.origin.x + side * some.origin.x, box.origin.y + side * some.origin.y,
                        box.origin.z + side * some.origin.z};
-    return overlap_of(box, {low, {side * some.size.x, side * some.size.y, side * some.size.z}});
+    return voxel::overlap(box, {low, {side * some.size.x, side * some.size.y, side * some.size.z}});
 }
 
 CubeChunks::CubeChunks(const Job& job, const CubeLattice& lattice, const BlockBox& part) {

@@ -8,6 +8,7 @@
 
 #include "base/failure.hpp"
 #include "base/hash.hpp"
+#include "base/srgb.hpp"
 #include "export/scene/cubes.hpp"
 
 namespace drumlin::exporting::scene {

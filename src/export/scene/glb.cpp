@@ -42,22 +42,6 @@ void check_glb_size(double bytes) {
            "use a smaller --size, or fewer --triangles or --instances");
 }
 
-float to_linear(std::uint8_t channel) {
-    static const auto table = [] {
-        std::array<float, 256> lights{};
-        for (std::size_t i = 0; i < lights.size(); ++i) {
-            const double share = static_cast<double>(i) / 255;
-            const double square = (share + 0.055) / 1.055 * ((share + 0.055) / 1.055);
-            // The power of 2.4 is the square times its fifth root, by Newton's method: libm's bits vary.
-            double root = 1;
-            for (int step = 0; step < 16; ++step) root = (4 * root + square / (root * root * root * root)) / 5;
-            lights[i] = static_cast<float>(share <= 0.04045 ? share / 12.92 : square * root);
-        }
-        return lights;
-    }();
-    return table[channel];
-}
-
 void Glb::append_to(Spool::Run run, std::span<const std::byte> bytes) {
     check_glb_size(static_cast<double>(spool_.total_size() + bytes.size()));
     spool_.append(run, bytes);
@@ -87,12 +71,10 @@ std::size_t Glb::add_texture(std::string_view name, View png, Sampler sampler) {
 }
 
 std::size_t Glb::add_texture(std::string_view name, const Bitmap& bitmap, Sampler sampler) {
-    static_assert(sizeof(Bitmap::Texel) == 4);
     std::vector<std::byte> png;
     Output output;
     output.open_memory(png);
-    or_throw(write_png(output, {bitmap.width, bitmap.height, PngPixel::rgba8},
-                       {reinterpret_cast<const std::uint8_t*>(bitmap.texels.data()), 4 * bitmap.texels.size()}));
+    or_throw(write_png(output, bitmap));
     const View view = add_view();
     append(view, png);
     return add_texture(name, view, sampler);

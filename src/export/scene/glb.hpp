@@ -15,9 +15,6 @@ namespace drumlin::exporting::scene {
 /// Refuses a file of about this size if the format cannot hold it.
 void check_glb_size(double bytes);
 
-/// A share of light, from a channel in sRGB.
-[[nodiscard]] float to_linear(std::uint8_t channel);
-
 struct Material {
     enum class Alpha : std::uint8_t { opaque, mask, blend };
 

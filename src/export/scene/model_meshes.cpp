@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/srgb.hpp"
+
 namespace drumlin::exporting::scene {
 
 Geometry ModelMeshes::geometry_of(const Model& model, const Model::Part& part) {

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "base/path.hpp"
+#include "base/srgb.hpp"
 #include "base/text.hpp"
 #include "export/png_writer.hpp"
 
@@ -59,8 +60,6 @@ std::string text_of(pugi::xml_node node) {
 
 std::string file_text(pugi::xml_node root) { return "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n" + text_of(root); }
 
-std::string hex(Color color) { return fmt::format("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue); }
-
 /// Tiled would take "a:b" for a URL.
 std::string reference(const fs::path& path) {
     const std::string text = as_portable_text(path);
@@ -75,7 +74,7 @@ void add_wang_sets(pugi::xml_node parent, const Tileset& tileset) {
             parent, "wangset", {{"name", wang.name}, {"type", kMatches[static_cast<int>(wang.match)]}, {"tile", icon}});
         for (const Tileset::Terrain& terrain : wang.terrains)
             add(node, "wangcolor",
-                {{"name", terrain.name}, {"color", hex(terrain.color)}, {"tile", icon}, {"probability", 1}});
+                {{"name", terrain.name}, {"color", hex_of(terrain.color)}, {"tile", icon}, {"probability", 1}});
         for (const auto& [tile, rim] : wang.tiles)
             add(node, "wangtile",
                 {{"tileid", tileset.tiles[tile].id}, {"wangid", fmt::to_string(fmt::join(rim, ","))}});
@@ -97,11 +96,7 @@ Result<void> add_sheet(const Job& job, pugi::xml_node node, const Tileset& tiles
         if (tile.probability != 1) set(entry, {{"probability", tile.probability}});
     }
     if (!tileset.wang_sets.empty()) add_wang_sets(add(node, "wangsets"), tileset);
-    static_assert(sizeof(Bitmap::Texel) == 4);
-    const std::span pixels(reinterpret_cast<const std::uint8_t*>(image.texels.data()), 4 * image.texels.size());
-    return job.files.add(image_name, [&](Output& output) {
-        return write_png(output, {image.width, image.height, PngPixel::rgba8}, pixels);
-    });
+    return job.files.add(image_name, [&](Output& output) { return write_png(output, image); });
 }
 
 /// The user's own file is named where it is, and so keeps its animations and properties.
@@ -165,7 +160,7 @@ void add_layers(pugi::xml_node map, const MapPlan& plan, const std::vector<bool>
     for (std::size_t i = 0; i < plan.layers.size(); ++i) {
         if (!shown[i]) continue;
         const pugi::xml_node layer = add_layer(plan.layers[i].name);
-        if (const std::optional<Color> tint = plan.layers[i].tint) set(layer, {{"tintcolor", hex(*tint)}});
+        if (const std::optional<Color> tint = plan.layers[i].tint) set(layer, {{"tintcolor", hex_of(*tint)}});
     }
     if (plan.has_objects) add(map, "objectgroup", {{"id", ++id}, {"name", "objects"}}).append_child(pugi::node_cdata);
     set(add_layer("collision"), {{"visible", 0}});
@@ -186,7 +181,7 @@ Result<std::vector<std::string>> write_frame(const Job& job, const MapPlan& plan
                                     {"tilewidth", plan.tileset->tile_width},
                                     {"tileheight", plan.tileset->tile_height},
                                     {"infinite", 0}});
-    if (plan.backdrop) set(map, {{"backgroundcolor", hex(*plan.backdrop)}});
+    if (plan.backdrop) set(map, {{"backgroundcolor", hex_of(*plan.backdrop)}});
     const pugi::xml_node properties = add(map, "properties");
     for (const auto& [name, type, value] : plan.properties)
         add(properties, "property", {{"name", name}, {"type", type}, {"value", value}});

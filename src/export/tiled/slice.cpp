@@ -181,8 +181,7 @@ Result<BlockBox> slice_box(const Job& job, std::int64_t z) {
                                 world.end().z - 1));
     Result<BlockBox> box = asked_box(job);
     if (!box) return box;
-    if (box->end().x <= world.origin.x || box->origin.x >= world.end().x)
-        return fail("the region lies outside the recipe's bounds", "leave out --origin, or move it within them");
+    if (box->end().x <= world.origin.x || box->origin.x >= world.end().x) return outside_bounds();
     box->origin.z = z;
     box->size.z = 1;
     if (auto fits = check_map_fits(job, box->size.x, box->size.y); !fits) return tl::unexpected(fits.error());

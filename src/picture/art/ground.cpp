@@ -9,6 +9,7 @@
 #include "base/dice.hpp"
 #include "base/float_mode.hpp"
 #include "picture/art/outline.hpp"
+#include "picture/art/trim.hpp"
 
 namespace drumlin::art {
 namespace {

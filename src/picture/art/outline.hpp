@@ -10,6 +10,7 @@ namespace drumlin::art {
 /// How many ways each shape of edge is drawn.
 inline constexpr unsigned kEdgeVariants = 3;
 inline constexpr unsigned kAllCorners = 15;
+inline constexpr double kHalf = kSide / 2.0;
 
 /// The places of a rim for corners that are bits 0 to 3, clockwise from the north-west.
 [[nodiscard]] constexpr unsigned corner_places(unsigned corners) {
@@ -33,8 +34,5 @@ struct Outline {
 [[nodiscard]] inline Outline water_outline(unsigned corners, unsigned variant) {
     return {corners, variant * 16 + corners, 2};
 }
-
-/// Adds the sets of `kShoreTerrain` and the like.
-void add_trim(SheetMaker& sheet);
 
 }  // namespace drumlin::art

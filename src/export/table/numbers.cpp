@@ -1,4 +1,4 @@
-#include "export/table_numbers.hpp"
+#include "export/table/numbers.hpp"
 
 #include <fmt/core.h>
 

@@ -8,8 +8,8 @@
 #include <utility>
 
 #include "base/position.hpp"
-#include "export/table_numbers.hpp"
-#include "export/table_records.hpp"
+#include "export/table/numbers.hpp"
+#include "export/table/records.hpp"
 
 namespace drumlin {
 namespace {

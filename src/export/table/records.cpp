@@ -1,4 +1,4 @@
-#include "export/table_records.hpp"
+#include "export/table/records.hpp"
 
 #include <fmt/core.h>
 
