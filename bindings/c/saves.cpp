@@ -47,7 +47,7 @@ DrumlinStatus drumlin_save_open(const char* file, const char* folder, const Drum
         const DrumlinSaveOptions given = options_or(options, drumlin_default_save_options, "save");
         const std::filesystem::path path = as_path(text_of(file, "file"));
         const Threads threads{given.threads};
-        if (folder == nullptr) return handle_of(Save::read(path, threads), threads);
+        if (folder == nullptr) return handle_of(Save::read(path, given.autosave ? threads : Threads{1}), threads);
         return handle_of(Save::open(path, folder_of(folder), {given.autosave, threads}), threads);
     });
 }

@@ -146,6 +146,8 @@ class Save::State {
         Result<void> done = attempting("save to", path, [&] {
             changes = take_changes(true);
             create(path);
+            // One that was only read is from now on like any other.
+            if (!folder_) keep_saving(path.has_parent_path() ? path.parent_path() : ".");
         });
         if (done) return settle({}, changes);
         const std::lock_guard lock(mutex);
@@ -343,7 +345,8 @@ Result<Save> Save::open(const fs::path& file, const fs::path& folder, const Save
 }
 
 Result<Save> Save::read(const fs::path& file, Threads threads) {
-    return attempting("open", file, [&] { return Save(State::load(file, {}, {.threads = threads})); });
+    const SaveOptions after_save_as{.autosave = threads.count != 1, .threads = threads};
+    return attempting("open", file, [&] { return Save(State::load(file, {}, after_save_as)); });
 }
 
 VoxelWorld Save::voxels() const { return state_->voxels(); }

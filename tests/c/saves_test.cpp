@@ -1,4 +1,5 @@
 #include <drumlin/save.hpp>
+#include <thread>
 
 #include "c/support.hpp"
 
@@ -56,6 +57,23 @@ TEST_F(CSaves, EditsAreSavedWhicheverHandleEndsFirst) {
     call(drumlin_voxels_set, voxels, kBuilt, 4);
     voxels.reset();
     EXPECT_EQ(built_in_save("test-0.drumlin"), 4);
+}
+
+TEST_F(CSaves, OneThatWasOnlyReadIsSavedOnceItHasANewFile) {
+    call(drumlin_save_as, CSave(drumlin_save_start, c_world(kHills), "", nullptr), "template.drumlin");
+    for (const bool autosave : {true, false}) {
+        DrumlinSaveOptions options = drumlin_default_save_options();
+        options.autosave = autosave;
+        const std::string file = autosave ? "by_itself.drumlin" : "at_the_end.drumlin";
+        CSave save(drumlin_save_open, "template.drumlin", nullptr, &options);
+        call(drumlin_save_as, save, file.c_str());
+        call(drumlin_voxels_set, CVoxels(drumlin_save_voxels, save), kBuilt, 3);
+        for (int look = 0; autosave && look < 6000 && answer<DrumlinSaveInfo>(drumlin_save_info, save).unsaved; ++look)
+            std::this_thread::sleep_for(std::chrono::milliseconds(10));
+        if (!autosave) save.reset();
+        EXPECT_EQ(built_in_save(file), 3) << file;
+    }
+    EXPECT_EQ(built_in_save("template.drumlin"), DRUMLIN_AIR);
 }
 
 TEST_F(CSaves, AWriteThatFailsIsToldAndKeepsTheEdits) {
