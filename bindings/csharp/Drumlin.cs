@@ -4,16 +4,17 @@
 // Space is right-handed and in metres: x east, y up, z south. Unity's z runs north: see Double3.FlipZ and
 // MeshOptions.ForUnity. Arrays over a grid or a box run x fastest, then z, then y. Any thread may use any object.
 
-using System;
-using System.Collections.Generic;
-using System.Globalization;
-using System.Runtime.InteropServices;
-using System.Text;
-
 #pragma warning disable 169, 649 // The native library fills these fields.
 
 namespace Drumlin
 {
+    // Outside the namespace these would lose to a game's own global Attribute or Type.
+    using System;
+    using System.Collections.Generic;
+    using System.Globalization;
+    using System.Runtime.InteropServices;
+    using System.Text;
+
     public enum Status { Ok, Failed, Misuse, ShortBuffer, OutOfMemory }
     public enum Face { None = -1, West, East, Down, Up, North, South }
     public enum ParamKind { Number, Switch, Choice }
@@ -613,10 +614,11 @@ namespace Drumlin
                 foreach (KeyValuePair<string, object> param in options.Params)
                 {
                     var setting = new Native.Setting { name = pins.Add(Native.Bytes(param.Key)) };
-                    // By way of text, 0.2f is the 0.2 that was meant.
-                    string text = (param.Value as float?)?.ToString("R", CultureInfo.InvariantCulture);
-                    text = text ?? param.Value as string;
                     if (param.Value == null) throw new ArgumentException($"the param '{param.Key}' is null");
+                    string text = param.Value as string;
+                    if (param.Value is bool flag) text = flag ? "true" : "false";
+                    // By way of text, 0.2f is the 0.2 that was meant.
+                    if (param.Value is float single) text = single.ToString("R", CultureInfo.InvariantCulture);
                     if (text == null) setting.number = Convert.ToDouble(param.Value, CultureInfo.InvariantCulture);
                     setting.text = pins.Add(Native.Bytes(text));
                     settings.Add(setting);
@@ -703,7 +705,8 @@ namespace Drumlin
     }
 
     /// <summary>
-    /// Triangles in structs of three floats, two floats and four bytes: in Unity, Vector3, Vector2 and Color32.
+    /// Triangles in structs of three floats, two floats, and four bytes or floats: Vector3, Vector2, and Unity's
+    /// Color32 or Godot's Color.
     /// The first read makes arrays of exactly the mesh's size. They only grow after that, so mind the counts.
     /// </summary>
     public sealed class MeshData<TVector3, TVector2, TColor>
@@ -717,11 +720,13 @@ namespace Drumlin
         public int[] Indices { get; private set; } = new int[0];
         public int VertexCount { get; private set; }
         public int IndexCount { get; private set; }
+        readonly bool floatColors = Marshal.SizeOf<TColor>() == 16;
 
         public MeshData()
         {
-            if (Marshal.SizeOf<TVector3>() != 12 || Marshal.SizeOf<TVector2>() != 8 || Marshal.SizeOf<TColor>() != 4)
-                throw new NotSupportedException("a mesh needs types of three floats, two floats and four bytes");
+            bool colorFits = floatColors || Marshal.SizeOf<TColor>() == 4;
+            if (Marshal.SizeOf<TVector3>() != 12 || Marshal.SizeOf<TVector2>() != 8 || !colorFits)
+                throw new NotSupportedException("a mesh needs three floats, two floats, and four bytes or floats");
         }
 
         public MeshData<TVector3, TVector2, TColor> Read(Piece piece, MeshOptions options = null)
@@ -754,8 +759,17 @@ namespace Drumlin
                 VertexCount = (int)raw.vertexCount;
                 IndexCount = (int)raw.indexCount;
                 if (status != Status.ShortBuffer) Native.Check(status);
-                return VertexCount <= raw.vertexCapacity && IndexCount <= raw.indexCapacity;
+                if (VertexCount > raw.vertexCapacity || IndexCount > raw.indexCapacity) return false;
+                if (floatColors && VertexCount > 0) BytesToFloats(raw.colors, 4 * VertexCount);
+                return true;
             }
+        }
+
+        static void BytesToFloats(IntPtr channels, int count)
+        {
+            var bytes = new byte[count];
+            Marshal.Copy(channels, bytes, 0, count);
+            Marshal.Copy(Array.ConvertAll(bytes, channel => channel / 255f), 0, channels, count);
         }
     }
 

@@ -21,6 +21,14 @@ struct Color32
     [FieldOffset(3)] public byte a;
 }
 
+// As Godot does.
+struct Color { public float R, G, B, A; }
+
+// A game's own, with names that System also has.
+class Attribute { }
+class Convert { }
+enum Type { Sword }
+
 static class Game
 {
     static void Expect(bool holds, [CallerLineNumber] int line = 0)
@@ -54,6 +62,8 @@ static class Game
         Recipe recipe = Recipe.Parse(Text, "pack/a.toml",
             path => { GC.Collect(); return path == "pack/bäse.toml" ? file : null; });
         Expect(new World(recipe, new WorldOptions { Params = { ["lift"] = 0.2f } }).Params[0].Value == 0.2);
+        error = Thrown<DrumlinException>(() => new World(recipe, new WorldOptions { Params = { ["lift"] = true } }));
+        Expect(error.Cause.Contains("must be a number"));
         Expect(Thrown<DrumlinException>(() => Recipe.Parse(Text, "a", path => null)).Cause.Contains("bäse.toml"));
         error = Thrown<DrumlinException>(() => Recipe.Parse(Text, "a", File.ReadAllBytes));
         Expect(error.InnerException is IOException);
@@ -116,6 +126,10 @@ static class Game
         Expect(unity.VertexCount == plain.Positions.Length && unity.Indices[1] == plain.Indices[2]);
         Expect(Enumerable.Range(0, unity.VertexCount).All(
             i => unity.Positions[i].z == -plain.Positions[i].Z && unity.Colors[i].a == 255));
+        var godot = new MeshData<Vector3, Vector2, Color>().Read(chunk, MeshOptions.ForGodot());
+        Expect(godot.Colors.Length == plain.VertexCount && plain.VertexCount > 0);
+        Expect(godot.Colors.Zip(plain.Colors, (ours, bytes) => ours.A == 1 &&
+            Math.Round(255 * ours.R) == bytes.Red && Math.Round(255 * ours.B) == bytes.Blue).All(same => same));
         Thrown<NotSupportedException>(() => new MeshData<Vector2, Vector2, Color32>());
     }
 
