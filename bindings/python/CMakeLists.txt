@@ -18,6 +18,7 @@ set_target_properties(drumlin_python_module PROPERTIES OUTPUT_NAME _native LIBRA
 # The time goes in the library; optimising this further only slows the build.
 target_compile_options(drumlin_python_module PRIVATE $<$<CONFIG:Release>:-O2>)
 target_compile_definitions(drumlin_python_module PRIVATE DRUMLIN_VERSION="${PROJECT_VERSION}")
+target_include_directories(drumlin_python_module PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(drumlin_python_module PRIVATE drumlin::drumlin pybind11::headers)
 
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/drumlin drumlin/*.py drumlin/*.pyi)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
@@ -86,7 +87,7 @@ def test_out_is_filled_and_returned(world, tmp_path):
 
 
 def test_no_array_is_copied(world):
-    xs = np.zeros(1 << 20)
+    xs = pickle.loads(pickle.dumps(np.zeros(1 << 20)))  # As it comes from another process, with a dtype of its own.
     out = np.empty(xs.shape, np.float32)
     tracemalloc.start()
     world.sample("ramp", xs, xs, out=out)
@@ -127,6 +128,8 @@ def test_a_surface_agrees_with_the_fields(world):
     height = world.grid("height", **region)
     assert_same_bits(world.surface("height", **region), height)
     assert (world.surface("water_level", **region) == -2).all()
+    for name in ("biome", "tile", "water_level"):
+        assert (world.grid(name, **region) == world.surface(name, **region)).all()
     biome = world.surface("biome", **region)
     assert_same_bits(biome, np.uint16(height >= 0))
     assert_same_bits(world.surface("tile", **region), biome)
@@ -162,6 +165,11 @@ def test_scatter_made_in_bands_is_the_same(world, monkeypatch):
     expected = world.scatter(**area)
     monkeypatch.setattr(drumlin._areas, "_BAND_SQUARE_METRES", 1)
     assert_same_bits(world.scatter(**area), expected)
+
+
+def test_slope_is_a_field_of_a_recipe_that_uses_it():
+    world = drumlin.World.from_text("[fields]\nheight = 'x'\nsteep = 'slope > 30'")
+    assert np.allclose(world.grid("slope", size=3), 45)
 
 
 def test_rivers_run_down_along_their_water():

@@ -22,7 +22,7 @@ def files_in(folder):
     ("sheet.png", dict(seeds=[1, "two"], size=32), "--seeds 1,two --size 32"),
     ("bake", dict(format="f32", size=65, tile=33, shard=(1, 2)), "--format f32 --size 65 --tile 33 --shard 1/2"),
     ("unity", dict(format="unity", size=33), "--format unity --size 33"),
-    ("a.txt", dict(format="points", size=99, json=True), "--format points --size 99 --json"),
+    ("a.txt", dict(format="points", size=99, json=np.True_), "--format points --size 99 --json"),
     ("a.png", dict(format="tiles", size=9, tile_pixels=3), "--format tiles --size 9 --tile-pixels 3"),
     ("a.glb", dict(size=65, triangles=500, instances=3, gpu_instancing=True),
      "--size 65 --triangles 500 --instances 3 --gpu-instancing"),

@@ -156,7 +156,7 @@ def coordinates(name: str, values: ArrayLike) -> NDArray[Any]:
 def dense(array: NDArray[Any], shape: tuple[int, ...]) -> NDArray[np.float64]:
     """The array itself if the library can read it as it is, and otherwise a copy."""
     flags = array.flags
-    if array.dtype is FLOAT64 and array.shape == shape and flags.c_contiguous and flags.aligned:
+    if array.dtype == FLOAT64 and array.shape == shape and flags.c_contiguous and flags.aligned:
         return array
     copy = np.empty(shape)
     copy[...] = array

@@ -80,7 +80,7 @@ class Definition:
 
     @property
     def fields(self) -> tuple[str, ...]:
-        """The recipe's own. Built-in values such as biome, slope and water_level can be sampled too."""
+        """The recipe's own. biome, tile and water_level can be sampled too, and slope if the recipe uses it."""
         return self._facts.fields
 
     @property

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from . import _arguments as arguments
 from ._errors import ExportError
 from ._native import Engine
@@ -31,9 +33,9 @@ class ExportReport:
 
 
 def _flag(name: str, value: object) -> bool:
-    if not isinstance(value, bool):
+    if not isinstance(value, (bool, np.bool_)):
         raise arguments.wrong_type(name, "True or False", value)
-    return value
+    return bool(value)
 
 
 def _form(name: str, value: object) -> str:

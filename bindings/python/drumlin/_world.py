@@ -146,8 +146,8 @@ class World(Definition):
                progress: Callable[[float], object] | None = None) -> _export.ExportReport:
         """Writes the files that `drumlin export` does, with its options. `drumlin.formats()` lists the formats.
 
-        `progress` is told the share that is done, from 0 to 1, on the calling thread. If it raises, or at Ctrl-C, the
-        export stops and leaves older files as they were.
+        `progress` is told the share that is done, from 0 to 1, on the calling thread. If it raises, or at Ctrl-C, an
+        export that is not yet complete stops and leaves older files as they were.
         """
         region = arguments.region(origin, size, 1 if step is None else step, y)
         if step is None:

@@ -6,7 +6,7 @@
 #include <drumlin/files.hpp>
 #include <drumlin/save.hpp>
 
-#include "output.hpp"
+#include "base/path.hpp"
 
 namespace drumlin::python {
 namespace {
@@ -87,7 +87,7 @@ py::list tuples_of(std::span<const Item> items) {
 
 Engine Engine::open(const std::string& file_or_name, const SeedText& seed, const SettingTexts& set) {
     return Engine(without_gil(kRecipeError, [&]() -> Result<World> {
-        if (is_meant_as_save(path_of(file_or_name))) {
+        if (is_meant_as_save(as_path(file_or_name))) {
             return fail("'" + file_or_name + "' is a save, not a recipe",
                         "'drumlin export' writes its blocks, and 'drumlin new NAME --from SAVE' its recipe");
         }

@@ -5,6 +5,8 @@
 #include <drumlin/decoders.hpp>
 #include <drumlin/files.hpp>
 
+#include "base/path.hpp"
+
 namespace drumlin::python {
 namespace {
 
@@ -59,10 +61,7 @@ py::dict dict_of(const ExportReport& report) {
     facts["advice"] = text_of(report.advice);
     if (grid.y) facts["y"] = py::make_tuple(grid.y->position(0), grid.y->position(grid.y->count));
     if (report.range) facts["range"] = py::make_tuple(report.range->low, report.range->high);
-    if (report.sidecar) {
-        const std::u8string name = report.sidecar->u8string();
-        facts["sidecar"] = py::bytes(std::string(name.begin(), name.end()));
-    }
+    if (report.sidecar) facts["sidecar"] = py::bytes(as_text(*report.sidecar));
     return facts;
 }
 
@@ -84,7 +83,7 @@ py::dict export_world(Engine& engine, const std::string& path, const py::tuple& 
     return dict_of(watched(kExportError, progress, [=](const Progress& watch) {
         ExportOptions with_progress = options;
         with_progress.progress = watch;
-        return export_file(world, path_of(path), with_progress);
+        return export_file(world, as_path(path), with_progress);
     }));
 }
 

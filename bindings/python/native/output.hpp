@@ -8,11 +8,6 @@
 
 namespace drumlin::python {
 
-/// From what os.fsencode gives.
-[[nodiscard]] inline std::filesystem::path path_of(const std::string& bytes) {
-    return std::u8string(bytes.begin(), bytes.end());
-}
-
 /// `given` holds origin, size, step and y, each of which may be None.
 [[nodiscard]] Region region_from(const py::tuple& given);
 
