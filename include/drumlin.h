@@ -191,7 +191,7 @@ typedef struct DrumlinWorld DrumlinWorld;
 typedef struct DrumlinSetting {
     const char* name;
     const char* text;  ///< Such as "0.5", "true" or the name of a choice. If it is null, `number` is the value.
-    double number;
+    double number;     ///< Read as if it were written out: for a choice it is a name such as "2", never an index.
 } DrumlinSetting;
 
 typedef struct DrumlinWorldOptions {
@@ -235,8 +235,8 @@ typedef struct DrumlinField DrumlinField;
 /// The recipe's own, in the order written.
 DRUMLIN_API DrumlinStatus drumlin_world_field_names(const DrumlinWorld* world, const char** out, size_t capacity,
                                                     size_t* count, DrumlinError* error);
-/// Built-in values such as "biome" and "slope" are fields too. A `detail` above 0 lets it leave out features smaller
-/// than that many metres, for a distant view.
+/// "biome", "tile" and "water_level" are fields too, and so is "slope" if the recipe uses it. A `detail` above 0 lets
+/// it leave out features smaller than that many metres, for a distant view.
 DRUMLIN_API DrumlinStatus drumlin_field_create(const DrumlinWorld* world, const char* name, double detail,
                                                DrumlinField** field, DrumlinError* error);
 DRUMLIN_API void drumlin_field_destroy(DrumlinField* field);
@@ -443,7 +443,8 @@ DRUMLIN_API DrumlinStatus drumlin_piece_tiles(const DrumlinPiece* piece, uint16_
                                               DrumlinError* error);
 
 /// What to draw for a rule's instance of size 1, without textures. A generated one has versions from 0, for far, to 2,
-/// for near. Its mesh is empty if the rule places only points.
+/// for near. Its mesh is empty if the rule places only points. Back faces can be culled: a thin leaf has two sides.
+/// Generated normals are bent for soft light, so those under leaves and boughs may point into their faces.
 DRUMLIN_API DrumlinStatus drumlin_world_model(const DrumlinWorld* world, uint32_t rule, int32_t version,
                                               DrumlinPiece** piece, DrumlinError* error);
 
@@ -596,7 +597,7 @@ DRUMLIN_API DrumlinStatus drumlin_save_start(const DrumlinWorld* world, const ch
                                              const DrumlinSaveOptions* options, DrumlinSave** save,
                                              DrumlinError* error);
 /// A file that is read-only, or open in another save, is only read. With a null `folder` so is any file, and edits stay
-/// in memory until drumlin_save_as.
+/// in memory until drumlin_save_as; after that it autosaves only if its `threads` is not 1.
 DRUMLIN_API DrumlinStatus drumlin_save_open(const char* file, const char* folder, const DrumlinSaveOptions* options,
                                             DrumlinSave** save, DrumlinError* error);
 /// Writes what is waiting; flush first to learn whether that works. The file stays open, and edits are still saved,

@@ -117,6 +117,23 @@ TEST(CMeshes, TrianglesTurnTheWayThatIsAskedInEitherHand) {
     }
 }
 
+// A model's normals are bent for soft light, so its volume tells which way it turns.
+TEST(CMeshes, ModelsTurnTheWayThatIsAskedToo) {
+    const CWorld world = c_world(kTuned);
+    for (int model = 0; model < 2 * kPlantVersions; ++model) {
+        for (int way = 0; way < 4; ++way) {
+            DrumlinMeshOptions options = drumlin_default_mesh_options();
+            options.clockwise = way % 2 == 1;
+            options.left_handed = way / 2 == 1;
+            CMesh mesh(CPiece(drumlin_world_model, world, model % 2, model / 2), options);
+            mesh.normals = mesh.positions;  // Each turn is then six times a tetrahedron's volume.
+            float volume = 0;
+            for (const float turn : turns_of(mesh)) volume += turn / 6;
+            EXPECT_GT(options.clockwise == options.left_handed ? volume : -volume, 1) << model << ' ' << way;
+        }
+    }
+}
+
 TEST(CMeshes, HeightTilesAndModelsHaveTheBitsOfCpp) {
     const World world = world_of(kTuned);
     const HeightMesher mesher = HeightMesher::create(world, {.cell = 2, .cells = 64, .scatter_levels = 2}).value();
