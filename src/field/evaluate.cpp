@@ -204,7 +204,10 @@ bool run_batch(const Program& program, Workspace& space, std::array<const double
         prunes && in_world ? space.main.specialise(program.whole, space.intervals, count) : program.whole;
     const bool direct = program.direct && &tape == &program.whole && count % kMaxLanes == 0;
     space.main.runner.run_points(tape, inputs, count, direct ? out[0] + first : nullptr);
-    if (!prunes) measure();
+    const auto well_inside = [&](const double* values) {
+        return values == nullptr || program.kernels(Type::f64).surely_within(values, count, kWorldLimit);
+    };
+    if (!prunes && !std::ranges::all_of(coordinates, well_inside)) measure();
     if (direct) return in_world;
     bool finite = true;
     for (std::size_t i = 0; i < out.size(); ++i) {

@@ -154,6 +154,24 @@ bool emit(const Operand& operand, std::size_t count, float* out) {
 }
 
 template <class T>
+bool surely_within(const void* data, std::size_t count, double limit) {
+    constexpr hn::ScalableTag<T> kTag;
+    constexpr std::size_t kStep = hn::MaxLanes(kTag);
+    constexpr std::size_t kSums = 4;
+    if (count % (kSums * kStep) != 0) return false;
+    // No square is above the sum of them all, however that is rounded or fused.
+    hn::Vec<decltype(kTag)> sums[kSums];
+    for (auto& sum : sums) sum = hn::Zero(kTag);
+    for (std::size_t i = 0; i < count; i += kSums * kStep) {
+        unroll<kSums>([&](auto n) DRUMLIN_LAMBDA {
+            const auto values = load(static_cast<const T*>(data) + i + n * kStep);
+            sums[n] = hn::MulAdd(values, values, sums[n]);
+        });
+    }
+    return hn::AllTrue(kTag, (sums[0] + sums[1]) + (sums[2] + sums[3]) < like(sums[0], limit * limit));
+}
+
+template <class T>
 Interval measure(const void* data, std::size_t count) {
     constexpr hn::ScalableTag<T> kTag;
     constexpr std::size_t kStep = hn::MaxLanes(kTag);
@@ -220,8 +238,8 @@ BitKernel to_bits(Op comparison) {
 }
 
 Kernels kernels(Type type) {
-    if (type == Type::f32) return {kernel_of<float>, emit<float>, measure<float>, to_bits<float>};
-    return {kernel_of<double>, emit<double>, measure<double>, to_bits<double>};
+    if (type == Type::f32) return {kernel_of<float>, emit<float>, measure<float>, surely_within<float>, to_bits<float>};
+    return {kernel_of<double>, emit<double>, measure<double>, surely_within<double>, to_bits<double>};
 }
 
 }  // namespace

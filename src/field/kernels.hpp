@@ -20,6 +20,9 @@ struct Kernels {
     /// The interval of `count` values, at least one; exact if they are finite. Needs no padding.
     Interval (*measure)(const void* values, std::size_t count);
 
+    /// A quicker test that all of them are finite and no larger than `limit`. False proves nothing.
+    bool (*surely_within)(const void* values, std::size_t count, double limit);
+
     /// `Op::abs` stands for |a| < b, which is how caves and veins are written.
     BitKernel (*to_bits)(Op comparison);
 };

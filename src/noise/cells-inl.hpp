@@ -27,8 +27,12 @@ struct HalfPlace {
     Doubles fraction;
 };
 
+HWY_INLINE Doubles in_cells(Doubles coordinate, Doubles frequency, Doubles shift) {
+    return coordinate * frequency + shift;
+}
+
 HWY_INLINE HalfPlace locate(Doubles coordinate, Doubles frequency, Doubles shift, Doubles origin) {
-    const Doubles scaled = coordinate * frequency + shift;
+    const Doubles scaled = in_cells(coordinate, frequency, shift);
     const Doubles whole = hn::Floor(scaled);
     return {whole + (origin + splat(kToLowBits)), scaled - whole};
 }
@@ -53,6 +57,10 @@ class Locator {
         return join(half(coordinates), half(coordinates + kUpperHalf));
     }
 
+    [[nodiscard]] HWY_INLINE Doubles scaled(Doubles coordinates) const {
+        return in_cells(coordinates, frequency_, shift_);
+    }
+
   private:
     Doubles frequency_;
     Doubles shift_;
@@ -65,14 +73,16 @@ struct Places {
     alignas(64) std::uint32_t cell[Capacity];
     alignas(64) float fraction[Capacity];
 
+    /// Locates one vector of coordinates.
+    HWY_INLINE void put(std::size_t i, const Locator& locator, const double* coordinates) {
+        const HalfPlace lower = locator.half(coordinates);
+        const HalfPlace upper = locator.half(coordinates + kUpperHalf);
+        store(join_low_bits(lower.cell_bits, upper.cell_bits), cell + i);
+        store(narrow(lower.fraction), fraction + i);
+        store(narrow(upper.fraction), fraction + i + kUpperHalf);
+    }
     HWY_INLINE void fill(const Locator& locator, Operand coordinates, std::size_t begin, std::size_t count) {
-        for (std::size_t i = 0; i < count; i += kLanes) {
-            const HalfPlace lower = locator.half(coordinates.at<double>(begin + i));
-            const HalfPlace upper = locator.half(coordinates.at<double>(begin + i) + kUpperHalf);
-            store(join_low_bits(lower.cell_bits, upper.cell_bits), cell + i);
-            store(narrow(lower.fraction), fraction + i);
-            store(narrow(upper.fraction), fraction + i + kUpperHalf);
-        }
+        for (std::size_t i = 0; i < count; i += kLanes) put(i, locator, coordinates.at<double>(begin + i));
     }
     [[nodiscard]] HWY_INLINE Place from(std::size_t i) const { return {load(cell + i), load(fraction + i)}; }
     [[nodiscard]] HWY_INLINE Place only(std::size_t i) const { return {splat(cell[i]), splat(fraction[i])}; }
@@ -91,20 +101,58 @@ HWY_INLINE Words stir(Words hash) { return (hash ^ hn::ShiftRight<15>(hash)) * s
 /// Gradients come out as the table's entries times this.
 inline constexpr double kGradientUnit = 0x1p24;
 
-/// One component of the gradient that the hash's top four bits choose.
+/// Which gradient the hash's top four bits choose, in the form that `gradient` reads.
+HWY_INLINE Words gradient_choice(Words hash) { return hn::ShiftRight<4>(hash) | splat(std::uint32_t{0x00808080}); }
+
+/// One component of that gradient.
 template <std::size_t N>
-HWY_INLINE Floats gradient(Words hash, std::size_t axis) {
+HWY_INLINE Floats gradient(Words choice, std::size_t axis) {
     const std::int8_t* table = N == 2 ? kGradients2[axis].data() : kGradients3[axis].data();
 #if HWY_TARGET == HWY_SCALAR
-    return splat(static_cast<float>(table[hn::GetLane(hash) >> 28U] * kGradientUnit));
+    return splat(static_cast<float>(table[hn::GetLane(choice) >> 24U] * kGradientUnit));
 #else
     // One byte shuffle puts the entry in the top byte and clears the others.
     const hn::ScalableTag<std::int8_t> bytes;
-    const Words index = hn::ShiftRight<4>(hash) | splat(std::uint32_t{0x00808080});
     return to_floats(
-        hn::BitCast(kWord, hn::TableLookupBytesOr0(hn::LoadDup128(bytes, table), hn::BitCast(bytes, index))));
+        hn::BitCast(kWord, hn::TableLookupBytesOr0(hn::LoadDup128(bytes, table), hn::BitCast(bytes, choice))));
 #endif
 }
+
+/// Checks that numbers are from +0 up to but not including 1. As words, negative ones and NaNs are greater than that.
+class FractionCheck {
+  public:
+    HWY_INLINE FractionCheck() : greatest_(hn::Zero(kWord)) {}
+
+    HWY_INLINE void add(Floats values) { greatest_ = hn::Max(greatest_, hn::BitCast(kWord, values)); }
+    [[nodiscard]] HWY_INLINE bool passed() const {
+        return hn::AllTrue(kWord, greatest_ < hn::BitCast(kWord, splat(1.0F)));
+    }
+
+  private:
+    Words greatest_;
+};
+
+/// For a formula with one lattice point to a cell.
+template <std::size_t N>
+struct SquareLattice {
+    static constexpr bool kClusters = true;
+
+    /// A position in cells, as steps along the lattice.
+    template <class T>
+    static HWY_INLINE T on_lattice(const T* position, std::size_t axis) {
+        return position[axis];
+    }
+};
+
+/// Part of a table of lattice points, seen from one of them.
+template <class Point>
+struct Around {
+    const Point* home;
+    std::ptrdiff_t row;    ///< From one point to the next along z.
+    std::ptrdiff_t layer;  ///< And along y.
+
+    HWY_INLINE const Point& operator()(int x, int z, int y) const { return home[x + z * row + y * layer]; }
+};
 
 /// One octave's value, or a sum of them, in two parts. A lattice noise's `base` changes only from cell
 /// to cell along the last axis; keeping it apart lets a grid add those of all octaves just once.
@@ -136,16 +184,23 @@ HWY_INLINE Floats finish(Fractal fractal, const Layer& sum) { return finish(frac
 /// processor overlaps short chains of dependent operations far better than long ones.
 template <class Formula, class PlaceOf, class Use>
 HWY_INLINE void for_each_value(std::size_t count, Floats gain, const PlaceOf& place_of, const Use& use) {
-    constexpr std::size_t kBatch = 16;
+    // Few enough to stay in the first-level cache.
+    constexpr std::size_t kBatch = sizeof(typename Formula::Prepared) > 12 * sizeof(Floats) ? 16 : 32;
     typename Formula::Prepared prepared[kBatch];
+    Place place[Formula::kDimensions];
+    const auto find = [&](std::size_t v) DRUMLIN_LAMBDA {
+        unroll<Formula::kDimensions>([&](auto axis) DRUMLIN_LAMBDA { place[axis] = place_of(v, axis); });
+    };
     for (std::size_t first = 0; first < count; first += kBatch) {
         const std::size_t size = std::min(kBatch, count - first);
         for (std::size_t i = 0; i < size; ++i) {
-            Place place[Formula::kDimensions];
-            unroll<Formula::kDimensions>([&](auto axis) DRUMLIN_LAMBDA { place[axis] = place_of(first + i, axis); });
+            find(first + i);
             Formula::prepare(place, gain, prepared[i]);
         }
-        for (std::size_t i = 0; i < size; ++i) use(first + i, Formula::complete(prepared[i], gain));
+        for (std::size_t i = 0; i < size; ++i) {
+            find(first + i);
+            use(first + i, Formula::complete(place, prepared[i], gain));
+        }
     }
 }
 

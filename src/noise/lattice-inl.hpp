@@ -38,41 +38,54 @@ struct Crossing {
 };
 
 template <Kind K, std::size_t N>
-struct Lattice {
+struct Lattice : SquareLattice<N> {
     static constexpr std::size_t kDimensions = N;
     static constexpr bool kSloped = K == Kind::perlin;
 
     static HWY_INLINE Weights weights(Floats fraction, Floats gain) {
-        gain = gain * splat(static_cast<float>(1 / (limits_of(K, N).peak * (kSloped ? kGradientUnit : 0x1p31))));
-        const Floats far = fade(fraction) * gain;
-        const Floats near = gain - far;
-        return {{near, far}, {fraction * near, (fraction - splat(1.0F)) * far}};
+        return weights(fraction, fade(fraction) * scaled(gain), scaled(gain));
     }
 
-    /// The hashes at the two ends of an edge along x, on the lattice line that `line_keys` names.
+    /// What decides a lattice point: its choice of gradient, or its value.
+    static HWY_INLINE Words draw(Words keys) { return kSloped ? gradient_choice(hash_of(keys)) : hash_of(keys); }
+
+    /// The draws at the two ends of an edge along x, on the lattice line that `line_keys` names.
     struct Ends {
         Words near;
         Words far;
     };
 
     static HWY_INLINE Ends ends(Words x_key, Words line_keys) {
-        return {hash_of(x_key ^ line_keys), hash_of((x_key + splat(kKeyStep[0])) ^ line_keys)};
+        return {draw(x_key ^ line_keys), draw((x_key + splat(kKeyStep[0])) ^ line_keys)};
+    }
+
+    /// What a lattice point holds: a gradient, or a value.
+    struct Point {
+        Floats part[kSloped ? N : 1];
+    };
+
+    static HWY_INLINE Point point_of(Words drawn) {
+        Point point;
+        if constexpr (kSloped) {
+            unroll<N>([&](auto a) DRUMLIN_LAMBDA { point.part[a] = gradient<N>(drawn, a); });
+        } else {
+            point.part[0] = to_floats(drawn);
+        }
+        return point;
     }
 
     /// Blends along x.
-    static HWY_INLINE Partial edge(const Ends& ends, const Weights& x) {
-        const Words near = ends.near;
-        const Words far = ends.far;
+    static HWY_INLINE Partial edge(const Point& near, const Point& far, const Weights& x) {
+        const auto blend = [&](std::size_t a, const Floats* weight)
+                               DRUMLIN_LAMBDA { return near.part[a] * weight[0] + far.part[a] * weight[1]; };
         Partial edge{};
-        if constexpr (kSloped) {
-            edge.value = gradient<N>(near, 0) * x.slope[0] + gradient<N>(far, 0) * x.slope[1];
-            unroll<N - 1>([&](auto i) DRUMLIN_LAMBDA {
-                edge.slope[i] = gradient<N>(near, i + 1) * x.value[0] + gradient<N>(far, i + 1) * x.value[1];
-            });
-        } else {
-            edge.value = to_floats(near) * x.value[0] + to_floats(far) * x.value[1];
-        }
+        edge.value = blend(0, kSloped ? x.slope : x.value);
+        unroll<kSloped ? N - 1 : 0>([&](auto i) DRUMLIN_LAMBDA { edge.slope[i] = blend(i + 1, x.value); });
         return edge;
+    }
+
+    static HWY_INLINE Partial edge(const Ends& ends, const Weights& x) {
+        return edge(point_of(ends.near), point_of(ends.far), x);
     }
 
     static HWY_INLINE Crossing cross(const Partial& near, const Partial& far) {
@@ -94,35 +107,81 @@ struct Lattice {
         return face;
     }
 
+    /// Value noise is too short a formula to gain from two halves.
     struct Prepared {
         Ends ends[1U << (N - 1)];
-        Weights x;
-        Floats fraction[N - 1];
-        Floats faded[N - 1];
     };
 
-    static HWY_INLINE void prepare(const Place* place, Floats gain, Prepared& out) {
-        Words key[N];
-        unroll<N>([&](auto a) DRUMLIN_LAMBDA { key[a] = key_of(place[a].cell, a); });
-        unroll<1U << (N - 1)>([&](auto line) DRUMLIN_LAMBDA {
-            const auto side = [&](std::size_t a) DRUMLIN_LAMBDA {
-                return (line >> (a - 1)) % 2 == 0 ? key[a] : key[a] + splat(kKeyStep[a]);
-            };
-            out.ends[line] = ends(key[0], N == 2 ? side(1) : side(1) ^ side(N - 1));
-        });
-        out.x = weights(place[0].fraction, gain);
-        unroll<N - 1>([&](auto a) DRUMLIN_LAMBDA {
-            out.fraction[a] = place[a + 1].fraction;
-            out.faded[a] = fade(place[a + 1].fraction);
+    static HWY_INLINE void prepare(const Place* place, Floats /*gain*/, Prepared& out) {
+        unroll<kSloped ? 1U << (N - 1) : 0>([&](auto line) DRUMLIN_LAMBDA { out.ends[line] = ends_of(place, line); });
+    }
+
+    static HWY_INLINE Layer complete(const Place* place, const Prepared& at, Floats gain) {
+        Floats fraction[N];
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { fraction[a] = place[a].fraction; });
+        return blend_cell(fraction, fades_of(fraction, gain), gain, [&](int line, const Weights& x) DRUMLIN_LAMBDA {
+            return edge(kSloped ? at.ends[line] : ends_of(place, line), x);
         });
     }
 
-    static HWY_INLINE Layer complete(const Prepared& at, Floats /*gain*/) {
-        const auto side = [&](std::size_t i) DRUMLIN_LAMBDA {
-            if constexpr (N == 2) return edge(at.ends[i], at.x);
-            return face(edge(at.ends[2 * i], at.x), edge(at.ends[2 * i + 1], at.x), at.fraction[0], at.faded[0]);
+    // For the clustered path.
+    static constexpr int kPointsBehind = 0;
+
+    static HWY_INLINE Point point_at(Words keys) { return point_of(draw(keys)); }
+
+    /// The first axis's fade carries the octave's gain.
+    struct Within {
+        Floats faded[N];
+    };
+
+    static HWY_INLINE void settle(const Floats* fraction, const Floats* /*home*/, Floats gain, Within& out,
+                                  FractionCheck& /*check*/) {
+        const Within within = fades_of(fraction, gain);
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { out.faded[a] = within.faded[a]; });
+    }
+
+    static HWY_INLINE bool among(const Around<Point>& around, const Floats* fraction, const Within& within, Floats gain,
+                                 Layer& value) {
+        value = blend_cell(fraction, within, gain, [&](int line, const Weights& x) DRUMLIN_LAMBDA {
+            return edge(around(0, line % 2, line / 2), around(1, line % 2, line / 2), x);
+        });
+        return true;
+    }
+
+  private:
+    static HWY_INLINE Floats scaled(Floats gain) {
+        return gain * splat(static_cast<float>(1 / (limits_of(K, N).peak * (kSloped ? kGradientUnit : 0x1p31))));
+    }
+
+    static HWY_INLINE Weights weights(Floats fraction, Floats far, Floats both) {
+        const Floats near = both - far;
+        return {{near, far}, {fraction * near, (fraction - splat(1.0F)) * far}};
+    }
+
+    static HWY_INLINE Within fades_of(const Floats* fraction, Floats gain) {
+        Within within;
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { within.faded[a] = fade(fraction[a]); });
+        within.faded[0] = within.faded[0] * scaled(gain);
+        return within;
+    }
+
+    static HWY_INLINE Ends ends_of(const Place* place, unsigned line) {
+        const auto side = [&](std::size_t a) DRUMLIN_LAMBDA {
+            const Words key = key_of(place[a].cell, a);
+            return (line >> (a - 1)) % 2 == 0 ? key : key + splat(kKeyStep[a]);
         };
-        return along(cross(side(0), side(1)), at.fraction[N - 2], at.faded[N - 2]);
+        return ends(key_of(place[0].cell, 0), N == 2 ? side(1) : side(1) ^ side(N - 1));
+    }
+
+    /// The cell's edges along x are numbered with z fastest.
+    template <class EdgeOf>
+    static HWY_INLINE Layer blend_cell(const Floats* fraction, const Within& at, Floats gain, const EdgeOf& edge_of) {
+        const Weights x = weights(fraction[0], at.faded[0], scaled(gain));
+        const auto side = [&](int i) DRUMLIN_LAMBDA {
+            if constexpr (N == 2) return edge_of(i, x);
+            return face(edge_of(2 * i, x), edge_of(2 * i + 1, x), fraction[1], at.faded[1]);
+        };
+        return along(cross(side(0), side(1)), fraction[N - 1], at.faded[N - 1]);
     }
 };
 

@@ -2,19 +2,25 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "noise/points.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
+#include <memory>
+#include <numeric>
+
 #include "base/dispatch.hpp"
+#include "noise/clusters-inl.hpp"
 #include "noise/formulas-inl.hpp"
+#include "noise/scattered-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
 namespace {
 
-// One octave's value, or a sum of them: a `Layer` or plain `Floats`.
-template <class Formula>
-using SumOf = decltype(Formula::complete({}, Floats{}));
+constexpr auto kVectorNumbers = [] {
+    std::array<std::uint8_t, kBlockVectors> numbers{};
+    std::iota(numbers.begin(), numbers.end(), std::uint8_t{0});
+    return numbers;
+}();
 
 HWY_INLINE Floats total(Floats value) { return value; }
 HWY_INLINE Floats total(const Layer& value) { return value.base + value.rest; }
@@ -37,7 +43,7 @@ HWY_INLINE SumOf<Formula> across_octaves(const Octaves& octaves, std::size_t fir
     });
     typename Formula::Prepared prepared;
     Formula::prepare(place, load(&octaves.gain[first]), prepared);
-    return Formula::complete(prepared, load(&octaves.gain[first]));
+    return Formula::complete(place, prepared, load(&octaves.gain[first]));
 }
 
 template <class Formula>
@@ -60,43 +66,37 @@ HWY_NOINLINE void one_point(const Octaves& octaves, const Operand* in, float* ou
     store(finish(octaves.fractal, sum), out);
 }
 
-// The caller's points come from main memory, in bursts too short to set off its own prefetcher.
-// The address may be past their end, which is harmless here but not as pointer arithmetic.
-HWY_INLINE void prefetch_after(const double* data, std::size_t bytes) {
-    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(data) + bytes;
-    hwy::Prefetch(reinterpret_cast<const char*>(address));  // NOLINT(performance-no-int-to-ptr)
-}
+// Too large for the stack of every host's threads.
+template <class Formula>
+struct Room {
+    Block<Formula> block;
+    Clusters<Formula> clusters;
+};
 
 template <class Formula>
-void points(const void* constants, const Operand* in, std::size_t count, void* out) {
-    constexpr std::size_t kN = Formula::kDimensions;
-    constexpr std::size_t kBatch = 256;
+void points(const void* constants, const Operand* in, std::size_t count, void* results) {
     const auto& octaves = *static_cast<const Octaves*>(constants);
+    auto* out = static_cast<float*>(results);
+    if (count == 1) return one_point<Formula>(octaves, in, out);
+
     const Fractal fractal = octaves.fractal;
-    if (count == 1) return one_point<Formula>(octaves, in, static_cast<float*>(out));
-
-    const Operand operands[] = {in[0], in[1], in[kN - 1]};
-    Places<kBatch> places[kN];
-    SumOf<Formula> sums[kBatch / kLanes];
-    for (std::size_t begin = 0; begin < count; begin += kBatch) {
-        const std::size_t size = std::min(kBatch, count - begin);
-        const std::size_t vectors = divide_up(size, kLanes);
-
+    thread_local const auto room = std::make_unique<Room<Formula>>();
+    Block<Formula>& block = room->block;
+    Clusters<Formula>& clusters = room->clusters;
+    for (std::size_t begin = 0; begin < count; begin += block.size) {
+        for (std::size_t a = 0; a < Formula::kDimensions; ++a)
+            block.in[a] = {in[a].at<double>(begin), in[a].index_mask};
+        block.size = std::min(kBlockVectors * kLanes, count - begin);
+        // Scattered points go in smaller blocks, which stay in the first-level cache through all the octaves.
+        const bool clustered = Formula::kClusters && kLanes > 1 && clusters.survey(octaves, block);
+        if (!clustered) block.size = std::min(block.size, kScatteredBatch * kLanes);
+        const std::span all(kVectorNumbers.data(), block.vectors());
+        for (std::size_t v = 0; v < all.size(); ++v) block.sums[v] = SumOf<Formula>{};
         for (std::size_t k = 0; k < octaves.count; ++k) {
-            for (std::size_t axis = 0; axis < kN; ++axis)
-                places[axis].fill(Locator(octaves, k, axis), in[axis], begin, size);
-            for_each_value<Formula>(
-                vectors, splat(octaves.gain[k]),
-                [&](std::size_t v, std::size_t axis) DRUMLIN_LAMBDA {
-                    prefetch_after(operands[axis].template at<double>(begin + v * kLanes), kBatch * sizeof(double));
-                    return places[axis].from(v * kLanes);
-                },
-                [&](std::size_t v, const SumOf<Formula>& value) DRUMLIN_LAMBDA {
-                    sums[v] = add_octave(fractal != Fractal::fbm, k == 0 ? SumOf<Formula>{} : sums[v], value);
-                });
+            const std::span strays = clustered && clusters.frame(octaves, k) ? clusters.add(octaves, k, block) : all;
+            if (!strays.empty()) add_scattered(octaves, k, block, strays, out + begin);
         }
-        for (std::size_t v = 0; v < vectors; ++v)
-            store(finish(fractal, sums[v]), static_cast<float*>(out) + begin + v * kLanes);
+        for (std::size_t v = 0; v < all.size(); ++v) store(finish(fractal, block.sums[v]), out + begin + v * kLanes);
     }
 }
 

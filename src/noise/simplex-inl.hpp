@@ -77,31 +77,14 @@ struct Simplex {
         Floats index[N];
         Floats within[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {
-            const Floats skewed = fraction[a] * splat(3.0F) + total(fraction);
-            index[a] = hn::Floor(skewed);
-            within[a] = skewed - index[a];
+            index[a] = hn::Floor(on_lattice(fraction, a));
+            within[a] = on_lattice(fraction, a) - index[a];
         });
         Floats anchor[N];
         Words key[N];
         place_vertex(cell, index, anchor, key);
 
-        // The simplex's corners step along the axes, from the one that the point is farthest along.
-        FloatMask stepped[N - 1][N];
-        const FloatMask x_before_z = within[0] >= within[1];
-        if constexpr (N == 2) {
-            stepped[0][0] = x_before_z;
-            stepped[0][1] = hn::Not(x_before_z);
-        } else {
-            const FloatMask x_before_y = within[0] >= within[2];
-            const FloatMask z_before_y = within[1] >= within[2];
-            stepped[0][0] = hn::And(x_before_z, x_before_y);
-            stepped[0][1] = hn::AndNot(x_before_z, z_before_y);
-            stepped[0][2] = hn::ExclusiveNeither(stepped[0][0], stepped[0][1]);
-            stepped[1][0] = hn::Or(x_before_z, x_before_y);
-            stepped[1][1] = hn::Or(hn::Not(x_before_z), z_before_y);
-            stepped[1][2] = hn::Not(hn::And(x_before_y, z_before_y));
-        }
-
+        const Order order{within[0] >= within[1], within[0] >= within[N - 1], within[1] >= within[N - 1]};
         unroll<N + 1>([&](auto corner) DRUMLIN_LAMBDA {
             constexpr std::size_t kCorner = decltype(corner)::value;
             Words keys = hn::Zero(kWord);
@@ -112,9 +95,8 @@ struct Simplex {
                     moved = moved + splat(kPeriod - N);
                     moved_key = moved_key + splat(kKeyStep[a]);
                 } else if constexpr (kCorner > 0) {
-                    const FloatMask step = stepped[kCorner - 1][a];
-                    moved = moved + hn::IfThenElse(step, splat(kPeriod - kCorner), splat(-float{kCorner}));
-                    moved_key = moved_key + hn::IfThenElseZero(hn::RebindMask(kWord, step), splat(kKeyStep[a]));
+                    moved = moved + (order.if_stepped(kCorner, a, splat(kPeriod)) - splat(float{kCorner}));
+                    moved_key = moved_key + order.if_stepped(kCorner, a, splat(kKeyStep[a]));
                 }
                 out.to_anchor[corner][a] = moved - fraction[a] * splat(kUnit);
                 keys = keys ^ moved_key;
@@ -123,14 +105,72 @@ struct Simplex {
         });
     }
 
-    static HWY_INLINE Floats complete(const Prepared& at, Floats gain) {
-        Tally sum = start();
+    static HWY_INLINE Floats complete(const Place* /*place*/, const Prepared& at, Floats gain) {
+        Tally sum = splat(-0.0F);  // Adding to this costs nothing, and a sum of octaves drops the sign.
         unroll<N + 1>([&](auto corner) DRUMLIN_LAMBDA {
             Site<N> site{};
             choose_gradient(at.hash[corner], site);
             add(sum, column_terms(site, at.to_anchor[corner][0]), row_terms(site, at.to_anchor[corner]), site.value);
         });
         return end(sum, gain);
+    }
+
+    // For the clustered path. A home is the first corner of a skewed square or cube.
+    static constexpr bool kClusters = N == 2;  // Eight corners cost as much as finding four.
+    static constexpr int kPointsBehind = 0;
+
+    struct Point {
+        Floats gradient[N];
+    };
+
+    /// A position in cells, as steps along the lattice.
+    template <class T>
+    static HWY_INLINE T on_lattice(const T* position, std::size_t axis) {
+        if constexpr (std::is_same_v<T, Floats>) {
+            return position[axis] * splat(3.0F) + total(position);
+        } else if constexpr (std::is_same_v<T, Words>) {
+            return hn::ShiftLeft<2>(position[axis]) +
+                   (N == 2 ? position[1 - axis] : position[(axis + 1) % N] + position[(axis + 2) % N]);
+        } else {
+            return 3 * position[axis] + total(position);
+        }
+    }
+
+    static HWY_INLINE Point point_at(Words keys) {
+        Point point;
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { point.gradient[a] = gradient<N>(gradient_choice(hash_of(keys)), a); });
+        return point;
+    }
+
+    struct Within {
+        Floats anchor[N];
+    };
+
+    static HWY_INLINE void settle(const Floats* fraction, const Floats* home, Floats /*gain*/, Within& out,
+                                  FractionCheck& check) {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
+            check.add(on_lattice(fraction, a) - home[a]);
+            out.anchor[a] = anchor_of(home, a);
+        });
+    }
+
+    /// Adds every corner, of which those outside a lane's own simplex give it nothing.
+    static HWY_INLINE bool among(const Around<Point>& around, const Floats* fraction, const Within& at, Floats gain,
+                                 Floats& value) {
+        Tally sum = start();
+        unroll<1U << N>([&](auto corner) DRUMLIN_LAMBDA {
+            constexpr int kStep[3] = {corner % 2, corner / 2 % 2, corner / 4};
+            Site<N> site{};
+            Floats to_anchor[N];
+            unroll<N>([&](auto a) DRUMLIN_LAMBDA {
+                site.detail[a] = around(kStep[0], kStep[1], kStep[2]).gradient[a];
+                const float moved = kPeriod * kStep[a] - total(kStep);
+                to_anchor[a] = (corner == 0 ? at.anchor[a] : at.anchor[a] + splat(moved)) - fraction[a] * splat(kUnit);
+            });
+            add(sum, column_terms(site, to_anchor[0]), row_terms(site, to_anchor), site.value);
+        });
+        value = end(sum, gain);
+        return true;
     }
 
     static HWY_INLINE Window<N> window_around(const SiteBox<N>& box) {
@@ -154,21 +194,49 @@ struct Simplex {
     static HWY_INLINE Floats position_of(const Site<N>& site, std::size_t axis) { return site.anchor[axis]; }
 
   private:
+    /// A simplex's corners step along the axes in turn, from the one that the point is farthest along.
+    struct Order {
+        FloatMask x_before_z;
+        FloatMask x_before_y;
+        FloatMask z_before_y;
+
+        /// `step` where the corner, which is not the first or last, has stepped along the axis; elsewhere 0.
+        template <class V>
+        [[nodiscard]] HWY_INLINE V if_stepped(std::size_t corner, std::size_t axis, V step) const {
+            const auto where = [&](FloatMask mask) DRUMLIN_LAMBDA {
+                return hn::IfThenElseZero(hn::RebindMask(hn::DFromV<V>{}, mask), step);
+            };
+            const auto unless = [&](FloatMask mask) DRUMLIN_LAMBDA {
+                return hn::IfThenZeroElse(hn::RebindMask(hn::DFromV<V>{}, mask), step);
+            };
+            if (N == 2) return axis == 0 ? where(x_before_z) : unless(x_before_z);
+            if (axis == 0) return where(corner == 1 ? hn::And(x_before_z, x_before_y) : hn::Or(x_before_z, x_before_y));
+            if (axis == 2)
+                return unless(corner == 1 ? hn::Or(x_before_y, z_before_y) : hn::And(x_before_y, z_before_y));
+            return corner == 1 ? where(hn::AndNot(x_before_z, z_before_y)) : unless(hn::AndNot(z_before_y, x_before_z));
+        }
+    };
+
     template <class T>
     static HWY_INLINE T total(const T* parts) {
         return N == 2 ? parts[0] + parts[1] : parts[0] + parts[1] + parts[N - 1];
     }
 
+    static HWY_INLINE Floats anchor_of(const Floats* index, std::size_t axis) {
+        // Small whole numbers are never rounded, so fusing changes no bit.
+        return hn::MulSub(index[axis], splat(N == 2 ? kPeriod - 1 : kPeriod), N == 2 ? index[1 - axis] : total(index));
+    }
+
     /// The position and keys of the vertex that is `index` lattice steps from the corner of `cell`.
     static HWY_INLINE void place_vertex(const Words* cell, const Floats* index, Floats* anchor, Words* key) {
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {
-            anchor[a] = index[a] * splat(kPeriod) - total(index);
-            key[a] = key_of(cell[a] + cell[a] + cell[a] + total(cell) + to_words(index[a]), a);
+            anchor[a] = anchor_of(index, a);
+            key[a] = key_of(on_lattice(cell, a) + to_words(index[a]), a);
         });
     }
 
     static HWY_INLINE void choose_gradient(Words hash, Site<N>& site) {
-        unroll<N>([&](auto a) DRUMLIN_LAMBDA { site.detail[a] = gradient<N>(hash, a); });
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { site.detail[a] = gradient<N>(gradient_choice(hash), a); });
     }
 };
 
