@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "field/detail.hpp"
+#include "field/masks.hpp"
 
 namespace drumlin::field {
 namespace {
@@ -58,6 +59,8 @@ Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double de
         std::vector<Interval> anywhere(inputs);
         std::fill_n(anywhere.begin(), kAxisCount, Interval::of({-kWorldLimit, kWorldLimit}));
         whole = editor.shorten(whole, anywhere);
+        plan_masks(whole, editor.bound(whole, anywhere));
+        editor.finish(whole);
         direct = whole.is_one_sampler() && editor.bound(whole, anywhere).back().finite();
     }
     split_at_y(whole, inputs, flat, tall);

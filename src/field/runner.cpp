@@ -10,6 +10,7 @@ namespace {
 
 // Narrower grids waste most of a vector; the point path packs them better.
 constexpr std::size_t kNarrowestGrid = 4;
+constexpr std::size_t kFewestWorthSkipping = 64;
 
 bool has(Axes axes, std::size_t axis) { return (axes & bit_of(axis)) != 0; }
 
@@ -74,7 +75,13 @@ void Runner::run_points(const Tape& tape, std::span<const void* const> inputs, s
         }
         const std::array in{operand(tape, step.args[0]), operand(tape, step.args[1]), operand(tape, step.args[2])};
         void* out = direct != nullptr && &step == &tape.steps.back() ? direct : buffer_of(step);
-        step.kernel(constants_of(step), in.data(), step.axes == 0 ? kMaxLanes : count, out);
+        const bool may_skip = step.op == Op::sampler && step.axes != 0 && count >= kFewestWorthSkipping;
+        if (may_skip) needed_.find(tape, static_cast<NodeId>(value - values_.data()), values_, count, false);
+        if (may_skip && !needed_.nearly_all()) {
+            needed_.run(step, in, count, static_cast<float*>(out));
+        } else {
+            step.kernel(constants_of(step), in.data(), step.axes == 0 ? kMaxLanes : count, out);
+        }
         *value++ = out;
     }
 }
@@ -97,12 +104,15 @@ bool Runner::run_grid(const Tape& tape, std::span<const void* const> inputs, con
             continue;
         }
         void* out = buffer_of(step);
+        const auto id = static_cast<NodeId>(value - values_.data());
         *value++ = out;
-        if (!plan_grid(tape, step, job)) {
+        const bool on_grid = plan_grid(tape, step, job);
+        const bool straight_out = direct != nullptr && &step == &last;
+        if (step.op == Op::sampler && !straight_out && run_needed(tape, id, on_grid, out)) continue;
+        if (!on_grid) {
             run_rows(tape, step, out);
             continue;
         }
-        const bool straight_out = direct != nullptr && &step == &last;
         job.out = straight_out ? direct->data : static_cast<float*>(out);
         for (std::size_t i = 0; i < step.arity; ++i) {
             job.coordinates[i] = static_cast<const double*>(values_[step.args[i]]);
@@ -128,6 +138,33 @@ bool Runner::plan_grid(const Tape& tape, const Step& step, noise::GridJob& job) 
     }
     job.stride = {1, job.count[0], job.count[0] * job.count[1]};
     return job.count[0] >= kNarrowestGrid;
+}
+
+bool Runner::run_needed(const Tape& tape, NodeId id, bool on_grid, void* out) {
+    const Step& step = tape.steps[id];
+    const std::size_t count = sample_count(step.axes, extent_);
+    if (!step.sampler->traits().has_grid || count < kFewestWorthSkipping) return false;
+    if (!on_grid && (step.axes & long_axes_) != long_axes_) return false;
+    needed_.find(tape, id, values_, count, on_grid);
+    if (on_grid && needed_.nearly_all()) return false;
+
+    // Off the grid, a noise gains from seeing many rows at once. On it, only the first sample is now read.
+    const std::size_t stride = divide_up(count, kMaxLanes) + 1;
+    std::array<Operand, 3> in;
+    for (std::size_t i = 0; i < step.arity; ++i) {
+        const Axes axes = tape.steps[step.args[i]].axes;
+        in[i] = operand(tape, step.args[i]);
+        if (on_grid || axes == 0 || (axes & long_axes_) == long_axes_) continue;
+        if (spread_.size() < step.arity * stride) spread_.resize(step.arity * stride);
+        spread(tape, step.args[i], &spread_[i * stride]);
+        in[i] = {&spread_[i * stride]};
+    }
+    if (needed_.nearly_all()) {
+        step.kernel(constants_of(step), in.data(), count, out);
+    } else {
+        needed_.run(step, in, count, static_cast<float*>(out));
+    }
+    return true;
 }
 
 void Runner::run_rows(const Tape& tape, const Step& step, void* out) const {

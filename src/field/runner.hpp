@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "field/kernels.hpp"
+#include "field/masks.hpp"
 #include "field/tape.hpp"
 #include "noise/noise.hpp"
 
@@ -53,12 +54,16 @@ class Runner {
         return &memory_[first_[pool_of(step.axes)] + step.slot * stride_[pool_of(step.axes)]];
     }
     [[nodiscard]] bool plan_grid(const Tape& tape, const Step& step, noise::GridJob& job) const;
+    /// Runs a sampler with a grid path where it is needed, in one call. False if that would gain nothing.
+    [[nodiscard]] bool run_needed(const Tape& tape, NodeId id, bool on_grid, void* out);
     void run_rows(const Tape& tape, const Step& step, void* out) const;
 
     Extent extent_{};
     Axes long_axes_ = 0;  ///< Those with more than one sample.
     std::vector<const void*> values_;
     std::vector<Splat> memory_;
+    std::vector<Splat> spread_;  ///< Arguments that lack some of their sampler's axes, given them.
+    NeededStretches needed_;
     std::array<std::size_t, kPools> first_{};
     std::array<std::size_t, kPools> stride_{};
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "field/masks.hpp"
 #include "field/sampler.hpp"
 
 namespace drumlin::field {
@@ -64,6 +65,7 @@ void TapeEditor::finish(Tape& tape) {
             last_use_[argument] = kNone;
         }
     }
+    find_covers(tape);
 }
 
 std::span<const Interval> TapeEditor::bound(const Tape& tape, std::span<const Interval> inputs, bool all_tight) {

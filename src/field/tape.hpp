@@ -18,6 +18,32 @@ inline constexpr std::size_t kPools = 3;
 struct Step : Node {
     std::uint32_t slot = 0;  ///< Within its pool; for a constant, within `Tape::constants`.
     bool tight = false;      ///< A decision depends on it, so a close bound is worth its cost.
+    bool masks = false;      ///< One argument can make another needless: see masks.hpp.
+};
+
+/// A step's value is needless wherever that of `mask` is 0, or 1.
+struct Cover {
+    NodeId mask = 0;
+    bool at_one = false;
+
+    bool operator==(const Cover&) const = default;
+};
+
+struct Covers {
+    std::array<Cover, 3> list{};
+    std::uint8_t count = 0;
+    bool reached = false;
+
+    [[nodiscard]] std::span<const Cover> all() const { return {list.data(), count}; }
+
+    template <class Wanted>
+    void keep_if(const Wanted& wanted) {
+        std::uint8_t kept = 0;
+        for (const Cover cover : all()) {
+            if (wanted(cover)) list[kept++] = cover;
+        }
+        count = kept;
+    }
 };
 
 /// Straight-line code: the steps in the order in which they run.
@@ -25,6 +51,7 @@ struct Tape {
     std::vector<Step> steps;
     std::vector<NodeId> outputs;
     std::vector<Splat> constants;
+    std::vector<Covers> covers;  ///< For each step, or empty if none masks.
     std::array<std::uint32_t, kPools> slots{};
     bool decides = false;  ///< Some region may need fewer steps.
 
