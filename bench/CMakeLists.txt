@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(drumlin_bench erosion.cpp exports.cpp forms.cpp imports.cpp main.cpp mesher_peer.cpp noise.cpp peer.cpp race.cpp recipes.cpp saves.cpp scatter.cpp voxels.cpp)
+add_executable(drumlin_bench continent.cpp erosion.cpp exports.cpp forms.cpp imports.cpp main.cpp mesher_peer.cpp noise.cpp peer.cpp race.cpp recipes.cpp saves.cpp scatter.cpp voxels.cpp)
 drumlin_configure(drumlin_bench)
 set_target_properties(drumlin_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -31,6 +31,7 @@ int main(int argc, char** argv) try {
     benchmark::AddCustomContext("seed", std::to_string(seed()));
     benchmark::AddCustomContext("simd", std::string(name_of(drumlin::default_simd().value())));
     add_noise_benchmarks(peer ? &*peer : nullptr);
+    add_continent_benchmarks(peer ? &*peer : nullptr);
     add_recipe_benchmarks();
     add_import_benchmarks();
     add_erosion_benchmarks(erosion_peer);

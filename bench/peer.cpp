@@ -33,25 +33,44 @@ Peer::Node Peer::make(const std::string& name) const {
     throw std::runtime_error("the peer has no node named " + name);
 }
 
-int Peer::variable(const Node& node, const std::string& name) const {
+int Peer::number_of(const Node& node, const std::string& sort, const std::string& name) const {
     const int id = find<int(const void*)>("fnGetMetadataID")(node.get());
-    for (int i = 0; i < find<int(int)>("fnGetMetadataVariableCount")(id); ++i) {
-        if (name == find<const char*(int, int)>("fnGetMetadataVariableName")(id, i)) return i;
+    const std::string prefix = "fnGetMetadata" + sort;
+    for (int i = 0; i < find<int(int)>((prefix + "Count").c_str())(id); ++i) {
+        if (name == find<const char*(int, int)>((prefix + "Name").c_str())(id, i)) return i;
     }
-    throw std::runtime_error("the peer has no setting named " + name);
+    return -1;
+}
+
+bool Peer::set(const Node& node, const Setting& setting) const {
+    // A hybrid takes a number or an input.
+    const int hybrid = number_of(node, "Hybrid", setting.name);
+    const Node* input = std::get_if<Node>(&setting.value);
+    const int number = hybrid >= 0 ? hybrid + setting.axis
+                                   : number_of(node, input != nullptr ? "NodeLookup" : "Variable", setting.name);
+    if (number < 0) return false;
+    if (input != nullptr) {
+        const char* setter = hybrid >= 0 ? "fnSetHybridNodeLookup" : "fnSetNodeLookup";
+        return find<bool(void*, int, const void*)>(setter)(node.get(), number, input->get());
+    }
+    if (const int* whole = std::get_if<int>(&setting.value))
+        return hybrid < 0 && find<bool(void*, int, int)>("fnSetVariableIntEnum")(node.get(), number, *whole);
+    const char* setter = hybrid >= 0 ? "fnSetHybridFloat" : "fnSetVariableFloat";
+    return find<bool(void*, int, float)>(setter)(node.get(), number,
+                                                 static_cast<float>(std::get<double>(setting.value)));
+}
+
+Peer::Node Peer::node(const std::string& name, const std::vector<Setting>& settings) const {
+    Node made = make(name);
+    for (const Setting& setting : settings) {
+        if (!set(made, setting)) throw std::runtime_error("the peer's " + name + " refused its " + setting.name);
+    }
+    return made;
 }
 
 Peer::Node Peer::fractal(const std::string& generator, double period, int octaves, double lacunarity) const {
-    auto* set_float = find<bool(void*, int, float)>("fnSetVariableFloat");
-    const Node source = make(generator);
-    Node sum = make("FractalFBm");
-    const bool accepted =
-        set_float(source.get(), variable(source, "Feature Scale"), static_cast<float>(period)) &&
-        set_float(sum.get(), variable(sum, "Lacunarity"), static_cast<float>(lacunarity)) &&
-        find<bool(void*, int, int)>("fnSetVariableIntEnum")(sum.get(), variable(sum, "Octaves"), octaves) &&
-        find<bool(void*, int, const void*)>("fnSetNodeLookup")(sum.get(), 0, source.get());
-    if (!accepted) throw std::runtime_error("the peer refused a setting");
-    return sum;
+    const Node source = node(generator, {{"Feature Scale", period}});
+    return node("FractalFBm", {{"Source", source}, {"Octaves", octaves}, {"Lacunarity", lacunarity}});
 }
 
 }  // namespace drumlin::bench

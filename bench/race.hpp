@@ -34,6 +34,7 @@ inline void require(const Result<void>& result) {
 
 /// `peer` may be null.
 void add_noise_benchmarks(const Peer* peer);
+void add_continent_benchmarks(const Peer* peer);
 void add_recipe_benchmarks();
 void add_export_benchmarks();
 void add_import_benchmarks();
