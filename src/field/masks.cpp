@@ -71,13 +71,14 @@ std::optional<Cover> cover_of(const Step& step, std::size_t argument) {
     return Cover{step.args[mask], argument != 1};
 }
 
+// A whole stretch is read. What pads a short last one can only make it count as needed.
 template <class T>
-bool all_equal(const void* values, std::size_t first, std::size_t count, bool one) {
+bool stretch_is(const void* values, std::size_t first, T level) {
     const T* from = static_cast<const T*>(values) + first;
-    const T level = one ? 1 : 0;
     if (*from != level) return false;
     unsigned others = 0;
-    for (std::size_t i = 0; i < count; ++i) others |= from[i] != level ? 1U : 0U;
+#pragma GCC unroll 1  // Unrolled first, it would not be vectorised.
+    for (std::size_t i = 0; i < NeededStretches::kLength; ++i) others |= from[i] != level ? ~0U : 0U;
     return others == 0;
 }
 
@@ -134,8 +135,9 @@ void NeededStretches::find(const Tape& tape, NodeId id, std::span<const void* co
     const std::span<const Cover> covers = tape.covers[id].all();
     for (std::size_t first = 0; first < count; first += kLength) {
         const auto hides = [&](const Cover& cover) {
-            const auto is_level = tape.steps[cover.mask].type == Type::f32 ? all_equal<float> : all_equal<double>;
-            return is_level(values[cover.mask], first, std::min(kLength, count - first), cover.at_one);
+            return tape.steps[cover.mask].type == Type::f32
+                       ? stretch_is<float>(values[cover.mask], first, cover.at_one)
+                       : stretch_is<double>(values[cover.mask], first, cover.at_one);
         };
         if (std::ranges::any_of(covers, hides)) continue;
         if (any_will_do) return;

@@ -45,12 +45,6 @@ HWY_INLINE std::size_t list_lanes(unsigned bits, std::size_t first, std::uint8_t
     return count;
 }
 
-HWY_INLINE unsigned bits_of(FloatMask mask) {
-    std::uint8_t bytes[8] = {};
-    hn::StoreMaskBits(kFloat, mask, bytes);
-    return bytes[0] | static_cast<unsigned>(bytes[1]) << 8U;
-}
-
 HWY_INLINE void add_to(Floats& sum, bool folded, Floats octave) { sum = add_octave(folded, sum, octave); }
 
 /// Stores only what changes.

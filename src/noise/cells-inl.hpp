@@ -118,6 +118,13 @@ HWY_INLINE Floats gradient(Words choice, std::size_t axis) {
 #endif
 }
 
+/// One bit for each lane.
+HWY_INLINE unsigned bits_of(FloatMask mask) {
+    std::uint8_t bytes[8] = {};
+    hn::StoreMaskBits(kFloat, mask, bytes);
+    return bytes[0] | static_cast<unsigned>(bytes[1]) << 8U;
+}
+
 /// Checks that numbers are from +0 up to but not including 1. As words, negative ones and NaNs are greater than that.
 class FractionCheck {
   public:

@@ -91,9 +91,7 @@ class Sieve {
             Marks marks = 0;
             const std::size_t end = std::min(count, i + kMarkBits);
             do {
-                std::uint8_t bytes[8] = {};
-                hn::StoreMaskBits(kFloat, wanted(i), bytes);
-                marks |= (bytes[0] | Marks{bytes[1]} << 8U) << (i % kMarkBits);
+                marks |= Marks{bits_of(wanted(i))} << (i % kMarkBits);
             } while ((i += kLanes) < end);
             *out++ = marks;
         } while (HWY_UNLIKELY(i < count));
