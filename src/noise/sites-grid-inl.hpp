@@ -80,6 +80,9 @@ class SitePatches {
             for (std::size_t z = 0; z < block_.count[1]; ++z) {
                 float* sums = sum_at(0, z, y);
                 const float* before = sum_before(sums);
+                // A store that misses the cache would hold up those of the next row.
+                for (std::size_t x = 0; last_octave_ && x < block_.count[0]; x += kLanes)
+                    hwy::Prefetch(out_at(x, z, y));
                 const auto place_of = [&](std::size_t v, std::size_t axis) DRUMLIN_LAMBDA {
                     return axis == 0 ? axes_[0].places.from(v * kLanes) : axes_[axis].places.only(axis == 1 ? z : y);
                 };
