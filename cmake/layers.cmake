@@ -36,6 +36,10 @@ function(drumlin_configure target)
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     $<$<NOT:$<PLATFORM_ID:Darwin,Windows>>:-fno-semantic-interposition>
     -Wall -Wextra -Wshadow $<$<BOOL:${DRUMLIN_WERROR}>:-Werror>)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    # `char` is then as on every other platform. GCC's notes are of how its version 9 passed pairs.
+    target_compile_options(${target} PRIVATE -fsigned-char -Wno-psabi)
+  endif()
   # A project that names no build type would get terrain at a small fraction of its speed.
   target_compile_options(${target} PRIVATE $<$<CONFIG:>:-O3 -DNDEBUG>)
   # When GCC 12 pairs up two roundings from double to float and back, it drops them both.
@@ -62,6 +66,12 @@ function(drumlin_use_simd target)
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" OR APPLE)
     # Where every processor has vectors, Highway would leave out the scalar target, which tests compare with.
     target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE)
+  endif()
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    # Highway's NEON code allows AES, and GCC cannot inline it into implicit constructors that do not. None is emitted.
+    target_compile_options(${target} PRIVATE -march=armv8-a+crypto)
+    # `{}` does not zero a NEON vector, and GCC then warns of parts of a formula's state that it carries unused.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   endif()
   if(NOT DRUMLIN_UNITY)
     return()

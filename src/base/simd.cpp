@@ -25,8 +25,8 @@ constexpr std::array<Target, 5> kTargets{
 std::string_view name_of(Simd simd) { return kTargets.at(static_cast<std::size_t>(simd)).name; }
 
 std::vector<Simd> available_simd() {
-    // Asking the processor is slow in a virtual machine.
-    static const std::int64_t usable = (hwy::SupportedTargets() | HWY_SCALAR) & HWY_TARGETS;
+    // Asking the processor is slow in a virtual machine. Every AArch64 has NEON, though Highway also asks for AES.
+    static const std::int64_t usable = (hwy::SupportedTargets() | HWY_SCALAR | HWY_NEON) & HWY_TARGETS;
     std::vector<Simd> sets;
     for (std::size_t i = 0; i < kTargets.size(); ++i) {
         if ((usable & kTargets[i].highway_bit) != 0) sets.push_back(static_cast<Simd>(i));

@@ -22,6 +22,16 @@ constexpr auto kVectorNumbers = [] {
     return numbers;
 }();
 
+// On NEON, `{}` leaves a vector uninitialised.
+template <class Formula>
+HWY_INLINE SumOf<Formula> empty_sum() {
+    if constexpr (std::is_same_v<SumOf<Formula>, Layer>) {
+        return {hn::Zero(kFloat), hn::Zero(kFloat)};
+    } else {
+        return hn::Zero(kFloat);
+    }
+}
+
 HWY_INLINE Floats total(Floats value) { return value; }
 HWY_INLINE Floats total(const Layer& value) { return value.base + value.rest; }
 
@@ -56,7 +66,7 @@ template <class Formula>
 HWY_NOINLINE void one_point(const Octaves& octaves, const Operand* in, float* out) {
     double position[Formula::kDimensions];
     for (std::size_t axis = 0; axis < Formula::kDimensions; ++axis) position[axis] = *in[axis].at<double>(0);
-    SumOf<Formula> sum{};
+    SumOf<Formula> sum = empty_sum<Formula>();
     for (std::size_t k = 0; k < octaves.count; k += kLanes) {
         const SumOf<Formula> values = across_octaves<Formula>(octaves, k, position);
         for (std::size_t lane = 0; lane < std::min(kLanes, octaves.count - k); ++lane) {
@@ -91,7 +101,7 @@ void points(const void* constants, const Operand* in, std::size_t count, void* r
         const bool clustered = Formula::kClusters && kLanes > 1 && clusters.survey(octaves, block);
         if (!clustered) block.size = std::min(block.size, kScatteredBatch * kLanes);
         const std::span all(kVectorNumbers.data(), block.vectors());
-        for (std::size_t v = 0; v < all.size(); ++v) block.sums[v] = SumOf<Formula>{};
+        for (std::size_t v = 0; v < all.size(); ++v) block.sums[v] = empty_sum<Formula>();
         for (std::size_t k = 0; k < octaves.count; ++k) {
             const std::span strays = clustered && clusters.frame(octaves, k) ? clusters.add(octaves, k, block) : all;
             if (!strays.empty()) add_scattered(octaves, k, block, strays, out + begin);
