@@ -23,16 +23,16 @@ TEST_F(ViewerStop, AWindowAbandonsItsExportAndKeepsItsSave) {
     desktop.drag({100, 100}, {260, 220}, 3);
     desktop.choose("export.format", "tmx");
     desktop.type("export.step", "5000");
-    desktop.type("export.Samples.0", "1000");
-    desktop.type("export.Samples.1", "1000");
+    desktop.type("export.Samples.0", "8000");
+    desktop.type("export.Samples.1", "8000");
     desktop.type("export.file", "out.tmx");
     desktop.click("export.start");
-    desktop.await("the export's drafts", [] { return snapshot().begin()->first.starts_with(".drumlin-"); });
+    static_cast<void>(desktop.control("export.cancel"));  // Waits for it to appear.
     desktop.close();
 
     std::vector<std::string> names;
     for (const auto& [name, bytes] : snapshot()) names.push_back(name);
-    EXPECT_THAT(names, ElementsAre("dear.toml", "mine ø.drumlin"));
+    EXPECT_THAT(names, ElementsAre("./dear.toml", "./mine ø.drumlin"));
     EXPECT_TRUE(Save::read("mine ø.drumlin"));
     EXPECT_THAT(desktop.output(), HasSubstr("to see this world again: drumlin view 'mine ø.drumlin'"));
 }
