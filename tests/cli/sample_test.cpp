@@ -58,6 +58,13 @@ TEST_F(Sample, BlankRowsTitlesAndRaggedEnds) {
     EXPECT_EQ(sampled("sep=;\n1;2\n"), "sep=;\n1;2;201\n");
 }
 
+TEST_F(Sample, EmptyCellsAtTheEndAreDroppedHoweverTheyArePartedAndQuoted) {
+    for (const std::string end : {"\t\"\"", " \"\" ", " \" \"\t\"\""}) {
+        EXPECT_EQ(sampled("1 2\n3 4" + end + "\n"), "1 2 201\n3 4 403\n") << end;
+        EXPECT_EQ(sampled("1 2\n3\t4" + end + "\n"), "1 2 201\n3\t4 403\n") << end;
+    }
+}
+
 TEST_F(Sample, OtherNumbersSettleWhatAMarkMeans) {
     EXPECT_EQ(sampled("1,125;0\n"), "1,125;0;1,125\n");
     EXPECT_EQ(sampled("1.125,0\n"), "1.125,0,1.125\n");

@@ -37,7 +37,8 @@ std::string_view trimmed(std::string_view text) {
     return text;
 }
 
-void split_cells(std::string_view record, char delimiter, std::vector<std::string_view>& cells) {
+std::string_view split_cells(std::string_view record, char delimiter, std::vector<std::string_view>& cells,
+                             std::size_t most) {
     cells.clear();
     while (true) {
         if (delimiter == ' ') record = trimmed(record);
@@ -48,7 +49,7 @@ void split_cells(std::string_view record, char delimiter, std::vector<std::strin
         if (cell.size() > 1 && cell.front() == '"' && cell.back() == '"')
             cell = trimmed(cell.substr(1, cell.size() - 2));
         cells.push_back(cell);
-        if (end == kNone) return;
+        if (end == kNone || cells.size() == most) return record.substr(std::min(end, record.size()));
         record.remove_prefix(end + 1);
     }
 }

@@ -3,6 +3,7 @@
 // The syntax of delimited text (RFC 4180, with any line ending and delimiter), apart from what the cells mean.
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <drumlin/result.hpp>
 #include <string>
@@ -21,8 +22,9 @@ struct Record {
 [[nodiscard]] std::string_view trimmed(std::string_view text);
 
 /// The cells of a record as views of it, less the spaces and quotes around each. Doubled quotes stay doubled.
-/// A space as `delimiter` stands for any run of spaces and tabs.
-void split_cells(std::string_view record, char delimiter, std::vector<std::string_view>& cells);
+/// A space as `delimiter` stands for any run of spaces and tabs. Stops after `most`, and gives what follows the last.
+std::string_view split_cells(std::string_view record, char delimiter, std::vector<std::string_view>& cells,
+                             std::size_t most = SIZE_MAX);
 
 /// Reads a file a record at a time, in bounded memory.
 class RecordReader {

@@ -208,8 +208,8 @@ Result<void> PointsTable::add_row(Row& row) {
         if (!number || !in_world(*number)) doubts_.push_back({index, coordinate});
         coordinates_[coordinate].push_back(number.value_or(0));
     }
-    for (std::size_t spare = width_; spare < cells_.size(); ++spare)
-        row.record.text.resize(record.text.rfind(delimiter_));
+    if (cells_.size() > width_)
+        row.record.text.resize(split_cells(record.text, delimiter_, cells_, width_).data() - record.text.data());
     return {};
 }
 
