@@ -15,8 +15,12 @@ option(DRUMLIN_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(DRUMLIN_INSTALL "Add the rules that install and package it" ${PROJECT_IS_TOP_LEVEL})
 option(DRUMLIN_UNITY "Compile several files as one, which halves a first build" ON)
 option(DRUMLIN_WERROR "Treat warnings as errors" OFF)
+set(DRUMLIN_SANITIZE "" CACHE STRING "address or thread, with Clang")
 
 include(cmake/layers.cmake)
+if(DRUMLIN_SANITIZE)
+  include(cmake/sanitize.cmake)
+endif()
 
 # Each layer may include only those before it.
 set(core_layers base noise field erosion structure recipe world voxel tiles mesh stream)

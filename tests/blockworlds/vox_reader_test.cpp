@@ -3,9 +3,12 @@
 #include <drumlin/decoders.hpp>
 #include <drumlin/files.hpp>
 
+#include "blockworlds/vox_files.hpp"
+
 namespace drumlin::test {
 namespace {
 
+using namespace vox;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
@@ -28,39 +31,6 @@ std::string refusal_of(const std::string& bytes) {
     const auto voxels = decoded(bytes);
     return voxels ? "no error" : voxels.error().message;
 }
-
-std::string ints(const std::vector<int>& numbers) {
-    return {reinterpret_cast<const char*>(numbers.data()), 4 * numbers.size()};
-}
-
-std::string sized(const std::string& text) { return ints({static_cast<int>(text.size())}) + text; }
-std::string chunk(const std::string& id, const std::string& content) {
-    return id + ints({static_cast<int>(content.size()), 0}) + content;
-}
-std::string vox_file(const std::string& chunks, int version = 150) {
-    return "VOX " + ints({version}) + "MAIN" + ints({0}) + sized(chunks);
-}
-
-using Pairs = std::vector<std::pair<std::string, std::string>>;
-
-std::string dictionary(const Pairs& pairs) {
-    std::string bytes = ints({static_cast<int>(pairs.size())});
-    for (const auto& [key, value] : pairs) bytes += sized(key) + sized(value);
-    return bytes;
-}
-
-/// `voxels` has x, y, z and a colour for each.
-std::string model(const std::vector<int>& size, const std::vector<std::uint8_t>& voxels) {
-    return chunk("SIZE", ints(size)) +
-           chunk("XYZI", ints({static_cast<int>(voxels.size() / 4)}) + std::string(voxels.begin(), voxels.end()));
-}
-std::string moved(int id, int child, const Pairs& frame = {}, int layer = 0, const Pairs& attributes = {}) {
-    return chunk("nTRN", ints({id}) + dictionary(attributes) + ints({child, -1, layer, 1}) + dictionary(frame));
-}
-std::string group(int id, const std::vector<int>& children) {
-    return chunk("nGRP", ints({id, 0, static_cast<int>(children.size())}) + ints(children));
-}
-std::string shape(int id, int index) { return chunk("nSHP", ints({id, 0, 1, index, 0})); }
 
 /// Colour 1 at the corner, and 2, 3 and 4 along the file's x, y and z.
 const std::string kAxes = model({3, 4, 5}, {0, 0, 0, 1, 2, 0, 0, 2, 0, 3, 0, 3, 0, 0, 4, 4});

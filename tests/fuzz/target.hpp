@@ -1,0 +1,70 @@
+#pragma once
+
+// What the fuzzer attacks. None of this needs libFuzzer, so the ordinary tests can run it too.
+
+#include <drumlin/files.hpp>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/support.hpp"
+
+namespace drumlin::test::fuzz {
+
+using Texts = std::vector<std::string>;
+
+struct Target {
+    std::string_view name;
+    /// Whether the product accepted the input. Throws if it broke a promise.
+    bool (*check)(std::string_view input);
+    /// Inputs that it accepts.
+    Texts (*seeds)();
+    /// Worth putting into them.
+    Texts (*words)();
+    bool is_text = false;
+};
+
+extern const Target kRecipes;
+extern const Target kPoints;
+extern const Target kVox;
+extern const Target kSaves;
+
+void require(bool holds, const std::string& promise);
+
+/// Whether it failed, in which case its error must be fit to show.
+template <class T>
+bool refused(const Result<T>& result) {
+    if (!result) require(!result.error().message.empty() && render(result.error()).ends_with('\n'), "errors say why");
+    return !result;
+}
+
+class FilesInMemory final : public Assets {
+  public:
+    explicit FilesInMemory(std::map<std::string, std::string> files) : files_(std::move(files)) {}
+    [[nodiscard]] const Decoders* decoders() const override { return &standard_decoders(); }
+    [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t max_bytes) const override;
+
+  private:
+    std::map<std::string, std::string> files_;
+};
+
+/// An empty folder, for as long as this lives.
+class Scratch {
+  public:
+    Scratch();
+    ~Scratch();
+    Scratch(const Scratch&) = delete;
+    Scratch& operator=(const Scratch&) = delete;
+
+    [[nodiscard]] std::filesystem::path operator/(std::string_view name) const { return folder_ / name; }
+
+  private:
+    std::filesystem::path folder_;
+};
+
+[[nodiscard]] std::string read_file(const std::filesystem::path& file);
+void write_file(const std::filesystem::path& file, std::string_view bytes);
+
+}  // namespace drumlin::test::fuzz
