@@ -72,9 +72,10 @@ template <class Number>
 std::optional<Number> number_from(std::string_view text) {
     const std::optional<double> number = parse_number(text.substr(std::min(text.find_first_not_of(' '), text.size())));
     if constexpr (std::is_integral_v<Number>) {
+        constexpr auto kLeast = static_cast<double>(std::numeric_limits<Number>::min());
         constexpr Number kLargest = std::numeric_limits<Number>::max();
         constexpr auto kRounded = static_cast<double>(kLargest);  // This may round up, past what a Number holds.
-        if (!number || *number < 0 || *number > kRounded || std::floor(*number) != *number) return {};
+        if (!number || *number < kLeast || *number > kRounded || std::floor(*number) != *number) return {};
         if (*number == kRounded) return kLargest;
     }
     return number ? std::optional(static_cast<Number>(*number)) : std::nullopt;
@@ -209,7 +210,8 @@ void add_tiling(CLI::App& app, ExportOptions& options) {
               "Write only the I-th of N shares of the tiles; count from 0 or from 1",
               [&](const std::string& text) {
                   options.shard = parse_pair<Shard, std::int64_t>(text, '/');
-                  return options.shard && options.shard->count > 0 && options.shard->index <= options.shard->count;
+                  const auto [index, count] = options.shard.value_or(Shard{0, 0});
+                  return count > 0 && index >= 0 && index <= count;
               })
         ->needs("--tile");
 }
@@ -235,7 +237,7 @@ void add_scene_options(CLI::App& app, ExportOptions& options) {
     add_value(app, "--instances", "N", "a whole number from 0 up", "glb: the most trees and rocks (default: 50000)",
               [&](const std::string& text) {
                   options.instances = number_from<std::int64_t>(text);
-                  return options.instances.has_value();
+                  return options.instances >= 0;
               });
     app.add_flag("--gpu-instancing", options.gpu_instancing,
                  "glb: write them by EXT_mesh_gpu_instancing, not as nodes");

@@ -130,6 +130,13 @@ TEST_F(Tmx, ASliceHasTheBlocksAndTheirEditsFromTheSouth) {
     EXPECT_THAT(seen, ::testing::IsSupersetOf({"air", "water", "grass", "stone"}));
 }
 
+TEST_F(Tmx, ASliceMayLieNorthOfTheOrigin) {
+    write("slope.toml", "[fields]\nheight = 'z + 8'\n");
+    succeed("drumlin export slope.toml -o side.tmx --slice z=-5 --origin 0,0 --size 2 --y 0,10");
+    const auto ground = ids_in(open("side.tmx"), "ground");
+    EXPECT_EQ(std::ssize(ground) - std::ranges::count(ground, 0U), 2 * 3);
+}
+
 TEST_F(Tmx, BadRequestsAreRefusedAndLeaveNothing) {
     write("woods.toml", kWoods);
     sheets::overlays("corner").save("own");
@@ -142,6 +149,9 @@ TEST_F(Tmx, BadRequestsAreRefusedAndLeaveNothing) {
           {"-o a.tmx --slice z=0 --step 2", 1, "cannot take --step"},
           {"-o a.tmx --slice z=0 --size 9 --tileset own.tsx", 1, "no terrain for the block"},
           {"-o a.tmx --slice z=9999999999999", 1, "outside the world"},
+          {"-o a.tmx --slice z=-9223372036854775808", 1, "outside the world"},
+          {"-o a --format r16 --tile 9 --shard -1/4", 2, "a part and the number of parts"},
+          {"-o a.glb --instances -1", 2, "from 0 up"},
           {"-o a.tmx --slice 4", 2, "z="},
           {"-o a.tmx --cliffs -1", 2, "from 0 up"},
           {"-o a.png --slice z=0", 1, "the png format cannot take --slice"}}) {
