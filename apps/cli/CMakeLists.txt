@@ -4,6 +4,7 @@ add_library(drumlin_commands OBJECT
   arguments.cpp
   check.cpp
   check_cover.cpp
+  draw_instead.cpp
   export.cpp
   list.cpp
   main.cpp

@@ -6,10 +6,10 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
 #include <cmath>
 
 #include "commands.hpp"
+#include "lists.hpp"
 #include "seeds.hpp"
 
 namespace drumlin::cli {
@@ -70,7 +70,7 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string
 
 template <class Number>
 std::optional<Number> number_from(std::string_view text) {
-    const std::optional<double> number = parse_number(text.substr(std::min(text.find_first_not_of(' '), text.size())));
+    const std::optional<double> number = parse_number(trimmed(text));
     if constexpr (std::is_integral_v<Number>) {
         constexpr auto kLeast = static_cast<double>(std::numeric_limits<Number>::min());
         constexpr Number kLargest = std::numeric_limits<Number>::max();
@@ -83,10 +83,10 @@ std::optional<Number> number_from(std::string_view text) {
 
 template <class Pair, class Number = double>
 std::optional<Pair> parse_pair(const std::string& text, char separator = ',') {
-    const std::size_t middle = text.find(separator);
-    if (middle == std::string::npos) return {};
-    const auto first = number_from<Number>(text.substr(0, middle));
-    const auto second = number_from<Number>(text.substr(middle + 1));
+    const std::vector<std::string_view> items = items_of(text, separator);
+    if (items.size() != 2) return {};
+    const auto first = number_from<Number>(items[0]);
+    const auto second = number_from<Number>(items[1]);
     if (!first || !second) return {};
     return Pair{*first, *second};
 }
@@ -313,8 +313,13 @@ void add_viewing(CLI::App& app, ViewCommand& command, Invocation& invocation) {
 }
 
 /// Points to the help of the command that was given, or of the program.
-Error usage_error(const CLI::App& app, std::string message) {
+Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
     const auto commands = app.get_subcommands();
+    std::string message = error.what();
+    if (const std::vector<std::string> unknown = app.remaining(true); !unknown.empty()) {
+        const char* kind = unknown[0].starts_with('-') ? "option" : commands.empty() ? "command" : "argument";
+        message = fmt::format("unexpected {} '{}'", kind, unknown[0]);
+    }
     const std::string command = commands.empty() ? "" : commands.front()->get_name() + ' ';
     return {.message = std::move(message), .help = fmt::format("see 'drumlin {}--help'", command)};
 }
@@ -365,12 +370,7 @@ Result<Invocation> parse_arguments(int count, const char* const* arguments) {
     } catch (const CLI::CallForVersion& version) {
         return Invocation{.common = {}, .command = PrintCommand{fmt::format("{}\n", version.what())}};
     } catch (const CLI::ParseError& error) {
-        const std::vector<std::string> unknown = app.remaining(true);
-        if (unknown.empty()) return tl::unexpected(usage_error(app, error.what()));
-        const char* kind = unknown[0].starts_with('-')     ? "option"
-                           : app.get_subcommands().empty() ? "command"
-                                                           : "argument";
-        return tl::unexpected(usage_error(app, fmt::format("unexpected {} '{}'", kind, unknown[0])));
+        return tl::unexpected(usage_error(app, error));
     }
     if (app.get_subcommands().empty()) {
         viewing.bare = true;

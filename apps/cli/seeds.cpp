@@ -2,18 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <charconv>
 #include <drumlin/export.hpp>
 #include <optional>
 
+#include "lists.hpp"
+
 namespace drumlin::cli {
 namespace {
-
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return text.substr(0, text.find_last_not_of(' ') + 1);
-}
 
 std::optional<std::int64_t> whole_number(std::string_view text) {
     std::int64_t number = 0;
@@ -43,12 +39,9 @@ Result<void> add_seeds(std::string_view item, std::vector<Seed>& seeds) {
 
 Result<std::vector<Seed>> parse_seeds(std::string_view text) {
     std::vector<Seed> seeds;
-    for (std::size_t begin = 0; begin <= text.size();) {
-        const std::size_t end = std::min(text.find(',', begin), text.size());
-        if (auto added = add_seeds(trimmed(text.substr(begin, end - begin)), seeds); !added)
-            return tl::unexpected(added.error());
+    for (const std::string_view item : items_of(text)) {
+        if (auto added = add_seeds(item, seeds); !added) return tl::unexpected(added.error());
         if (seeds.size() > kMaxSheetSeeds) return fail(fmt::format("a sheet holds at most {} seeds", kMaxSheetSeeds));
-        begin = end + 1;
     }
     return seeds;
 }

@@ -1,15 +1,12 @@
 #include "view_command.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
+#include <drumlin/recipe.hpp>
 
 #include "blocks/picture.hpp"
-#include "commands.hpp"
+#include "lists.hpp"
 #include "map/camera.hpp"
-#include "terminal.hpp"
 
 namespace drumlin::cli {
 namespace {
@@ -19,13 +16,10 @@ using viewer::Layer;
 /// Empty unless `text` is numbers parted by commas, each within the world's limit.
 std::vector<double> numbers_in(std::string_view text) {
     std::vector<double> numbers;
-    for (std::size_t begin = 0; begin <= text.size();) {
-        const std::size_t end = std::min(text.find(',', begin), text.size());
-        begin = std::min(text.find_first_not_of(' ', begin), end);
-        const std::optional<double> number = parse_number(text.substr(begin, end - begin));
+    for (const std::string_view item : items_of(text)) {
+        const std::optional<double> number = parse_number(item);
         if (!number || std::abs(*number) > kWorldLimit) return {};
         numbers.push_back(*number);
-        begin = end + 1;
     }
     return numbers;
 }
@@ -122,23 +116,5 @@ constexpr ViewOption kOptions[] = {
 }  // namespace
 
 std::span<const ViewOption> view_options() { return kOptions; }
-
-Result<void> draw_instead(const Common& common, const Error& reason) {
-    const auto is_taken = [](const std::string& name) {
-        std::error_code ignored;
-        return std::filesystem::exists(std::filesystem::symlink_status(name, ignored));
-    };
-    std::string name = fmt::format("{}.png", kDefaultRecipe);
-    for (int number = 2; is_taken(name) || is_taken(name + ".json"); ++number)
-        name = fmt::format("{}-{}.png", kDefaultRecipe, number);
-
-    tell(fmt::format("note: {}\n", reason.message));
-    const ExportOptions options{.format = "map", .region = {.size = Region::Size{1920, 1200}, .step = 3}};
-    return run(common, ExportCommand{name, options}).and_then([&] {
-        std::error_code ignored;
-        return print(fmt::format("A picture of your first world is in {}. For more, try: drumlin --help\n",
-                                 std::filesystem::absolute(name, ignored).string()));
-    });
-}
 
 }  // namespace drumlin::cli
