@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <thread>
-
 #include "gl/context.hpp"
 #include "gl/objects.hpp"
 #include "scenes.hpp"
@@ -64,7 +62,7 @@ Result<Image> draw_picture(const World& world, const RenderOptions& options) {
     if (!context) return tl::unexpected(context.error());
     Doorbell doorbell;
     // Nothing is drawn until all is loaded, so every core can load.
-    const Threads threads{options.threads.count > 0 ? options.threads.count : std::thread::hardware_concurrency()};
+    const Threads threads{thread_count(options.threads)};
     const auto scene = kind.make(doorbell.host(threads));
     if (!scene) return tl::unexpected(scene.error());
     return photograph(**scene, doorbell, world, options);

@@ -2,6 +2,7 @@
 #include "gl/objects.hpp"
 #include "mesh/mesh_scene.hpp"
 #include "render/pictures.hpp"
+#include "scenes.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -69,6 +70,16 @@ TEST_F(MeshView, ABrokenWorldIsReportedAndTheNextIsDrawn) {
     finish_loading();
     EXPECT_FALSE(scene->status().error);
     EXPECT_EQ(share(next_frame(), is_red), 1);
+}
+
+TEST_F(MeshView, EveryViewTakesAnyNumberOfThreadsAsALimit) {
+    for (const SceneKind& kind : scene_kinds()) {
+        scene = checked(kind.make(doorbell.host({5000})));
+        scene->set_world(world_of(painted("0")));
+        scene->set_settings({.distance = 100, .quality = Quality::low, .radius = 16});
+        finish_loading();
+        EXPECT_EQ(scene->status().error.value_or(Error{}).message, "") << kind.name;
+    }
 }
 
 TEST_F(MeshView, ARecipesSpeedStartsTheFlight) {

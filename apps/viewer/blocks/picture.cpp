@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <thread>
 
 #include "blocks/horizon.hpp"
 #include "blocks/loader.hpp"
@@ -20,7 +19,7 @@ constexpr Range kClearances{0.14, 16};
 
 /// `share` is of the host's threads.
 Host with_threads(const Host& host, double share) {
-    const unsigned all = host.threads.count > 0 ? host.threads.count : std::thread::hardware_concurrency();
+    const unsigned all = thread_count(host.threads);
     return {{std::max(static_cast<unsigned>(std::lround(share * all)), 1U)}, host.wake};
 }
 
@@ -29,7 +28,7 @@ Host with_threads(const Host& host, double share) {
 class Picture::State {
   public:
     explicit State(const Host& host)
-        : has_few_threads_(with_threads(host, 1).threads.count < 4),
+        : has_few_threads_(thread_count(host.threads) < 4),
           loader_(with_threads(host, 0.8)),
           horizon_(with_threads(host, 0.4)),
           models_(with_threads(host, 0.2)) {

@@ -9,7 +9,6 @@
 #include <chrono>
 #include <cmath>
 #include <drumlin/tileset.hpp>
-#include <thread>
 
 #include "map/legend.hpp"
 #include "map/page_painter.hpp"
@@ -214,8 +213,7 @@ class MapScene final : public Scene {
             streamer_->cancel();  // The last focus may be too wide for these pages.
             return streamer_->replace(source);
         }
-        const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
-        const unsigned workers = host_.threads.count == 0 ? cores : std::min(host_.threads.count, cores);
+        const unsigned workers = thread_count(host_.threads);
         return Streamer<Page>::create(source, {.workers = workers, .notify = host_.wake}).map([&](Streamer<Page> made) {
             streamer_.emplace(std::move(made));
         });

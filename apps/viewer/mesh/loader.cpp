@@ -43,7 +43,7 @@ Result<void> Loader::begin(Design design) {
     if (streamer_) {
         if (auto replaced = streamer_->replace(source); !replaced) return replaced;
     } else {
-        const auto workers = host_.threads.count == 0 ? std::nullopt : std::optional(host_.threads.count);
+        const auto workers = host_.threads.count == 0 ? std::nullopt : std::optional(thread_count(host_.threads));
         auto made =
             Streamer<Patch>::create(source, {.budget_bytes = kBudgetBytes, .workers = workers, .notify = host_.wake});
         if (!made) return tl::unexpected(made.error());

@@ -2,6 +2,7 @@
 
 // One way of seeing a world. A scene needs a current OpenGL 3.3 context, but no window.
 
+#include <algorithm>
 #include <cstdint>
 #include <drumlin/voxel_world.hpp>
 #include <drumlin/world.hpp>
@@ -10,6 +11,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <thread>
 #include <vector>
 
 #include "scene/input.hpp"
@@ -114,6 +116,12 @@ struct Play {
     bool paused = false;  ///< Generation is.
     bool is_ground_drawn = false;
 };
+
+/// How many to run: those allowed, but no more than there are cores.
+[[nodiscard]] inline unsigned thread_count(Threads threads) {
+    const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
+    return threads.count == 0 ? cores : std::min(threads.count, cores);
+}
 
 /// What a scene is made with.
 struct Host {
