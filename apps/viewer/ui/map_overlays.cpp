@@ -12,12 +12,6 @@ namespace {
 
 constexpr std::size_t kMostSwatches = 24;
 
-/// The largest of 1, 2, 5, 10 and so on that is not above `limit`.
-double round_length(double limit) {
-    const double power = std::pow(10.0, std::floor(std::log10(limit)));
-    return power * (limit >= 5 * power ? 5 : limit >= 2 * power ? 2 : 1);
-}
-
 /// Without an exponent.
 std::string position_text(double position) {
     std::string text = fixed_text(position, 3);

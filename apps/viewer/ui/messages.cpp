@@ -52,11 +52,6 @@ std::string in_words(const Error& error) {
     return sentence(error.message) + (error.help.empty() ? "" : " ") + sentence(error.help);
 }
 
-std::string distance_text(double metres) {
-    if (metres >= 1e6) return fmt::format("{:.0f} km", metres / 1000);
-    return metres >= 1000 ? fmt::format("{:.3g} km", metres / 1000) : fmt::format("{:.3g} m", metres);
-}
-
 void Messages::tell(std::string news) {
     news_ = std::move(news);
     latest_from_ = 0;

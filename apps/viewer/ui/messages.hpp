@@ -10,8 +10,6 @@ namespace drumlin::viewer {
 
 /// An error's message and help as one sentence or two.
 [[nodiscard]] std::string in_words(const Error& error);
-/// Such as "250 m" or "1.5 km".
-[[nodiscard]] std::string distance_text(double metres);
 
 /// What lies over the picture for a while: news that fades, and the error that keeps a world from being shown.
 class Messages {

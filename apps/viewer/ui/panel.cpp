@@ -5,6 +5,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "scene/numbers.hpp"
 #include "ui/param_rows.hpp"
 #include "ui/voxel_settings.hpp"
 
