@@ -2,15 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <future>
-#include <thread>
-
 #include "gl/context.hpp"
 #include "mesh/camera.hpp"
 #include "mesh/loader.hpp"
 #include "mesh/painter.hpp"
 #include "mesh/viewpoint.hpp"
 #include "outdoors/canvas.hpp"
+#include "scene/background.hpp"
 
 namespace drumlin::viewer {
 namespace mesh {
@@ -23,50 +21,9 @@ std::optional<double> flight_speed(const World& world) {
 
 constexpr double kUsualDistance = 40000;
 
-/// Finds viewpoints on a thread of its own. Only the last one asked for is given.
-class Scout {
-  public:
-    explicit Scout(Host host) : host_(std::move(host)) {}
-
-    void ask(const std::optional<Place>& place) { wish_.emplace(place); }
-    void forget() {
-        wish_.reset();
-        wanted_ = false;
-    }
-    [[nodiscard]] bool is_busy() const { return wish_ || wanted_; }
-    [[nodiscard]] bool needs_poll() const { return wish_ && !answer_.valid(); }
-
-    [[nodiscard]] std::optional<Result<Pose>> poll(const World& world, double distance) {
-        std::optional<Result<Pose>> found;
-        if (answer_.valid()) {
-            if (answer_.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return {};
-            found = answer_.get();
-        }
-        if (!wish_) return std::exchange(wanted_, false) ? found : std::nullopt;
-        std::packaged_task search([world, distance, place = *wish_, threads = host_.threads] {
-            return choose_viewpoint(world, place, distance, threads);
-        });
-        answer_ = search.get_future();
-        thread_ = std::jthread([this, task = std::move(search)]() mutable {
-            task();
-            host_.wake();
-        });
-        wish_.reset();
-        wanted_ = true;
-        return {};
-    }
-
-  private:
-    Host host_;
-    std::optional<std::optional<Place>> wish_;
-    bool wanted_ = false;
-    std::future<Result<Pose>> answer_;
-    std::jthread thread_;
-};
-
 class MeshScene final : public Scene {
   public:
-    explicit MeshScene(const Host& host) : loader_(host), scout_(host), models_(host) { scout_.ask({}); }
+    explicit MeshScene(const Host& host) : threads_(host.threads), loader_(host), scout_(host.wake), models_(host) {}
 
     void set_world(const World& world) override {
         if (!world_ || flight_speed(*world_).has_value() != flight_speed(world).has_value())
@@ -87,7 +44,9 @@ class MeshScene final : public Scene {
         if (place)
             camera_.set_pose({{place->x, place->y.value_or(camera_.pose().eye.y), place->z},
                               place->look.value_or(camera_.pose().look)});
-        place && place->y && place->look ? scout_.forget() : scout_.ask(place);
+        scout_.forget();
+        wish_ = place;
+        needs_scout_ = !(place && place->y && place->look);
     }
 
     void turn_to(const Look& look) override {
@@ -103,10 +62,8 @@ class MeshScene final : public Scene {
     void update(const Frame& frame) override {
         size_ = {frame.width, frame.height};
         if (!world_) return;
-        // A world that cannot be surveyed cannot be drawn either, and the loader says why.
-        if (const auto found = scout_.poll(*world_, distance()); found && *found)
-            camera_.set_pose({(*found)->eye, look_.value_or((*found)->look)});
-        if (!scout_.is_busy()) {
+        follow_scout();
+        if (!is_scouting()) {
             camera_.update(frame, surroundings());
             keep_design(frame.is_still);
             const std::uint64_t edition = loader_.edition();
@@ -132,9 +89,9 @@ class MeshScene final : public Scene {
         const bool is_displaced =
             focus_altitude_ != camera_.altitude() || (only_view_ && only_view_ != frustum() && !loader_.is_loading());
         const bool catching_up =
-            !scout_.is_busy() && (needs_design_ || loader_.has_backlog() || shadows_.is_behind() || is_displaced);
-        return {.loading = scout_.is_busy() || loader_.is_loading() || models_.is_loading() || catching_up,
-                .moving = scout_.needs_poll() || camera_.is_moving() || catching_up,
+            !is_scouting() && (needs_design_ || loader_.has_backlog() || shadows_.is_behind() || is_displaced);
+        return {.loading = is_scouting() || loader_.is_loading() || models_.is_loading() || catching_up,
+                .moving = needs_scout_ || camera_.is_moving() || catching_up,
                 .current = !needs_design_ && loader_.is_current(),
                 .error = draw_error_       ? draw_error_
                          : loader_.error() ? loader_.error()
@@ -191,6 +148,18 @@ class MeshScene final : public Scene {
     }
 
     [[nodiscard]] Frustum frustum() const { return {camera_.pose(), double(size_.x) / size_.y}; }
+
+    [[nodiscard]] bool is_scouting() const { return needs_scout_ || scout_.busy(); }
+
+    void follow_scout() {
+        // A world that cannot be surveyed cannot be drawn either, and the loader says why.
+        if (const std::optional<Result<Pose>> found = scout_.take(); found && *found)
+            camera_.set_pose({(*found)->eye, look_.value_or((*found)->look)});
+        if (!std::exchange(needs_scout_, false)) return;
+        scout_.request([world = *world_, place = wish_, farthest = distance(), threads = threads_] {
+            return choose_viewpoint(world, place, farthest, threads);
+        });
+    }
 
     void keep_design(bool is_still) {
         // A still camera may yet be lifted out of the ground, as that becomes known.
@@ -250,8 +219,11 @@ class MeshScene final : public Scene {
     Settings settings_;
     bool needs_design_ = false;
     std::optional<Frustum> only_view_;
+    Threads threads_;
     Loader loader_;
-    Scout scout_;
+    std::optional<Place> wish_;  ///< The scout fills in what it leaves out.
+    bool needs_scout_ = true;
+    Background<Pose> scout_;
     std::optional<Look> look_;  ///< Overrides the scout's.
     Camera camera_;
     double focus_altitude_ = 0;
