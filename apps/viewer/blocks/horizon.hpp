@@ -40,7 +40,4 @@ class Horizon {
     bool is_displaced_ = false;  ///< The ground that has just come changes the altitude.
 };
 
-/// Whether one is a copy of the other.
-[[nodiscard]] inline bool is_same_world(const World& a, const World& b) { return &a.seed() == &b.seed(); }
-
 }  // namespace drumlin::viewer::blocks

@@ -174,7 +174,6 @@ class Framebuffer {
     /// Stretches its colours over the viewport of the framebuffer bound for drawing.
     void copy_to_viewport() const;
     [[nodiscard]] glm::ivec2 size() const { return size_; }
-    [[nodiscard]] const std::optional<Texture>& color() const { return color_; }
     [[nodiscard]] const std::optional<Texture>& depth() const { return depth_; }
 
   private:

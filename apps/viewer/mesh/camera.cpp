@@ -31,9 +31,7 @@ void Camera::set_pose(const Pose& pose) {
     cruise_.reset();
 }
 
-void Camera::set_look(const Look& look) {
-    pose_.look = {look.yaw - 360 * std::floor(look.yaw / 360), std::clamp(look.pitch, -90.0, 90.0)};
-}
+void Camera::set_look(const Look& look) { pose_.look = within_limits(look); }
 
 void Camera::update(const Frame& frame, const Surroundings& around) {
     if (frame.input.pressed[Key::space]) flying_ = !flying_;

@@ -30,7 +30,6 @@ class Camera {
     [[nodiscard]] Pose pose() const { return {{pose_.eye.x, pose_.eye.y + lift_, pose_.eye.z}, pose_.look}; }
     /// Above the ground or water.
     [[nodiscard]] double altitude() const { return altitude_; }
-    [[nodiscard]] bool is_flying() const { return flying_; }
     [[nodiscard]] bool is_moving() const { return flying_ || steered_; }
 
     [[nodiscard]] static std::vector<Row> help();

@@ -89,9 +89,8 @@ Result<void> ModelPainter::paint(const Flock& flock, Pass pass, bool rich, const
             program.set("to_shadow", has_map ? maps[batch.map].from_eye : glm::mat4(0));
             program.set("roughness", batch.version->error);
             if (part.texture) bind_texture(*part.texture);
-            // NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes offsets as pointers.
-            const auto* first = reinterpret_cast<const void*>(part.first * sizeof(std::uint32_t));
-            glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(part.count), GL_UNSIGNED_INT, first,
+            glDrawElementsInstanced(GL_TRIANGLES, static_cast<GLsizei>(part.count), GL_UNSIGNED_INT,
+                                    gl::at_offset(part.first * sizeof(std::uint32_t)),
                                     static_cast<GLsizei>(batch.count));
         }
     }

@@ -151,8 +151,7 @@ Models::~Models() = default;
 
 void Models::set_world(const World& world, Quality quality, double distance) {
     State& state = *state_;
-    // Copies of a world share their seed.
-    const bool is_same = state.survey && &state.survey->world().seed() == &world.seed();
+    const bool is_same = state.survey && is_same_world(state.survey->world(), world);
     if (is_same && state.layout == std::pair(quality, distance)) return;
     clear();
     state.layout = {quality, distance};

@@ -16,6 +16,11 @@ inline constexpr double kFieldOfView = 50;
 /// An afternoon sun, low enough to model the relief.
 inline constexpr Look kSun{.yaw = 243, .pitch = 23};
 
+/// With its yaw from 0 to 360, and its pitch no more than straight up or down.
+[[nodiscard]] inline Look within_limits(const Look& look) {
+    return {look.yaw - 360 * std::floor(look.yaw / 360), std::clamp(look.pitch, -90.0, 90.0)};
+}
+
 [[nodiscard]] inline glm::dvec3 direction_of(const Look& look) {
     const double yaw = glm::radians(look.yaw);
     const double pitch = glm::radians(look.pitch);

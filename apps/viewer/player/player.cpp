@@ -33,7 +33,7 @@ void Player::go_to(const std::optional<Place>& place) {
 }
 
 void Player::turn_to(const Look& look) {
-    look_ = {look.yaw - 360 * std::floor(look.yaw / 360), std::clamp(look.pitch, -90.0, 90.0)};
+    look_ = within_limits(look);
     if (destination_) destination_->needs_look = false;
 }
 

@@ -117,6 +117,9 @@ struct Play {
     bool is_ground_drawn = false;
 };
 
+/// Whether one is a copy of the other. Copies share their seed.
+[[nodiscard]] inline bool is_same_world(const World& a, const World& b) { return &a.seed() == &b.seed(); }
+
 /// How many to run: those allowed, but no more than there are cores.
 [[nodiscard]] inline unsigned thread_count(Threads threads) {
     const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);

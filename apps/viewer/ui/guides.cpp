@@ -27,7 +27,6 @@ const std::vector<Row> kCommonKeys{{"Tab", "Change view, keeping the place"},
 
 bool draw_help(const Workbench& bench) {
     Widgets& widgets = bench.widgets;
-    const Pixel picture = bench.stage.size();
     std::vector<Row> keys = bench.stage.scene().help();
     if (bench.stage.map_view()) keys.insert(keys.end(), kMapKeys.begin(), kMapKeys.end());
     if (bench.stage.scene().play()) keys.insert(keys.end(), kPlayKeys.begin(), kPlayKeys.end());
@@ -39,8 +38,7 @@ bool draw_help(const Workbench& bench) {
         keys.insert(keys.end(), kCommonKeys.begin(), kCommonKeys.end());
     }
 
-    const ImVec2 middle(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) / 2);
-    const bool open = widgets.begin_dialog("Keys", middle, {0.5F, 0.5F}, side_by_side ? kTwoColumns : 520);
+    const bool open = widgets.begin_dialog("Keys", bench.middle(), {0.5F, 0.5F}, side_by_side ? kTwoColumns : 520);
     ImGui::PushStyleVar(ImGuiStyleVar_CellPadding, {widgets.length(10), widgets.length(3)});
     const float top = ImGui::GetCursorPosY();
     widgets.rows("keys", keys, kAccent);

@@ -40,9 +40,7 @@ void SaveDialog::create(const Workbench& bench) {
 void SaveDialog::draw(const Workbench& bench) {
     if (!open_) return;
     Widgets& widgets = bench.widgets;
-    const Pixel picture = bench.stage.size();
-    const ImVec2 middle(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) / 2);
-    open_ = widgets.begin_dialog("Save as a new recipe", middle, {0.5F, 0.5F}, 420);
+    open_ = widgets.begin_dialog("Save as a new recipe", bench.middle(), {0.5F, 0.5F}, 420);
     std::error_code ignored;
     widgets.note(fmt::format("This recipe has no file of its own. A copy, with your seed and values, goes in {}.",
                              std::filesystem::current_path(ignored).string()));

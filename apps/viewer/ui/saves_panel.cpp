@@ -133,9 +133,8 @@ bool EditsDialog::allows_quitting(const Workbench& bench) {
 bool EditsDialog::draw(const Workbench& bench) {
     if (!open_) return false;
     Widgets& widgets = bench.widgets;
-    const Pixel picture = bench.stage.size();
-    const ImVec2 middle(static_cast<float>(picture.x) / 2, static_cast<float>(picture.y) / 2);
-    open_ = widgets.begin_dialog(quitting_ ? "Some edits are not saved" : "Save edits as", middle, {0.5F, 0.5F}, 420);
+    open_ = widgets.begin_dialog(quitting_ ? "Some edits are not saved" : "Save edits as", bench.middle(), {0.5F, 0.5F},
+                                 420);
     std::error_code ignored;
     widgets.note(quitting_
                      ? "Make room and save again, or give a file on another disk."

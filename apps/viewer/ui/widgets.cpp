@@ -105,13 +105,13 @@ void Widgets::swatch(const Swatch& swatch) const {
     text(swatch.name);
 }
 
-void Widgets::rows(const char* name, std::span<const Row> rows, ImU32 label_color, ImU32 text_color) const {
+void Widgets::rows(const char* name, std::span<const Row> rows, ImU32 label_color) const {
     if (rows.empty() || !ImGui::BeginTable(name, 2, ImGuiTableFlags_SizingFixedFit)) return;
     for (const Row& row : rows) {
         ImGui::TableNextColumn();
         text(row.label, label_color);
         ImGui::TableNextColumn();
-        text(row.text, text_color);
+        text(row.text);
     }
     ImGui::EndTable();
 }
@@ -197,10 +197,10 @@ std::optional<std::size_t> Widgets::segments(const std::string& name, std::span<
     return picked;
 }
 
-bool Widgets::begin_list(const std::string& name, const std::optional<std::string>& shown, float width) {
+bool Widgets::begin_list(const std::string& name, const std::optional<std::string>& shown) {
     const ImVec2 at = ImGui::GetCursorScreenPos();
     const float height = ImGui::GetFrameHeight();
-    const float full = shown ? or_rest_of_line(width) : height;
+    const float full = shown ? or_rest_of_line(0) : height;
     if (button(name, "", full)) ImGui::OpenPopup(name.c_str());
 
     ImDrawList& canvas = *ImGui::GetWindowDrawList();

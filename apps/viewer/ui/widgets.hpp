@@ -46,8 +46,7 @@ class Widgets {
     void label(std::string_view words, float indent = 74) const;
     void swatch(const Swatch& swatch) const;
     /// Labels on the left, texts on the right.
-    void rows(const char* name, std::span<const Row> rows, ImU32 label_color = kDimText,
-              ImU32 text_color = kText) const;
+    void rows(const char* name, std::span<const Row> rows, ImU32 label_color = kDimText) const;
     /// For the last item.
     void tip(std::string_view words) const;
 
@@ -60,7 +59,7 @@ class Widgets {
     [[nodiscard]] std::optional<std::size_t> segments(const std::string& name, std::span<const std::string> labels,
                                                       std::size_t chosen);
     /// A drop-down list, whose items have an optional second line. With no `shown` text it is only its arrow.
-    bool begin_list(const std::string& name, const std::optional<std::string>& shown, float width = 0);
+    bool begin_list(const std::string& name, const std::optional<std::string>& shown);
     bool item(const std::string& label, bool chosen, std::string_view about = {});
     static void end_list();
     /// Gives its text on Enter, or when the user leaves it.

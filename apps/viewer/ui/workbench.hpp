@@ -14,6 +14,11 @@ struct Workbench {
     Messages& messages;
     Widgets& widgets;
     Report& report;
+
+    /// Of the picture, where dialogs open.
+    [[nodiscard]] ImVec2 middle() const {
+        return {static_cast<float>(stage.size().x) / 2, static_cast<float>(stage.size().y) / 2};
+    }
 };
 
 }  // namespace drumlin::viewer
