@@ -9,6 +9,7 @@
 #include "blocks/painter.hpp"
 #include "gl/context.hpp"
 #include "mesh/painter.hpp"
+#include "models/models.hpp"
 #include "outdoors/canvas.hpp"
 
 namespace drumlin::viewer::blocks {
@@ -197,7 +198,7 @@ class Picture::State {
         outdoors_.begin(outlook, profile_of(quality()), rows);
         if (auto cast = cast_shadows(); !cast) return cast;
         painter_.draw_solids(blocks_, near_shadows_);
-        std::vector<models::ShadowMap> maps;
+        std::vector<ShadowMap> maps;
         for (const Shadows* shadows : {&near_shadows_, &far_shadows_}) shadows->list(outlook.pose.eye, maps);
         models_.draw(outlook.projection, maps);
         land_painter_.draw(land_, far_shadows_);

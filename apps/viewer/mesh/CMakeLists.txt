@@ -10,4 +10,4 @@ viewer_part(mesh
   patch.cpp
   shot.cpp
   viewpoint.cpp)
-target_link_libraries(viewer_mesh PUBLIC viewer_outdoors)
+target_link_libraries(viewer_mesh PUBLIC viewer_outdoors viewer_models)

@@ -7,6 +7,7 @@
 #include "mesh/loader.hpp"
 #include "mesh/painter.hpp"
 #include "mesh/viewpoint.hpp"
+#include "models/models.hpp"
 #include "outdoors/canvas.hpp"
 #include "scene/background.hpp"
 
@@ -204,7 +205,7 @@ class MeshScene final : public Scene {
         if (wireframe()) {
             painter_.draw_wireframe(shot_);
         } else {
-            std::vector<models::ShadowMap> maps;
+            std::vector<ShadowMap> maps;
             shadows_.list(outlook.pose.eye, maps);
             models_.draw(outlook.projection, maps);
             painter_.draw(shot_, shadows_);

@@ -1,4 +1,4 @@
 find_package(meshoptimizer REQUIRED)
 
 viewer_part(models flock.cpp model_painter.cpp models.cpp squares.cpp versions.cpp)
-target_link_libraries(viewer_models PUBLIC viewer_gl PRIVATE meshoptimizer::meshoptimizer)
+target_link_libraries(viewer_models PUBLIC viewer_outdoors PRIVATE meshoptimizer::meshoptimizer)

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "outdoors/programs.hpp"
+
 namespace drumlin::viewer::models {
 namespace {
 
-constexpr int kSkinUnit = 0;
-constexpr int kShadowMapUnit = 2;
+constexpr int kSkinUnit = kCoverUnit;
 
 }  // namespace
 
@@ -43,7 +44,7 @@ Result<const gl::Program*> ModelPainter::program_for(Pass pass, bool rich, bool 
     return gl::Program::load("model.vert", "model.frag", defines).map([&](gl::Program program) -> const gl::Program* {
         program.use();
         program.set("skin", kSkinUnit);
-        program.set("shadow_map", kShadowMapUnit);
+        program.set("shadow_map", kShadowUnit);
         return &programs_.emplace(defines, std::move(program)).first->second;
     });
 }
@@ -79,7 +80,7 @@ Result<void> ModelPainter::paint(const Flock& flock, Pass pass, bool rich, const
     for (const Batch& batch : flock.batches()) {
         bind_batch(batch);
         const bool has_map = batch.map < maps.size();
-        if (has_map) maps[batch.map].depth->bind(kShadowMapUnit);
+        if (has_map) maps[batch.map].depth->bind(kShadowUnit);
         for (const Model::Part& part : batch.version->model.parts) {
             const auto found = program_for(pass, rich, part.texture != nullptr);
             if (!found) return tl::unexpected(found.error());

@@ -140,7 +140,7 @@ struct Models::State {
         // Leaves and feathers are often single sheets.
         const bool was_culling = glIsEnabled(GL_CULL_FACE) == GL_TRUE;
         glDisable(GL_CULL_FACE);
-        note(painter.paint(flock, pass, spending.rich_shading, projection, maps));
+        note(painter.paint(flock, pass, profile_of(layout.first).rich_shading, projection, maps));
         if (was_culling) glEnable(GL_CULL_FACE);
     }
 };
@@ -155,7 +155,7 @@ void Models::set_world(const World& world, Quality quality, double distance) {
     if (is_same && state.layout == std::pair(quality, distance)) return;
     clear();
     state.layout = {quality, distance};
-    state.survey = std::make_shared<Survey>(world, spending_of(quality), distance, state.painter.wardrobe());
+    state.survey = std::make_shared<Survey>(world, quality, distance, state.painter.wardrobe());
     state.note(state.start_streaming());
     state.is_streaming = state.is_loading = !state.error;
 }

@@ -5,7 +5,7 @@
 #include <glm/glm.hpp>
 #include <memory>
 
-#include "gl/objects.hpp"
+#include "outdoors/shadows.hpp"
 #include "scene/scene.hpp"
 
 namespace drumlin::viewer::models {
@@ -17,11 +17,6 @@ struct Viewpoint {
     /// How far along the ground blocks are drawn. There scatter stands on blocks, and a rule's structure replaces
     /// its model.
     double block_radius = 0;
-};
-
-struct ShadowMap {
-    const gl::Texture* depth;  ///< Set to compare.
-    glm::mat4 from_eye;        ///< To its coordinates, from 0 to 1.
 };
 
 /// Loads on threads of its own. Projections start from the eye, and the shaders read the `Frame` block at binding 0.

@@ -9,12 +9,14 @@ namespace {
 constexpr double kLeastSide = 4;
 
 /// The side of the squares for a rule, as a power of two.
-int scale_of(const ScatterRule& rule, const Spending& spending, double distance) {
+int scale_of(const ScatterRule& rule, Quality quality, double distance) {
     constexpr double kMostAcross = 64;
+    const Profile profile = profile_of(quality);
     const double height = rule.height * (rule.sizes.low + rule.sizes.high) / 2;
-    const auto scale_for = [&](double reach) { return std::log2(reach / (2 * spending.sharpness)); };
-    const double scale = std::min({std::round(scale_for(std::max(spending.heights * height, spending.least_reach))),
-                                   std::ceil(scale_for(distance)), std::floor(std::log2(kMostAcross * rule.spacing))});
+    const double wanted = std::max(profile.plant_reach * height, spending_of(quality).least_reach);
+    const auto scale_for = [&](double reach) { return std::log2(reach / (2 * profile.sharpness)); };
+    const double scale = std::min({std::round(scale_for(wanted)), std::ceil(scale_for(distance)),
+                                   std::floor(std::log2(kMostAcross * rule.spacing))});
     return static_cast<int>(std::clamp(scale, std::log2(kLeastSide), 20.0));
 }
 
@@ -33,9 +35,7 @@ void add_member(const Instance& instance, Square& square) {
 }  // namespace
 
 Spending spending_of(Quality quality) {
-    constexpr Spending kSpendings[] = {{2, 34, 96, 1.5F, 8e4, false},  //
-                                       {2.25, 140, 160, 0.8F, 2e6, true},
-                                       {3, 330, 256, 0.8F, 4e6, true}};
+    constexpr Spending kSpendings[] = {{96, 1.5F, 8e4}, {160, 0.8F, 2e6}, {256, 0.8F, 4e6}};
     return kSpendings[static_cast<int>(quality)];
 }
 
@@ -45,15 +45,15 @@ std::size_t Square::bytes() const {
     return total;
 }
 
-Survey::Survey(World world, const Spending& spending, double distance, std::shared_ptr<const Wardrobe> earlier)
+Survey::Survey(World world, Quality quality, double distance, std::shared_ptr<const Wardrobe> earlier)
     : world_(std::move(world)),
-      sharpness_(spending.sharpness),
+      sharpness_(profile_of(quality).sharpness),
       quadtree_(*Quadtree::create(1, 4)),
       earlier_(std::move(earlier)) {
     const auto rules = world_.scatter_rules();
     int finest = 20;
     for (std::uint32_t rule = 0; rule < rules.size(); ++rule) {
-        if (rules[rule].model) finest = std::min(finest, levels_[rule] = scale_of(rules[rule], spending, distance));
+        if (rules[rule].model) finest = std::min(finest, levels_[rule] = scale_of(rules[rule], quality, distance));
     }
     for (auto& [rule, level] : levels_) coarsest_ = std::max(coarsest_, level -= finest);
     quadtree_ = *Quadtree::create(std::ldexp(0.25, finest), 4);

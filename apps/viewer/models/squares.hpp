@@ -8,18 +8,15 @@
 #include <mutex>
 
 #include "models/versions.hpp"
-#include "scene/scene.hpp"
+#include "outdoors/profile.hpp"
 
 namespace drumlin::viewer::models {
 
-/// What a quality spends on models.
+/// What a quality spends on models. `Profile` has the rest.
 struct Spending {
-    double sharpness;    ///< See `RingOptions`.
-    double heights;      ///< Scatter is drawn to about this many times its height,
-    double least_reach;  ///< and at least this many metres.
+    double least_reach;  ///< Scatter is drawn at least this many metres, however short it is.
     float tolerance;     ///< How many pixels a simpler version may be off by.
     double triangles;    ///< For one picture, beyond those of the simplest versions. The tolerance gives way to it.
-    bool rich_shading;
 };
 
 [[nodiscard]] Spending spending_of(Quality quality);
@@ -58,7 +55,7 @@ struct Square {
 class Survey {
   public:
     /// Versions that `earlier` has are not made again. It may be null.
-    Survey(World world, const Spending& spending, double distance, std::shared_ptr<const Wardrobe> earlier);
+    Survey(World world, Quality quality, double distance, std::shared_ptr<const Wardrobe> earlier);
 
     [[nodiscard]] static StreamSource<Square> source(const std::shared_ptr<Survey>& survey);
 

@@ -117,7 +117,7 @@ double Shadows::texel(int index) const {
     return box ? 2 * std::max(box->half.x, box->half.y) / pixels_ : 0;
 }
 
-void Shadows::list(const glm::dvec3& eye, std::vector<models::ShadowMap>& out) const {
+void Shadows::list(const glm::dvec3& eye, std::vector<ShadowMap>& out) const {
     for (const Map& map : maps_) {
         if (map.is_needed && map.target && map.box) out.push_back({&*map.target->depth(), to_texture(*map.box, eye)});
     }

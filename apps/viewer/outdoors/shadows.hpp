@@ -7,10 +7,14 @@
 #include <functional>
 
 #include "gl/objects.hpp"
-#include "models/models.hpp"
 #include "outdoors/geometry.hpp"
 
 namespace drumlin::viewer {
+
+struct ShadowMap {
+    const gl::Texture* depth;  ///< Set to compare.
+    glm::mat4 from_eye;        ///< To its coordinates, from 0 to 1.
+};
 
 class Shadows {
   public:
@@ -56,7 +60,7 @@ class Shadows {
     /// The longer side of one of its texels, in metres.
     [[nodiscard]] double texel(int index) const;
     /// Adds those in use.
-    void list(const glm::dvec3& eye, std::vector<models::ShadowMap>& out) const;
+    void list(const glm::dvec3& eye, std::vector<ShadowMap>& out) const;
 
   private:
     struct Map {
