@@ -1,37 +1,12 @@
 #pragma once
 
-#include "blocks/plan.hpp"
-#include "blocks/terrain.hpp"
+#include "blocks/shot.hpp"
 #include "outdoors/outdoors.hpp"
 
 namespace drumlin::viewer::blocks {
 
 /// Liquids are drawn this much lower than their blocks, so that a shore has an edge.
 inline constexpr float kLiquidDrop = 0.12F;
-
-/// What one frame shows of the blocks.
-struct Shot {
-    struct Seen {
-        const ShownChunk* chunk = nullptr;
-        Bounds bounds = {};
-        double distance = 0;
-        int shadow_map = 0;
-        bool is_sunless = false;
-        bool has_faces_in_view = false;  ///< If not, only its caps may be.
-    };
-
-    const Outlook* outlook = nullptr;
-    const Terrain* terrain = nullptr;
-    Spending spending = {};
-    std::optional<double> mesh_from = {};  ///< The distance at which the height mesh takes over, if there is one.
-    bool is_rich = false;
-    std::vector<Seen> in_view;  ///< Nearest first.
-
-    void cull(const Frustum& frustum);
-    /// For the chunks and props in view.
-    [[nodiscard]] Shadows::Needs shadow_needs(const Frustum& frustum, std::span<const Box> props, double radius) const;
-    [[nodiscard]] bool has_liquid() const;
-};
 
 /// How a liquid looks from within.
 [[nodiscard]] Murk murk_of(const Style& liquid, float daylight);

@@ -19,6 +19,7 @@
 #include "ui/panel.hpp"
 #include "ui/play_overlays.hpp"
 #include "ui/save_dialog.hpp"
+#include "ui/saves_panel.hpp"
 #include "ui/screenshots.hpp"
 
 namespace drumlin::viewer {

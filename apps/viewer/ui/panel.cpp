@@ -7,6 +7,7 @@
 
 #include "scene/numbers.hpp"
 #include "ui/param_rows.hpp"
+#include "ui/saves_panel.hpp"
 #include "ui/voxel_settings.hpp"
 
 namespace drumlin::viewer {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "ui/controls.hpp"
-#include "ui/saves_panel.hpp"
+#include "ui/edits_dialog.hpp"
 #include "ui/workbench.hpp"
 
 namespace drumlin::viewer {
