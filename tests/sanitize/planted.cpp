@@ -47,7 +47,10 @@ int main(int count, char** arguments) {
     const tbb::global_control two(tbb::global_control::max_allowed_parallelism, 2);
     if (fault == "RaceInALoop") tbb::task_arena(2).execute(race_in_a_loop);
     if (fault == "RaceInAPipeline") tbb::task_arena(2).execute(race_in_a_pipeline);
-    if (fault == "Overrun") (pointer = new int[1])[one] = 0;
+    if (fault == "Overrun") {
+        pointer = new int[1];
+        pointer[one] = 0;
+    }
     if (fault == "Overflow") shared = one + 0x7fffffff;
     if (fault == "WildCast") shared = static_cast<int>(1e30 * one);
     // A register or the stack may still point at the last few.

@@ -2,10 +2,8 @@
 #pragma GCC system_header
 
 #define make_filter plain_make_filter
-#define parallel_pipeline plain_parallel_pipeline
 #include_next <oneapi/tbb/parallel_pipeline.h>
 #undef make_filter
-#undef parallel_pipeline
 
 #include <cstdlib>
 #include <utility>
@@ -67,9 +65,9 @@ void parallel_pipeline(std::size_t tokens, const Chain& chain) {
         const Turn item(*given.token);
         last.body(given.value);
     };
-    plain_parallel_pipeline(tokens, plain_make_filter<void, Item>(first.mode, start) &
-                                        plain_make_filter<Item, Item>(middle.mode, work) &
-                                        plain_make_filter<Item, void>(last.mode, finish));
+    parallel_pipeline(tokens, plain_make_filter<void, Item>(first.mode, start) &
+                                  plain_make_filter<Item, Item>(middle.mode, work) &
+                                  plain_make_filter<Item, void>(last.mode, finish));
 }
 
 }  // namespace tbb
