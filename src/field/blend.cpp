@@ -51,7 +51,7 @@ struct Knot {
     }
 };
 
-float unit(float weight) { return (weight < 0 ? 0 : weight > 1 ? 1 : weight) + 0.0F; }
+float unit(float weight) { return std::min(std::max(weight, 0.0F), 1.0F) + 0.0F; }
 
 struct Tile {
     std::vector<std::size_t> regions;  ///< Those present, in order. If there is one, it has no weights.
@@ -291,19 +291,31 @@ class Weight final : public Sampler {
         const std::int64_t cells = self.cells_for(all(in[0]), all(in[1]), count);
         std::shared_ptr<const Tile> tile;
         TileKey held;
+        const float* plane = nullptr;
+        float level = 0;
+        std::array<double, 2> middle{};
+        // Most tiles have one weight all over, and well inside the last such there is nothing to work out.
+        double level_within = -1;
+        const double side = static_cast<double>(cells) * self.lattice_->spacing();
         for (std::size_t i = 0; i < count; ++i) {
-            const Knot x = self.knot(*in[0].at<double>(i), cells);
-            const Knot z = self.knot(*in[1].at<double>(i), cells);
+            const std::array at{*in[0].at<double>(i), *in[1].at<double>(i)};
+            out[i] = level;
+            if (std::abs(at[0] - middle[0]) < level_within && std::abs(at[1] - middle[1]) < level_within) continue;
+            const Knot x = self.knot(at[0], cells);
+            const Knot z = self.knot(at[1], cells);
             out[i] = std::numeric_limits<float>::quiet_NaN();
             if (!x.valid || !z.valid) continue;
             if (const TileKey key{x.tile, z.tile}; !tile || key != held) {
                 tile = self.lattice_->tile(x.tile, z.tile, cells);
                 held = key;
+                plane = tile->plane(self.region_);
+                level = static_cast<float>(tile->has(self.region_));
+                middle = {(static_cast<double>(x.tile) + 0.5) * side, (static_cast<double>(z.tile) + 0.5) * side};
+                const bool near = std::max(std::abs(middle[0]), std::abs(middle[1])) + side < kWorldLimit;
+                level_within = plane == nullptr && near ? (side - self.lattice_->spacing()) / 2 : -1;
             }
-            const float* plane = tile->plane(self.region_);
             const auto line = [&](std::size_t k) { return x.along(plane + (z.node + k) * (cells + 3)); };
-            out[i] = plane == nullptr ? static_cast<float>(tile->has(self.region_))
-                                      : unit(z.spline(line(0), line(1), line(2), line(3)));
+            out[i] = plane == nullptr ? level : unit(z.spline(line(0), line(1), line(2), line(3)));
         }
     }
 

@@ -1,41 +1,17 @@
 #pragma once
 
 #include <cstdint>
-#include <drumlin/blocks.hpp>
-#include <functional>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "field/program.hpp"
+#include "field/runner.hpp"
 
 namespace drumlin::field {
 
-/// Conditions are tested on slabs of this many layers, whose first is a multiple of it.
-inline constexpr std::int64_t kSlabLayers = 16;
-
-/// The top of a column that has none.
-inline constexpr std::int64_t kNoTop = INT64_MIN;
-
-/// Where a condition holds in a slab.
-struct Mask {
-    enum class Holds : std::uint8_t { nowhere, everywhere, somewhere };
-
-    Holds holds = Holds::nowhere;
-    /// Only for `somewhere`: one bit for each column, from bit 0 on, and whole words for each layer.
-    std::vector<std::uint32_t> words = {};
-
-    [[nodiscard]] std::uint32_t word(std::size_t layer, std::size_t index) const {
-        if (holds != Holds::somewhere) return holds == Holds::everywhere ? ~0U : 0U;
-        return words[layer * (words.size() / kSlabLayers) + index];
-    }
-    [[nodiscard]] bool at(std::size_t layer, std::size_t column) const {
-        return (word(layer, column / 32) >> (column % 32) & 1U) != 0;
-    }
-};
-
-/// Upright lines through the world, with all that a program computes from x and z alone.
-/// Its conditions can then be tested at whole values of y, for the price of what depends on y.
-/// Immutable, and safe to share between threads. The program must outlive it.
+/// Upright lines through the world, with all that a program computes from x and z alone. `Conditions` can then
+/// be tested on them for the price of what depends on y. Immutable. The program must outlive it.
 class Columns {
   public:
     /// More are allowed, but their slabs would not fit the cache.
@@ -46,48 +22,46 @@ class Columns {
         scattered,  ///< Each x with the z of the same index. The nearer they lie, the better they prune.
     };
 
-    /// `given` has the program's given values: for each an array of its type, with one item a column.
+    /// `given` has the program's given values: for each an array of its type, with one item a column and room for
+    /// `kMaxLanes` more.
     Columns(const Program& program, Layout layout, std::span<const double> x, std::span<const double> z,
             std::span<const void* const> given = {});
 
-    [[nodiscard]] std::size_t size() const { return width_ * depth_; }
-    [[nodiscard]] std::size_t bytes() const;
+    [[nodiscard]] const Program& program() const { return *program_; }
+    /// Of one layer. Scattered columns make one row.
+    [[nodiscard]] const Extent& extent() const { return extent_; }
+    [[nodiscard]] std::size_t size() const { return extent_[kX] * extent_[kZ]; }
+    [[nodiscard]] std::size_t bytes() const { return room_ + values_.size() * (sizeof(Values) + sizeof(Interval)); }
 
-    /// Copies an output that does not depend on y. False if any value is NaN or infinite.
+    /// An input of the program's `tall` tape. It stays in place when its owner is moved.
+    struct Values {
+        const std::byte* data = nullptr;  ///< Null for y, and for those that the tape does not read.
+        Axes axes = 0;
+    };
+    [[nodiscard]] std::span<const Values> values() const { return values_; }
+    /// Likewise. That of y holds any layer that can be tested.
+    [[nodiscard]] std::span<const Interval> intervals() const { return intervals_; }
+
+    // These take an output that does not depend on y.
+    [[nodiscard]] Interval interval(std::size_t output) const;
+    /// Gives each column's value. False if any is NaN or infinite.
     [[nodiscard]] bool read(std::size_t output, float* out) const;
-
     /// Likewise, but in the output's own type, and unchecked.
     void read_exactly(std::size_t output, void* out) const;
 
-    /// What bounds alone can tell of some of the outputs, which are conditions.
-    void foresee(std::span<const std::size_t> outputs, Layers layers, std::span<Mask::Holds> out) const;
-
-    /// Tests such conditions in the slab that starts at `y`.
-    void test(std::span<const std::size_t> outputs, std::int64_t y, std::span<Mask> out) const;
-
-    /// Tests a condition on the slabs that touch `layers`, from the top down, skipping those in which bounds
-    /// rule it out. `visit` gets each slab's first y and mask, and returns whether to go on.
-    void descend(std::size_t output, Layers layers, const std::function<bool(std::int64_t, Mask&)>& visit) const;
-
-    /// For each column, the highest y in `layers` at which a condition holds, or `kNoTop`.
-    /// `keep`, if given, may take each mask that was tested.
-    [[nodiscard]] std::vector<std::int64_t> tops(std::size_t output, Layers layers,
-                                                 const std::function<void(std::int64_t, Mask&)>& keep = {}) const;
-
   private:
     struct Scratch;
-    const Tape& run_flat(Scratch& scratch, std::size_t output) const;
-    const Tape& narrowed(Scratch& scratch, std::span<const std::size_t> outputs) const;
-    void test(Scratch& scratch, const Tape& whole, std::int64_t y, std::span<Mask> out) const;
+
+    void keep(const Scratch& scratch);
+    template <class Visit>
+    void for_each_run(const Step& step, const Visit& visit) const;
 
     const Program* program_;
-    std::size_t width_;
-    std::size_t depth_;
-    /// By input of the program's `tall` tape.
-    std::vector<std::size_t> offsets_;
-    std::vector<Axes> axes_;
+    Extent extent_;
+    std::vector<Values> values_;
     std::vector<Interval> intervals_;
-    std::vector<std::byte> values_;
+    std::size_t room_ = 0;
+    std::unique_ptr<Splat[]> memory_;
 };
 
 }  // namespace drumlin::field

@@ -152,13 +152,17 @@ NodeId Graph::relabel(NodeId choice, const std::function<std::size_t(std::size_t
 }
 
 NodeId Graph::chooses(NodeId choice, std::size_t index) {
-    const auto is_sought = [&](NodeId id) { return nodes_[id].value == static_cast<double>(index); };
-    NodeId earlier = truth(false);
-    while (!is_constant(choice) && !is_sought(nodes_[choice].args[1])) {
-        earlier = apply(Op::max, {earlier, nodes_[choice].args[0]});
-        choice = nodes_[choice].args[2];
+    const auto index_at = [&](NodeId id) { return static_cast<std::size_t>(nodes_[id].value); };
+    auto& [rest, earlier, links] = chains_.try_emplace(choice, Chain{choice, truth(false)}).first->second;
+    while (!links.contains(index) && !is_constant(rest)) {
+        const auto [holds, label, next] = nodes_[rest].args;
+        links.try_emplace(index_at(label), std::array{earlier, holds});
+        earlier = apply(Op::max, {earlier, holds});
+        rest = next;
     }
-    return apply(Op::less, {earlier, is_constant(choice) ? truth(is_sought(choice)) : nodes_[choice].args[0]});
+    const auto link = links.find(index);
+    if (link == links.end()) return apply(Op::less, {earlier, truth(index_at(rest) == index)});
+    return apply(Op::less, {link->second[0], link->second[1]});
 }
 
 const Sampler& Graph::keep(const std::string& key, std::size_t bytes,

@@ -72,6 +72,14 @@ class Graph {
         bool operator()(const Node& a, const Node& b) const;
     };
 
+    /// A choice, as far as it has been followed.
+    struct Chain {
+        NodeId rest;
+        NodeId earlier;  ///< Whether a link before the rest holds.
+        /// For each index that has been passed: whether an earlier link holds, and whether its own does.
+        std::unordered_map<std::size_t, std::array<NodeId, 2>> links = {};
+    };
+
     NodeId add(Node node);
     NodeId fold(const Node& node);
     [[nodiscard]] Type common_type(Op op, std::span<const NodeId> operands) const;
@@ -83,6 +91,7 @@ class Graph {
     std::vector<Node> nodes_;
     std::pmr::monotonic_buffer_resource memory_;
     std::pmr::unordered_map<Node, NodeId, Identity, Identity> known_{&memory_};
+    std::unordered_map<NodeId, Chain> chains_;
     std::unordered_map<std::string, std::unique_ptr<Sampler>> samplers_;
 };
 

@@ -66,7 +66,6 @@ HWY_INLINE auto apply(V a, V b) {
     if constexpr (O == Op::pow) return power(a, b);
     if constexpr (O == Op::atan2) return arctangent(a, b);
     if constexpr (O == Op::less) return a < b;
-    if constexpr (O == Op::abs) return hn::Abs(a) < b;
     if constexpr (O == Op::less_equal) return a <= b;
     if constexpr (O == Op::equal) return a == b;
     if constexpr (O == Op::not_equal) return hn::Or(a<b, a> b);
@@ -191,55 +190,9 @@ Interval measure(const void* data, std::size_t count) {
     return {hn::GetLane(hn::MinOfLanes(kTag, low)), hn::GetLane(hn::MaxOfLanes(kTag, high)), false};
 }
 
-// One bit for each lane of a comparison.
-template <class D, class M>
-HWY_INLINE std::uint32_t bits_of(D tag, M holds) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(tag, holds, bytes.data());
-    return bytes[0] | static_cast<std::uint32_t>(bytes[1]) << 8U;
-}
-
-template <Op O, class T>
-void compare_to_bits(Operand a, Operand b, std::size_t count, std::uint32_t* words) {
-    constexpr hn::ScalableTag<T> kTag;
-    constexpr std::size_t kStep = hn::MaxLanes(kTag);
-    const auto whole_words = [&](const auto& left, const auto& right) DRUMLIN_LAMBDA {
-        for (std::size_t word = 0; word < count / 32; ++word) {
-            std::uint32_t bits = 0;
-            unroll<32 / kStep>([&](auto v) DRUMLIN_LAMBDA {
-                const std::size_t i = 32 * word + v * kStep;
-                bits |= bits_of(kTag, apply<O>(left(i), right(i))) << (v * kStep);
-            });
-            words[word] = bits;
-        }
-    };
-    const auto each_of = [](const T* values) DRUMLIN_LAMBDA {
-        return [values](std::size_t i) DRUMLIN_LAMBDA { return load(values + i); };
-    };
-    const auto one_of = [](const T* values) DRUMLIN_LAMBDA {
-        return [value = *values](std::size_t) DRUMLIN_LAMBDA { return splat(value); };
-    };
-    const auto with_left = [&](const auto& left) DRUMLIN_LAMBDA {
-        b.index_mask == 0 ? whole_words(left, one_of(b.at<T>(0))) : whole_words(left, each_of(b.at<T>(0)));
-    };
-    a.index_mask == 0 ? with_left(one_of(a.at<T>(0))) : with_left(each_of(a.at<T>(0)));
-    if (count % 32 == 0) return;
-    words[count / 32] = 0;
-    for (std::size_t i = count / 32 * 32; i < count; i += kStep)
-        words[count / 32] |= bits_of(kTag, apply<O>(load(a.at<T>(i)), load(b.at<T>(i)))) << (i % 32);
-}
-
-template <class T>
-BitKernel to_bits(Op comparison) {
-    if (comparison == Op::abs) return compare_to_bits<Op::abs, T>;
-    if (comparison == Op::less) return compare_to_bits<Op::less, T>;
-    if (comparison == Op::less_equal) return compare_to_bits<Op::less_equal, T>;
-    return comparison == Op::equal ? compare_to_bits<Op::equal, T> : compare_to_bits<Op::not_equal, T>;
-}
-
 Kernels kernels(Type type) {
-    if (type == Type::f32) return {kernel_of<float>, emit<float>, measure<float>, surely_within<float>, to_bits<float>};
-    return {kernel_of<double>, emit<double>, measure<double>, surely_within<double>, to_bits<double>};
+    if (type == Type::f32) return {kernel_of<float>, emit<float>, measure<float>, surely_within<float>};
+    return {kernel_of<double>, emit<double>, measure<double>, surely_within<double>};
 }
 
 }  // namespace

@@ -6,9 +6,6 @@
 
 namespace drumlin::field {
 
-/// Compares `count` pairs into the bits of words, from bit 0 on. The last word's spare bits are unspecified.
-using BitKernel = void (*)(Operand a, Operand b, std::size_t count, std::uint32_t* words);
-
 /// The elementary kernels for operands of one type, on one instruction set.
 struct Kernels {
     /// `select`'s first operand and a comparison's result are always floats.
@@ -22,9 +19,6 @@ struct Kernels {
 
     /// A quicker test that all of them are finite and no larger than `limit`. False proves nothing.
     bool (*surely_within)(const void* values, std::size_t count, double limit);
-
-    /// `Op::abs` stands for |a| < b, which is how caves and veins are written.
-    BitKernel (*to_bits)(Op comparison);
 };
 
 [[nodiscard]] Kernels kernels_for(Simd simd, Type type);

@@ -34,10 +34,19 @@ void split_at_y(const Tape& whole, std::size_t inputs, Tape& flat, Tape& tall) {
         }
         return in_tall[id] = append(tall, step);
     };
+    // Floats are widened on the far side, since they take half the room and can often be compared as they are.
+    std::vector<NodeId> widened(whole.steps.size(), kAbsent);
+    const auto pass_on = [&](NodeId id) {
+        Step step = whole.steps[id];
+        if (step.op != Op::widen || in_tall[id] != kAbsent) return hand_over(id);
+        if (widened[id] != kAbsent) return widened[id];
+        step.args[0] = hand_over(step.args[0]);
+        return widened[id] = append(tall, step);
+    };
     for (NodeId id = 0; id < whole.steps.size(); ++id) {
         Step step = whole.steps[id];
         const bool varies_with_y = (step.axes & bit_of(kY)) != 0;
-        for (NodeId& argument : step.arguments()) argument = varies_with_y ? hand_over(argument) : in_flat[argument];
+        for (NodeId& argument : step.arguments()) argument = varies_with_y ? pass_on(argument) : in_flat[argument];
         (varies_with_y ? in_tall : in_flat)[id] = append(varies_with_y ? tall : flat, step);
     }
     for (const NodeId output : whole.outputs) tall.outputs.push_back(hand_over(output));
@@ -64,6 +73,7 @@ Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double de
         direct = whole.is_one_sampler() && editor.bound(whole, anywhere).back().finite();
     }
     split_at_y(whole, inputs, flat, tall);
+    editor.narrow(Tape(flat), std::vector(flat.outputs), {}, flat);
     editor.finish(flat);
     editor.finish(tall);
 }

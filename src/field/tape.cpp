@@ -130,18 +130,25 @@ const Tape& TapeEditor::prune(const Tape& tape, std::span<const Interval> inputs
 
 void TapeEditor::narrow(const Tape& tape, std::span<const NodeId> outputs, std::span<const Axes> input_axes,
                         Tape& out) {
-    const NodeId count = std::ranges::max(outputs) + 1;
-    renumbered_.assign(count, kNone);
-    for (const NodeId output : outputs) renumbered_[output] = 0;
-    for (NodeId i = count; i-- > 0;) {
-        if (renumbered_[i] == kNone) continue;
-        for (const NodeId argument : tape.steps[i].arguments()) renumbered_[argument] = 0;
+    // A step is known by the two lists agreeing, so neither is cleared, and the cost is that of what is kept.
+    if (renumbered_.size() < tape.steps.size()) renumbered_.resize(tape.steps.size());
+    kept_.clear();
+    const auto keep = [&](NodeId id) {
+        if (renumbered_[id] < kept_.size() && kept_[renumbered_[id]] == id) return;
+        renumbered_[id] = static_cast<NodeId>(kept_.size());
+        kept_.push_back(id);
+    };
+    for (const NodeId output : outputs) keep(output);
+    for (std::size_t next = 0; next < kept_.size();) {
+        for (const NodeId argument : tape.steps[kept_[next++]].arguments()) keep(argument);
     }
+    std::ranges::sort(kept_);
+
     out.steps.clear();
-    for (NodeId i = 0; i < count; ++i) {
-        if (renumbered_[i] == kNone) continue;
-        renumbered_[i] = static_cast<NodeId>(out.steps.size());
-        Step& step = out.steps.emplace_back(tape.steps[i]);
+    out.steps.reserve(kept_.size());
+    for (const NodeId id : kept_) {
+        renumbered_[id] = static_cast<NodeId>(out.steps.size());
+        Step& step = out.steps.emplace_back(tape.steps[id]);
         if (step.op == Op::input && !input_axes.empty()) step.axes = input_axes[step.input()];
         for (NodeId& argument : step.arguments()) argument = renumbered_[argument];
     }

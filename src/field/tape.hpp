@@ -83,6 +83,7 @@ class TapeEditor {
     std::vector<Interval> intervals_;
     std::vector<NodeId> same_as_;
     std::vector<NodeId> renumbered_;
+    std::vector<NodeId> kept_;
     std::vector<NodeId> last_use_;
     std::array<std::vector<std::uint32_t>, kPools> free_;
     Tape shortened_;

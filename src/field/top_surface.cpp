@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "field/columns.hpp"
+#include "field/conditions.hpp"
 #include "field/evaluate.hpp"
 
 namespace drumlin::field {
@@ -46,8 +46,9 @@ class TopSurface final : public Sampler {
 
   private:
     void find(const Columns& columns, const double* x, const double* z, float* out) const {
-        const std::vector<std::int64_t> tops = columns.tops(0, layers_);
-        const std::size_t count = tops.size();
+        const std::size_t count = columns.size();
+        std::vector<std::int32_t> tops(count);
+        Conditions(columns, std::array<std::size_t, 1>{}).tops(layers_, tops);
         std::vector<double> y(count);
         std::vector<float> holds(count);
         // Each height stays the lowest y known to fail.

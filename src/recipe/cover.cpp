@@ -71,16 +71,17 @@ void use_biomes_as_materials(field::Graph& graph, Cover& cover) {
 // A biome that names no tile takes the one of its own name, which is added if need be.
 NodeId tile_by_biome(const std::vector<Toml>& biomes, field::Graph& graph, Cover& cover) {
     const std::vector<std::string> listed = names_of(cover.tiles);
+    std::unordered_map<std::string, std::size_t> numbers;
+    for (const std::string& name : listed) numbers.emplace(name, numbers.size());
     std::vector<std::size_t> tiles;
     for (std::size_t i = 0; i < biomes.size(); ++i) {
         const Toml* named = biomes[i].find("tile");
-        if (named != nullptr && !listed.empty()) {
-            tiles.push_back(read_choice(*named, listed, "tiles"));
-            continue;
-        }
         const std::string& name = named == nullptr ? cover.biomes[i].name : read_text(*named);
-        tiles.push_back(std::ranges::find(cover.tiles, name, &Swatch::name) - cover.tiles.begin());
-        if (tiles.back() == cover.tiles.size()) cover.tiles.push_back({name, cover.biomes[i].color});
+        const auto [number, added] = numbers.try_emplace(name, numbers.size());
+        const bool must_be_listed = named != nullptr && !listed.empty();
+        tiles.push_back(must_be_listed && number->second >= listed.size() ? read_choice(*named, listed, "tiles")
+                                                                          : number->second);
+        if (added) cover.tiles.push_back({name, cover.biomes[i].color});
     }
     return graph.relabel(cover.biome, [&](std::size_t biome) { return tiles[biome]; });
 }

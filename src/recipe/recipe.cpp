@@ -14,13 +14,12 @@ struct Recipe::State {
 
 Result<Recipe> Recipe::parse(Source source, const Assets* assets) {
     const StandardFloatMode mode;
-    return catching_failure([&] { return recipe::read_document(std::move(source), assets); })
-        .and_then([](recipe::Document document) {
-            return recipe::resolve(document, {}, Simd::scalar).map([&](recipe::Resolved defaults) {
-                document.library->seal();
-                return Recipe(std::make_shared<const State>(State{std::move(document), std::move(defaults.params)}));
-            });
-        });
+    return catching_failure([&] {
+        recipe::Document document = recipe::read_document(std::move(source), assets);
+        recipe::Resolved defaults = or_throw(recipe::resolve(document, {}, Simd::scalar));
+        document.library->seal();
+        return Recipe(std::make_shared<const State>(State{std::move(document), std::move(defaults.params)}));
+    });
 }
 
 Result<Recipe> Recipe::built_in(std::string_view name) {

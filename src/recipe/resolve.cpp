@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numbers>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/failure.hpp"
 #include "base/float_mode.hpp"
@@ -56,7 +57,7 @@ class Resolver {
           seed_(options.seed.value_or(document.seed)),
           lowerer_(*graph_, function_table(), seed_),
           biomes_(biomes_in_force(document)) {
-        for (const Setting& setting : options.settings) add_setting(setting);
+        add_settings(options.settings);
         for (const FunctionDefinition& function : document.functions) {
             field::Signature signature{function.name, {}};
             for (const std::string& parameter : function.parameters) signature.parameters.push_back({parameter});
@@ -148,17 +149,20 @@ class Resolver {
         return read_y_range(document_.lists.world, reader_).value_or(default_y_range(!builders_.contains("height")));
     }
 
-    void add_setting(const Setting& setting) {
-        const Definition* definition = find_definition(document_, setting.name);
-        if (definition == nullptr || !definition->is_param) {
-            std::vector<std::string> names;
-            for (const Definition& other : document_.definitions) {
-                if (other.is_param) names.push_back(other.name.text);
-            }
-            refuse(fmt::format("'{}' has no param named '{}'", document_.sources[0].name, setting.name),
-                   suggest(setting.name, names, "params"));
+    void add_settings(const std::vector<Setting>& settings) {
+        if (settings.empty()) return;
+        std::vector<std::string> names;
+        for (const Definition& definition : document_.definitions) {
+            if (definition.is_param) names.push_back(definition.name.text);
         }
-        settings_[setting.name] = &setting.value;
+        const std::unordered_set<std::string_view> known(names.begin(), names.end());
+        for (const Setting& setting : settings) {
+            if (!known.contains(setting.name)) {
+                refuse(fmt::format("'{}' has no param named '{}'", document_.sources[0].name, setting.name),
+                       suggest(setting.name, names, "params"));
+            }
+            settings_[setting.name] = &setting.value;
+        }
     }
 
     void define_param(const Definition& definition) {

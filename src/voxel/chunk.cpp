@@ -19,8 +19,8 @@ std::size_t ChunkPos::Hash::operator()(const ChunkPos& at) const {
 
 Result<Chunk> Chunk::pack(std::span<const BlockId> blocks, std::optional<Simd> simd) {
     if (blocks.size() != kChunkVolume) return world::wrong_size(blocks.size(), kChunkVolume);
-    return choose_simd(simd).map([&](Simd chosen) {
-        voxel::Packed packed = voxel::pack(chosen, blocks.data());
+    return catching_failure([&] {
+        voxel::Packed packed = voxel::pack(or_throw(choose_simd(simd)), blocks.data());
         Chunk chunk(blocks[0]);
         if (packed.bits > 0) chunk.packed_ = std::make_shared<const voxel::Packed>(std::move(packed));
         return chunk;
@@ -39,7 +39,7 @@ Result<Chunk> Chunk::generate(const World& world, const ChunkPos& at, std::optio
 
 Result<void> Chunk::unpack(std::span<BlockId> out, std::optional<Simd> simd) const {
     if (out.size() != kChunkVolume) return world::wrong_size(out.size(), kChunkVolume);
-    return choose_simd(simd).map([&](Simd chosen) { voxel::unpack(chosen, *this, out.data()); });
+    return catching_failure([&] { voxel::unpack(or_throw(choose_simd(simd)), *this, out.data()); });
 }
 
 BlockId Chunk::at(const BlockPos& block) const {

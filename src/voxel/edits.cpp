@@ -23,12 +23,16 @@ std::vector<ChunkPos> meshes_near(std::span<const BlockBox> changed) {
 Change Edits::commit(std::vector<EditedChunk> chunks, std::span<const BlockBox> changed) {
     std::vector<ChunkPos> stale = meshes_near(changed);
     const std::lock_guard lock(mutex_);
-    if (!chunks.empty()) ++revision_;
-    for (EditedChunk& chunk : chunks) {
-        chunk.revision = revision_;
-        chunks_.put(std::move(chunk));
-    }
-    for (const ChunkPos& at : stale) meshes_.put({at, revision_});
+    if (chunks.empty()) return {revision_, {}};
+    Ledger<EditedChunk> edited;
+    Ledger<StaleMesh> spoilt;
+    for (EditedChunk& chunk : chunks) edited.put({chunk.at, std::move(chunk.blocks), revision_ + 1});
+    for (const ChunkPos& at : stale) spoilt.put({at, revision_ + 1});
+    chunks_.make_room(edited);
+    meshes_.make_room(spoilt);
+    chunks_.take(edited);
+    meshes_.take(spoilt);
+    ++revision_;
     return {revision_, std::move(stale)};
 }
 

@@ -17,6 +17,18 @@ class Ledger {
         if (!is_new) oldest_first_.erase(std::exchange(place->second, added));
     }
 
+    /// After this, taking `newer` needs no memory, and so cannot fail.
+    void make_room(const Ledger& newer) {
+        const std::size_t count = places_.size() + newer.places_.size();
+        if (count >= places_.bucket_count()) places_.reserve(2 * count);
+    }
+
+    void take(Ledger& newer) {
+        oldest_first_.splice(oldest_first_.end(), newer.oldest_first_);
+        places_.merge(newer.places_);
+        for (const auto& [at, entry] : newer.places_) oldest_first_.erase(std::exchange(places_.at(at), entry));
+    }
+
     [[nodiscard]] const Entry* find(const ChunkPos& at) const {
         const auto place = places_.empty() ? places_.end() : places_.find(at);
         return place == places_.end() ? nullptr : &*place->second;

@@ -45,12 +45,6 @@ HWY_INLINE Words keep_lanes(Words words, [[maybe_unused]] std::uint32_t lanes) {
 #endif
 }
 
-/// The number of the lowest set bit, from its exponent as a float.
-HWY_INLINE Words lowest_bit(Words words) {
-    const Words exponent = hn::ShiftRight<23>(hn::BitCast(kWord, to_floats(words & (hn::Zero(kWord) - words))));
-    return (exponent + splat(1U)) & splat(31U);
-}
-
 /// How many bits in a row are set just above bit `at`.
 HWY_INLINE Words run_above(Words words, Words at) { return lowest_bit(hn::Not(hn::ShiftRight<1>(words) >> at)); }
 

@@ -3,6 +3,7 @@
 #include <drumlin/voxel_mesh.hpp>
 
 #include "base/choose_simd.hpp"
+#include "base/failure.hpp"
 #include "base/float_mode.hpp"
 #include "voxel/mesh_kernel.hpp"
 #include "voxel/space.hpp"
@@ -45,7 +46,8 @@ Result<VoxelMesher> VoxelMesher::create(std::span<const BlockType> types, std::o
     const StandardFloatMode mode;
     if (bounds && !std::isfinite(bounds->x + bounds->width + bounds->z + bounds->depth))
         return fail("the bounds of a mesh must be finite");
-    return choose_simd(simd).map([&](Simd chosen) {
+    return catching_failure([&] {
+        const Simd chosen = or_throw(choose_simd(simd));
         State state{{.matter = {voxel::kNothing}, .bounds = voxel::blocks_within(bounds), .simd = chosen}};
         for (std::size_t id = 1; id < types.size(); ++id) state.matter.push_back(matter_of(types[id]));
         return VoxelMesher(std::make_shared<const State>(std::move(state)));

@@ -178,8 +178,9 @@ Packed pack(const BlockId* blocks) {
     indexer.get().index(blocks, indexes.get());
     const std::size_t bits = std::bit_width(indexer.get().palette().size() - 1);
     if (bits == 0) return {};
-    Packed packed{bits, indexer.get().palette(),
-                  std::make_unique_for_overwrite<std::uint32_t[]>(bits * (kPlaneWords + Packed::kWallWords))};
+    Packed packed{bits, indexer.get().palette(), {}};
+    const std::size_t bytes = bits * (kPlaneWords + Packed::kWallWords) * sizeof(std::uint32_t);
+    packed.words.reset(static_cast<std::uint32_t*>(::operator new(bytes, Packed::kAlignment)));
     slice(indexes.get().low.data(), std::min<std::size_t>(bits, 8), packed.planes().data());
     if (bits > 8) slice(indexes.get().high.data(), bits - 8, &packed.planes()[8 * kPlaneWords]);
     for (std::size_t bit = 0; bit < bits; ++bit) copy_walls(packed, bit);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <drumlin/chunk.hpp>
 #include <memory>
+#include <new>
 #include <span>
 #include <vector>
 
@@ -20,9 +21,16 @@ struct Packed {
     /// Words of a plane's four walls, which are kept again so that meshing a neighbour reads little memory.
     static constexpr std::size_t kWallWords = 4 * 32;
 
+    /// The words start a cache line, so that no vector of them lies across two.
+    static constexpr std::size_t kLineWords = 16;
+    static constexpr std::align_val_t kAlignment{kLineWords * sizeof(std::uint32_t)};
+    struct Free {
+        void operator()(std::uint32_t* memory) const { ::operator delete(memory, kAlignment); }
+    };
+
     std::size_t bits = 0;
     std::vector<BlockId> palette;
-    std::unique_ptr<std::uint32_t[]> words;
+    std::unique_ptr<std::uint32_t[], Free> words;
 
     /// Null for a uniform chunk.
     [[nodiscard]] static const Packed* of(const Chunk& chunk) { return chunk.packed_.get(); }

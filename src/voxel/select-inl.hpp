@@ -7,6 +7,8 @@
 #define DRUMLIN_VOXEL_SELECT_INL
 #endif
 
+#include <hwy/cache_control.h>
+
 #include <algorithm>
 #include <optional>
 #include <vector>
@@ -67,11 +69,40 @@ class Selector {
     bool inverted_ = false;
 };
 
+/// Asks for all that will be read of a chunk and the six beside it. One read at a time would mostly wait for memory.
+/// GCC drops a call that only prefetches, so this must be inlined.
+HWY_INLINE void fetch_ahead(const Neighbourhood& around) {
+    const auto fetch = [](const std::uint32_t* words, std::size_t count) DRUMLIN_LAMBDA {
+        for (std::size_t i = 0; i < count; i += Packed::kLineWords) hwy::Prefetch(words + i);
+    };
+    std::array<const Packed*, 6> beside;
+    for (std::size_t face = 0; face < beside.size(); ++face) {
+        const auto [x, y, z] = normal_of(static_cast<Face>(face));
+        beside[face] = Packed::of(
+            *around.chunks[Neighbourhood::index_of(static_cast<int>(x), static_cast<int>(y), static_cast<int>(z))]);
+        hwy::Prefetch(beside[face]);
+    }
+    const std::span<const std::uint32_t> planes = planes_of(*around.chunks[Neighbourhood::index_of(0, 0, 0)]);
+    fetch(planes.data(), planes.size());
+    for (int face = 0; face < 6; ++face) {
+        const Packed* packed = beside[face];
+        if (packed == nullptr) continue;
+        hwy::Prefetch(packed->palette.data());
+        const bool far = face % 2 == 0;
+        for (std::size_t bit = 0; bit < packed->bits; ++bit) {
+            fetch(face / 2 == 1 ? &packed->words[bit * kPlaneWords + (far ? kPlaneWords - 32 : 0)]
+                                : packed->wall(face / 2, far) + 32 * bit,
+                  32);
+        }
+    }
+}
+
 /// The blocks of some matter in a chunk and one block around it, so that a neighbour in any direction is a load.
 class Surroundings {
   public:
     /// First step: reads the chunks. Without `diagonals`, only steps along one axis will be right.
     HWY_NOINLINE void read(const MeshRules& rules, const Neighbourhood& around, unsigned matters, bool diagonals) {
+        fetch_ahead(around);
         diagonals_ = diagonals;
         const int reach = diagonals ? 1 : 0;
         const auto aim = [&](int dx, int dy, int dz) {

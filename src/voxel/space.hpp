@@ -9,6 +9,8 @@
 #include <drumlin/grid.hpp>
 #include <optional>
 
+#include "world/bounds.hpp"
+
 namespace drumlin::voxel {
 
 /// Blocks run from minus this up to, but not at, this.
@@ -46,12 +48,10 @@ void check_limit(const BlockBox& box);
 
 /// Where blocks can be: those whose corner is in `bounds`, at any height.
 [[nodiscard]] inline BlockBox blocks_within(const std::optional<Area>& bounds) {
-    if (!bounds) return between({-kBlockLimit, -kBlockLimit, -kBlockLimit}, {kBlockLimit, kBlockLimit, kBlockLimit});
-    const auto edge = [](double at) {
-        return static_cast<std::int64_t>(std::ceil(std::clamp(at, -kWorldLimit, kWorldLimit)));
-    };
-    return between({edge(bounds->x), -kBlockLimit, edge(bounds->z)},
-                   {edge(bounds->x + bounds->width), kBlockLimit, edge(bounds->z + bounds->depth)});
+    const BlockBox columns = world::columns_within(bounds);
+    const BlockPos past = columns.end();
+    return between({columns.origin.x, -kBlockLimit, columns.origin.z},
+                   {std::min(past.x, kBlockLimit), kBlockLimit, std::min(past.z, kBlockLimit)});
 }
 
 /// The chunks that `box` touches, as a box in units of chunks.

@@ -11,7 +11,7 @@
 #include <bit>
 #include <cstdint>
 
-#include "base/vectors-inl.hpp"
+#include "base/bits-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::voxel::HWY_NAMESPACE {
@@ -126,18 +126,6 @@ inline HWY_NOINLINE void swap_lines_and_words(const Volume& from, Stretch lines,
     for (int line = lines.begin; line < lines.end; line += kStep) {
         for (int word = words.begin; word < words.end; word += kStep)
             transpose_square(from.line(line) + word, to.line(word) + line);
-    }
-}
-
-/// One step of a bit transpose, for rows that are `Distance` apart in the matrix and `Gap` apart in the array.
-template <int Distance, int Gap, int Count>
-HWY_INLINE void swap_bit_blocks(Words (&rows)[Count]) {
-    const Words lower = splat(std::uint32_t{0xFFFFFFFF} / ((1U << Distance) + 1));
-    for (int i = 0; i < Count; ++i) {
-        if ((i & Gap) != 0) continue;
-        const Words differ = (hn::ShiftRight<Distance>(rows[i]) ^ rows[i + Gap]) & lower;
-        rows[i] = rows[i] ^ hn::ShiftLeft<Distance>(differ);
-        rows[i + Gap] = rows[i + Gap] ^ differ;
     }
 }
 

@@ -125,7 +125,8 @@ Result<BlockId> VoxelWorld::block(const BlockPos& at) const {
 }
 
 Result<void> VoxelWorld::blocks(const BlockBox& box, std::span<BlockId> out) const {
-    return state_->world.blocks(box, out, Threads{1}).map([&] {
+    return catching_failure([&] {
+        or_throw(state_->world.blocks(box, out, Threads{1}));
         for (const EditedChunk& edit : state_->edits.within(box)) {
             if (edit.blocks) paste(*edit.blocks, voxel::overlap(box, edit.at.box()), state_->simd, box, out);
         }

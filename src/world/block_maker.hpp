@@ -18,13 +18,10 @@ class BlockMaker {
     [[nodiscard]] Layers surface_layers(const BlockBox& box, Threads threads) const;
 
   private:
-    class Shaft;
-
     /// Calls `visit(footprint, its planting, its corner, its part of the box)` for the parts within the world's bounds.
     template <class Visit>
     void for_each_footprint(const BlockBox& box, Threads threads, const Visit& visit) const;
 
-    const recipe::Ground& ground_;
     std::span<const BlockType> types_;
     const Survey& survey_;
     const Scatterer& scatterer_;

@@ -8,6 +8,7 @@
 #include "field/evaluate.hpp"
 #include "world/errors.hpp"
 #include "world/field_state.hpp"
+#include "world/neighbourly.hpp"
 
 namespace drumlin {
 namespace {
@@ -38,9 +39,11 @@ std::size_t first_not_finite(std::span<const float> values) {
 
 Result<float> value_at(const Field& field, const field::Program& program, const Place& at) {
     if (!in_world(at)) return out_of_world(at);
-    const float value = evaluate(program, at.x, at.z, at.y.value_or(0));
-    if (!std::isfinite(value)) return not_finite(field, value, at);
-    return value;
+    return catching_failure([&] {
+        const float value = evaluate(program, at.x, at.z, at.y.value_or(0));
+        if (!std::isfinite(value)) throw Failure{not_finite(field, value, at).value()};
+        return value;
+    });
 }
 
 }  // namespace
@@ -55,7 +58,10 @@ Result<void> Field::grid(const Grid& grid, std::span<float> out, Threads threads
     if (!count) return tl::unexpected(count.error());
     if (out.size() != static_cast<std::uint64_t>(*count)) return wrong_size(out.size(), *count);
     if (depends_on_y() && !grid.y) return needs_y(*this);
-    if (evaluate(state_->program, grid, std::array{out.data()}, threads.count)) return {};
+    const Result<bool> good =
+        catching_failure([&] { return evaluate(state_->program, grid, std::array{out.data()}, threads.count); });
+    if (!good) return tl::unexpected(good.error());
+    if (*good) return {};
 
     const std::size_t first = first_not_finite(out);
     const auto index = static_cast<std::int64_t>(first);
@@ -73,10 +79,10 @@ Result<void> Field::sample(const Points& points, std::span<float> out, Threads t
     if (out.size() != count) return wrong_size(out.size(), count);
     if (count == 0) return {};
     if (depends_on_y() && !has_y) return needs_y(*this);
-    if (evaluate(state_->program, {points.x.data(), points.z.data(), has_y ? points.y.data() : nullptr}, count,
-                 std::array{out.data()}, threads.count))
-        return {};
-
+    const Result<bool> good =
+        catching_failure([&] { return world::sample_neighbourly(state_->program, points, out, threads); });
+    if (!good) return tl::unexpected(good.error());
+    if (*good) return {};
     const auto position = [&](std::size_t i) {
         return Place{points.x[i], points.z[i], has_y ? std::optional(points.y[i]) : std::nullopt};
     };
@@ -101,9 +107,11 @@ Result<Range> Field::bounds(const Box& box) const {
     if (box.x.low > box.x.high || box.z.low > box.z.high || box.y.low > box.y.high)
         return fail("a box's low corner cannot be above its high one");
     const StandardFloatMode mode;
-    const field::Interval interval = state_->program.bound(box);
-    // Samples are rounded to float on their way out.
-    return Range{static_cast<float>(interval.low), static_cast<float>(interval.high)};
+    return catching_failure([&] {
+        const field::Interval interval = state_->program.bound(box);
+        // Samples are rounded to float on their way out.
+        return Range{static_cast<float>(interval.low), static_cast<float>(interval.high)};
+    });
 }
 
 }  // namespace drumlin

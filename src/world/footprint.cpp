@@ -3,13 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <unordered_map>
 
 #include "base/lease.hpp"
+#include "world/bounds.hpp"
 #include "world/errors.hpp"
 
 namespace drumlin::world {
 namespace {
 
+using field::kNoTop;
 using field::NodeId;
 
 constexpr std::size_t kCacheBytes = std::size_t{48} << 20;
@@ -20,21 +23,26 @@ constexpr std::array<std::size_t, 5> kNeighbours{kBorderedSide + 1, kBorderedSid
 
 struct Neighbours {
     alignas(64) std::array<std::byte, kBorderedSide * kBorderedSide * sizeof(double)> bordered;
-    alignas(64) std::array<std::array<std::byte, kFootprintColumns * sizeof(double)>, 2 * kNeighbours.size()> shifted;
+    alignas(64) std::array<std::array<std::byte, (kFootprintColumns + kMaxLanes) * sizeof(double)>,
+                           2 * kNeighbours.size()> shifted;
 };
 
-BlockBox bounds_of(const std::optional<Area>& bounds) {
-    const Area area = bounds.value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit + 1, 2 * kWorldLimit + 1});
-    const auto whole = [](double edge) { return static_cast<std::int64_t>(std::ceil(edge)); };
-    const BlockPos low{whole(area.x), 0, whole(area.z)};
-    return {low, {whole(area.x + area.width) - low.x, 1, whole(area.z + area.depth) - low.z}};
+/// From the least up to just past the greatest.
+Layers extremes_of(const Footprint::Each<std::int32_t>& values) {
+    std::int32_t low = INT32_MAX;
+    std::int32_t high = INT32_MIN;
+    for (const std::int32_t value : values) {
+        low = std::min(low, value);
+        high = std::max(high, value);
+    }
+    return {low, std::int64_t{high} + 1};
 }
 
 }  // namespace
 
 std::size_t Footprint::bytes() const {
-    std::size_t total = columns.bytes() + depths.size() * sizeof(depths[0]);
-    for (const auto& slab : solid) total += sizeof(slab) + slab.second.words.capacity() * sizeof(std::uint32_t);
+    std::size_t total = columns.bytes() + solid.bytes() + rules.bytes() + depths.size() * sizeof(depths[0]);
+    for (const auto& slab : slabs) total += sizeof(slab) + slab.second.words.capacity() * sizeof(std::uint32_t);
     return total;
 }
 
@@ -42,27 +50,43 @@ std::optional<bool> Footprint::is_solid(std::size_t column, std::int64_t y) cons
     if (top[column] != kNoTop && y >= top[column] && y < all_open.high) return y == top[column];
     // Without a search, a column is solid all the way down.
     if (all_open.high == INT64_MAX) return true;
-    const std::int64_t first = divide_down(y, field::kSlabLayers) * field::kSlabLayers;
-    const auto slab = solid.find(first);
-    return slab == solid.end() ? std::nullopt : std::optional(slab->second.at(y - first, column));
+    const auto slab = slabs.find(field::slab_of(y));
+    if (slab == slabs.end()) return {};
+    return (slab->second.word(column) >> (y - slab->first) & 1U) != 0;
 }
 
-Survey::Survey(const recipe::Resolved& resolved)
-    : ground_(ground_of(resolved)), bounds_(bounds_of(resolved.world.bounds)), footprints_(kCacheBytes) {
+void Survey::list_soils(const recipe::Resolved& resolved) {
     const field::Graph& graph = *resolved.graph;
-    const recipe::Ground& ground = ground_;
-    for (const recipe::Ground::Soil& soil : ground.soils) {
-        layers_.emplace_back();
+    natural_.resize(resolved.blocks.types.size());
+    const auto note = [&](BlockId block) {
+        natural_[block] = true;
+        if (block > 255) id_bytes_ = 2;
+    };
+    for (const BlockId block : {kAir, kWater, ground_.rock}) note(block);
+    std::unordered_map<NodeId, std::size_t> numbers;
+    for (const recipe::Ground::Soil& soil : ground_.soils) {
+        soils_.push_back({{}, soil.all_surfaces});
         for (const auto& [block, depth] : soil.layers) {
-            Layer& layer = layers_.back().emplace_back(Layer{block, resolved.blocks.under_water[block], 0, {}});
+            Layer& layer = soils_.back().layers.emplace_back(Layer{block, resolved.blocks.under_water[block], 0, {}});
+            note(layer.block);
+            note(layer.under_water);
             if (graph.is_constant(depth)) {
                 layer.depth = static_cast<std::int32_t>(graph[depth].value);
                 continue;
             }
-            layer.varying = std::ranges::find(varying_depths_, depth) - varying_depths_.begin();
+            layer.varying = numbers.try_emplace(depth, numbers.size()).first->second;
             if (layer.varying == varying_depths_.size()) varying_depths_.push_back(depth);
         }
     }
+    if (std::ranges::any_of(ground_.rules, [](const recipe::Ground::Rule& rule) { return rule.block > 255; }))
+        id_bytes_ = 2;
+}
+
+Survey::Survey(const recipe::Resolved& resolved)
+    : ground_(ground_of(resolved)), bounds_(columns_within(resolved.world.bounds)), footprints_(kCacheBytes) {
+    const field::Graph& graph = *resolved.graph;
+    const recipe::Ground& ground = ground_;
+    list_soils(resolved);
 
     std::vector<NodeId> given;
     for (const auto& [here, around] :
@@ -76,7 +100,10 @@ Survey::Survey(const recipe::Resolved& resolved)
     if (!bordered_.empty()) bordered_program_.emplace(graph, bordered_);
 
     std::vector<NodeId> roots{ground.solid};
-    for (const recipe::Ground::Rule& rule : ground.rules) roots.push_back(rule.when);
+    for (const recipe::Ground::Rule& rule : ground.rules) {
+        rule_outputs_.push_back(roots.size());
+        roots.push_back(rule.when);
+    }
     roots.insert(roots.end(), {ground.height, ground.floor, ground.water_top, resolved.cover.biome});
     roots.insert(roots.end(), varying_depths_.begin(), varying_depths_.end());
     for (const recipe::ScatterTable::Placement& placement : resolved.scatter.placements) {
@@ -115,8 +142,8 @@ field::Columns Survey::columns_at(std::int64_t x, std::int64_t z) const {
 }
 
 Footprint Survey::make(std::int64_t x, std::int64_t z) const {
-    Footprint footprint(columns_at(x, z));
-    std::size_t output = kSolid + 1 + ground_.rules.size();
+    Footprint footprint(columns_at(x, z), rule_outputs_);
+    std::size_t output = 1 + ground_.rules.size();
     Footprint::Each<float> values;
     const auto read = [&](std::string_view what) {
         if (footprint.columns.read(output++, values.data())) return;
@@ -151,37 +178,43 @@ void Survey::find_tops(Footprint& footprint) const {
         // A floor that has been clamped tells nothing of the surface.
         const auto clamped = [](std::int32_t floor) { return std::abs(floor) >= recipe::kHighestBlock; };
         std::ranges::transform(footprint.floor, footprint.top.begin(),
-                               [&](std::int32_t floor) { return clamped(floor) ? Footprint::kNoTop : floor - 1; });
+                               [&](std::int32_t floor) { return clamped(floor) ? kNoTop : floor - 1; });
         if (std::ranges::none_of(footprint.floor, clamped))
             footprint.all_open = {std::ranges::max(footprint.floor), INT64_MAX};
         return;
     }
     // A column that is solid just past the search has no surface within it.
-    constexpr std::size_t kMostKept = 64;
+    constexpr std::size_t kMostKept = 32;
     const Layers search{ground_.search->low, ground_.search->high + 1};
-    const std::vector<std::int64_t> tops =
-        footprint.columns.tops(kSolid, search, [&](std::int64_t y, field::Mask& mask) {
-            if (footprint.solid.size() < kMostKept) footprint.solid.emplace(y, std::move(mask));
-        });
-    footprint.all_open = {std::max(std::ranges::max(tops) + 1, search.low), search.high};
-    std::ranges::transform(tops, footprint.top.begin(), [&](std::int64_t top) {
-        return top == field::kNoTop || top == search.high - 1 ? Footprint::kNoTop : static_cast<std::int32_t>(top);
+    footprint.solid.tops(search, footprint.top, [&](std::int64_t y, field::Mask& mask) {
+        if (footprint.slabs.size() < kMostKept) footprint.slabs.emplace(y, std::move(mask));
     });
+    footprint.all_open = {std::max(std::int64_t{extremes_of(footprint.top).high}, search.low), search.high};
+    std::ranges::replace(footprint.top, static_cast<std::int32_t>(search.high - 1), kNoTop);
 }
 
 void Survey::measure(Footprint& footprint) const {
-    footprint.all_water = {std::ranges::max(footprint.floor), std::ranges::min(footprint.water_top)};
-    for (std::size_t i = 0; i < kFootprintColumns; ++i) {
-        std::int64_t soil = 0;
-        for (const Layer& layer : layers_[footprint.biome[i]]) soil += layer.depth_at(footprint, i);
-        const std::int64_t above = std::int64_t{footprint.top[i]} + 1;
-        if (footprint.top[i] != Footprint::kNoTop)
-            footprint.surface.include({above - std::max<std::int64_t>(soil, 1), above});
-        footprint.water.include({footprint.floor[i], footprint.water_top[i]});
-        if (!ground_.soils[footprint.biome[i]].all_surfaces) continue;
-        footprint.all_surfaces[i / kFootprintSide] |= 1U << (i % kFootprintSide);
-        footprint.deepest_on_all_surfaces = std::max(footprint.deepest_on_all_surfaces, soil);
+    footprint.all_water = {extremes_of(footprint.floor).high - 1, extremes_of(footprint.water_top).low};
+    if (extremes_of(footprint.floor).low < extremes_of(footprint.water_top).high) {
+        for (std::size_t i = 0; i < kFootprintColumns; ++i)
+            footprint.water.include({footprint.floor[i], footprint.water_top[i]});
     }
+    // Soil is added up a run of one biome at a time.
+    Footprint::Each<std::int32_t> depths{};
+    for (std::size_t first = 0, end = 0; first < kFootprintColumns; first = end) {
+        while (end < kFootprintColumns && footprint.biome[end] == footprint.biome[first]) ++end;
+        const Soil& soil = soils_[footprint.biome[first]];
+        for (const Layer& layer : soil.layers) {
+            const std::uint16_t* varying = layer.varying ? footprint.depths[*layer.varying].data() : nullptr;
+            for (std::size_t i = first; i < end; ++i) depths[i] += varying != nullptr ? varying[i] : layer.depth;
+        }
+        if (!soil.all_surfaces) continue;
+        footprint.deepest_on_all_surfaces = std::max<std::int64_t>(
+            footprint.deepest_on_all_surfaces, *std::max_element(depths.begin() + first, depths.begin() + end));
+    }
+    for (std::size_t i = 0; i < kFootprintColumns; ++i)
+        depths[i] = footprint.top[i] == kNoTop ? INT32_MAX : footprint.top[i] + 1 - std::max(depths[i], 1);
+    footprint.surface.include({extremes_of(depths).low, extremes_of(footprint.top).high});
 }
 
 }  // namespace drumlin::world

@@ -12,9 +12,11 @@ namespace drumlin {
 std::span<const ScatterRule> World::scatter_rules() const { return state_->resolved.scatter.rules; }
 
 Result<std::vector<Instance>> World::scatter(const Area& area, Threads threads) const {
-    std::vector<std::uint32_t> all(scatter_rules().size());
-    std::iota(all.begin(), all.end(), 0);
-    return scatter_of(all, area, threads);
+    return catching_failure([&] {
+        std::vector<std::uint32_t> all(scatter_rules().size());
+        std::iota(all.begin(), all.end(), 0);
+        return or_throw(scatter_of(all, area, threads));
+    });
 }
 
 Result<std::vector<Instance>> World::scatter_of(std::span<const std::uint32_t> rules, const Area& area,

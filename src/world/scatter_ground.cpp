@@ -14,8 +14,8 @@ namespace drumlin::world {
 namespace {
 
 using field::Columns;
-using field::kSlabLayers;
-using Holds = field::Mask::Holds;
+using field::Conditions;
+using field::Holds;
 
 /// The outputs of the ground's program. Only a rule for all surfaces has the last.
 enum Output : std::uint8_t { kSolid, kHeight, kFloor, kWaterTop, kPossible };
@@ -85,6 +85,7 @@ class Prospector::Shafts {
           out_(out),
           places_(sites),
           columns_(prospector.ground_program(), Columns::Layout::scattered, places_.x, places_.z),
+          solid_(columns_, std::array<std::size_t, 1>{kSolid}),
           height_(read(kHeight, "the field 'height'")),
           floor_(read(kFloor, "the field 'height'")),
           water_top_(read(kWaterTop, "the water level")) {}
@@ -96,37 +97,36 @@ class Prospector::Shafts {
             return;
         }
         // A column that is solid just past the search has no surface within it.
-        const std::vector<std::int64_t> tops = columns_.tops(kSolid, {search->low, search->high + 1});
+        std::vector<std::int32_t> tops(sites_.size());
+        solid_.tops({search->low, search->high + 1}, tops);
         for (std::size_t i = 0; i < sites_.size(); ++i) {
             if (tops[i] != field::kNoTop && tops[i] != search->high) stand(i, tops[i] + 1);
         }
     }
 
-    /// Goes down the columns, halving runs of slabs until bounds settle them.
+    /// Goes down the columns, halving runs of layers until bounds settle them or they fit a slab.
     void stand_on_every_face() {
         const Layers search = *prospector_.ground_.search;
         const auto& stock = prospector_.placement_.stock;
         const std::int64_t headroom = stock ? stock->height() : 1;
-        std::vector<Layers> pending{{divide_down(search.low, kSlabLayers) * kSlabLayers,
-                                     (divide_down(search.high + headroom, kSlabLayers) + 1) * kSlabLayers}};
+        const Conditions possible(columns_, std::array<std::size_t, 1>{kPossible});
+        std::vector<Layers> pending{{search.low, search.high + headroom + 1}};
         ceilings_.assign(sites_.size(), pending[0].high);
         while (!pending.empty()) {
             const Layers run = pending.back();
             pending.pop_back();
-            Holds possible{};
-            Holds solid = Holds::everywhere;
-            columns_.foresee(std::array<std::size_t, 1>{kPossible}, {run.low - headroom, run.high + 1}, {&possible, 1});
             // Where nothing can stand, nor needs room, rock is as good as anything.
-            if (possible != Holds::nowhere) columns_.foresee(std::array<std::size_t, 1>{kSolid}, run, {&solid, 1});
+            const bool matters = possible.foresee({run.low - headroom, run.high + 1}) != Holds::nowhere;
+            const Holds solid = matters ? solid_.foresee(run) : Holds::everywhere;
             if (solid == Holds::everywhere) {
                 for (std::size_t i = 0; i < sites_.size(); ++i) {
-                    if (possible != Holds::nowhere) meet_solid(i, run.high - 1);
+                    if (matters) meet_solid(i, run);
                     ceilings_[i] = run.low;
                 }
-            } else if (solid == Holds::somewhere && run.high - run.low == kSlabLayers) {
-                cross_slab(run.low);
+            } else if (solid == Holds::somewhere && run.high - run.low <= field::kSlabLayers / 2) {
+                cross_slab(run);
             } else if (solid == Holds::somewhere) {
-                const std::int64_t middle = run.low + (run.high - run.low) / kSlabLayers / 2 * kSlabLayers;
+                const std::int64_t middle = run.low + (run.high - run.low) / 2;
                 pending.insert(pending.end(), {{run.low, middle}, {middle, run.high}});
             }
         }
@@ -139,20 +139,23 @@ class Prospector::Shafts {
         return values;
     }
 
-    void cross_slab(std::int64_t first) {
+    void cross_slab(Layers layers) {
         field::Mask mask;
-        columns_.test(std::array<std::size_t, 1>{kSolid}, first, {&mask, 1});
+        solid_.test({layers.low, 0, 1}, field::bits_of(layers, layers.low), mask);
         for (std::size_t i = 0; i < sites_.size(); ++i) {
-            for (std::int64_t layer = kSlabLayers; layer-- > 0;) {
-                if (mask.at(layer, i)) meet_solid(i, first + layer);
+            for (std::uint32_t word = mask.word(i); word != 0;) {
+                const int high = std::bit_width(word);
+                const int low = high - std::countl_one(word << (32 - high));
+                meet_solid(i, {layers.low + low, layers.low + high});
+                word &= field::bits_of({0, low});
             }
         }
     }
 
-    void meet_solid(std::size_t column, std::int64_t y) {
-        const std::int64_t room = std::exchange(ceilings_[column], y) - y - 1;
+    void meet_solid(std::size_t column, Layers run) {
+        const std::int64_t room = std::exchange(ceilings_[column], run.low) - run.high;
         const Layers search = *prospector_.ground_.search;
-        if (room > 0 && y >= search.low && y < search.high) stand(column, y + 1, room);
+        if (room > 0 && run.high > search.low && run.high <= search.high) stand(column, run.high, room);
     }
 
     void stand(std::size_t column, std::int64_t y, std::int64_t room = INT64_MAX) {
@@ -171,6 +174,7 @@ class Prospector::Shafts {
     std::vector<Site>& out_;
     Blocks places_;
     Columns columns_;
+    Conditions solid_;
     std::vector<float> height_;
     std::vector<float> floor_;
     std::vector<float> water_top_;
@@ -261,12 +265,10 @@ void Prospector::check_supports(std::vector<Site>& sites, const Footprint* footp
 }
 
 std::vector<Site> Prospector::find(const TileKey& square, const Footprint& footprint, std::size_t chance) const {
+    if (footprint.columns.interval(chance).is(0)) return {};
     Footprint::Each<float> chances;
     const bool finite = footprint.columns.read(chance, chances.data());
-    std::uint32_t any = 0;
-    for (const float value : chances) any |= std::bit_cast<std::uint32_t>(value);
     std::vector<Site> sites;
-    if (any == 0) return sites;
     sites_.list(patch_of(square).within(bounds_), 1, sites);
     const auto column = [&](std::size_t i) { return column_of(sites[i].column_x(), sites[i].column_z()); };
     if (finite) {
@@ -276,8 +278,8 @@ std::vector<Site> Prospector::find(const TileKey& square, const Footprint& footp
     }
     keep_if(sites, [&](std::size_t i) {
         const std::size_t at = column(i);
-        return footprint.top[at] != Footprint::kNoTop && stand(sites[i], footprint.top[at] + 1, footprint.height[at],
-                                                               {footprint.floor[at], footprint.water_top[at]});
+        return footprint.top[at] != field::kNoTop && stand(sites[i], footprint.top[at] + 1, footprint.height[at],
+                                                           {footprint.floor[at], footprint.water_top[at]});
     });
     check_supports(sites, &footprint);
     return {sites.begin(), sites.end()};

@@ -6,7 +6,9 @@
 #include <tuple>
 #include <unordered_map>
 
+#include "base/lease.hpp"
 #include "base/parallel.hpp"
+#include "world/bounds.hpp"
 #include "world/scatter_clearings.hpp"
 
 namespace drumlin::world {
@@ -21,13 +23,11 @@ constexpr double kDense = 0.2;
 constexpr std::int64_t kSquareTicks = kFootprintSide * kTicks;
 constexpr std::size_t kSiteCacheBytes = std::size_t{12} << 20;
 
+// A site must be within them, and its column too.
 Patch patch_within(const std::optional<Area>& bounds) {
-    const Area area = bounds.value_or(Area{-kWorldLimit, -kWorldLimit, 2 * kWorldLimit + 1, 2 * kWorldLimit + 1});
-    // The anchor's column must be within them too.
-    Patch patch = Patch::of(area);
-    patch.west = static_cast<std::int64_t>(std::ceil(area.x)) * kTicks;
-    patch.north = static_cast<std::int64_t>(std::ceil(area.z)) * kTicks;
-    return patch;
+    const BlockBox box = columns_within(bounds);
+    const Patch columns{box.origin.x * kTicks, box.origin.z * kTicks, box.end().x * kTicks, box.end().z * kTicks};
+    return bounds ? columns.within(Patch::of(*bounds)) : columns;
 }
 
 void sort_by_place(std::vector<Site>& sites) {
@@ -105,10 +105,11 @@ Scatterer::Scatterer(const recipe::Resolved& resolved, const Survey& survey)
 }
 
 // Covers what is wanted of a rule, and everywhere that it could keep a later rule's site away from.
-std::vector<Patch> Scatterer::patches_near(std::size_t rule, const Patch& wanted, const Later& later,
-                                           const SitesByRule& sites) const {
+void Scatterer::list_patches_near(std::size_t rule, const Patch& wanted, const Later& later, const SitesByRule& sites,
+                                  std::vector<Patch>& patches) const {
+    patches.assign(1, wanted);
     const std::int64_t reach = ticks_in(rules_[rule].placement().clearance);
-    if (reach == 0 || later.count == 0) return {wanted};
+    if (reach == 0 || later.count == 0) return;
 
     // Listing a patch costs about as much as trying a few sites.
     const double density = sites_per_square_metre(rule);
@@ -121,21 +122,21 @@ std::vector<Patch> Scatterer::patches_near(std::size_t rule, const Patch& wanted
             fmt::format("the scatter rules' clearances call for more than {} sites around one place", kMostSitesNearby),
             "give fewer rules a clearance, or a smaller one");
     }
-    if (together <= apart) return {whole};
-    std::vector<Patch> patches{wanted};
+    if (together <= apart) return patches.assign(1, whole);
     for (const std::vector<Site>& list : std::span(sites).subspan(rule + 1)) {
         for (const Site& site : list) patches.push_back(Patch::of(site).grown(reach));
     }
-    return patches;
 }
 
-void Scatterer::keep_clear(std::size_t rule, const Patch& window, SitesByRule& sites) const {
-    const auto& placement = rules_[rule].placement();
-    if (placement.clearance == 0 || sites[rule].empty() || window.empty()) return;
-    const Clearings clearings(sites[rule], placement.clearance, window);
-    for (std::size_t later = rule + 1; later < sites.size(); ++later) {
-        const bool counts_height = rules_[rule].rule().all_surfaces || rules_[later].rule().all_surfaces;
-        std::erase_if(sites[later], [&](const Site& site) { return clearings.cover(site, counts_height); });
+void Scatterer::keep_clear(const Later& later, SitesByRule& sites) const {
+    if (later.count == 0) return;
+    const Lease<Clearings> lease;
+    Clearings& clearings = lease.get();
+    clearings.start(later.around, later.count);
+    for (std::size_t rule = 0; rule < sites.size(); ++rule) {
+        const bool upright = rules_[rule].rule().all_surfaces;
+        std::erase_if(sites[rule], [&](const Site& site) { return clearings.cover(site, upright); });
+        clearings.add(sites[rule], rules_[rule].placement().clearance, upright);
     }
 }
 
@@ -143,11 +144,13 @@ void Scatterer::keep_clear(std::size_t rule, const Patch& window, SitesByRule& s
 Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted, const Patch& surveyed) const {
     Squares squares(*this);
     SitesByRule sites(rules_.size());
-    std::vector<Later> after(rules_.size());
+    Later later;
+    std::vector<Patch> patches;
+    std::vector<Patch> others;
     for (std::size_t rule = rules_.size(); rule-- > 0;) {
-        if (rule + 1 < rules_.size()) after[rule] = after[rule + 1].with(sites[rule + 1]);
-        const std::vector<Patch> patches = patches_near(rule, wanted[rule], after[rule], sites);
-        std::vector<Patch> others;
+        if (rule + 1 < rules_.size()) later = later.with(sites[rule + 1]);
+        list_patches_near(rule, wanted[rule], later, sites, patches);
+        others.clear();
         for (Patch patch : patches) {
             patch = patch.within(bounds_);
             if (patch.empty()) continue;
@@ -163,7 +166,7 @@ Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted, const Pat
         const auto same = [](const Site& a, const Site& b) { return a.x == b.x && a.z == b.z && a.y == b.y; };
         sites[rule].erase(std::unique(sites[rule].begin(), sites[rule].end(), same), sites[rule].end());
     }
-    for (std::size_t rule = 0; rule < rules_.size(); ++rule) keep_clear(rule, after[rule].around, sites);
+    keep_clear(later, sites);
     return sites;
 }
 

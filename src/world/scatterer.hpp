@@ -40,10 +40,10 @@ class Scatterer {
     /// Footprints are made and read if they lie in `surveyed`; elsewhere the ground is sampled at each site.
     [[nodiscard]] SitesByRule place(std::span<const Patch> wanted, const Patch& surveyed) const;
     [[nodiscard]] Planting plant(const TileKey& square) const;
-    [[nodiscard]] std::vector<Patch> patches_near(std::size_t rule, const Patch& wanted, const Later& later,
-                                                  const SitesByRule& sites) const;
-    /// `window` holds the sites of all later rules.
-    void keep_clear(std::size_t rule, const Patch& window, SitesByRule& sites) const;
+    void list_patches_near(std::size_t rule, const Patch& wanted, const Later& later, const SitesByRule& sites,
+                           std::vector<Patch>& patches) const;
+    /// `later` sums up the sites of all rules but the first.
+    void keep_clear(const Later& later, SitesByRule& sites) const;
 
     const Survey& survey_;
     Patch bounds_;

@@ -15,32 +15,36 @@ void Planting::add(const structure::Specimen& specimen, const BlockPos& anchor, 
 }
 
 template <class Place>
-void Planting::for_each_part(std::span<const BlockType> types, bool see_through, const BlockBox& slab, BlockId* blocks,
+void Planting::for_each_part(std::span<const BlockType> types, bool see_through, const BlockBox& box, BlockArray blocks,
                              const Place& place) const {
+    const BlockPos size = box.size;
     for (const Planted& one : planted_) {
-        const BlockBox& box = one.specimen->structure.box;
-        const std::int64_t base = one.y - slab.origin.y;
-        if (base + box.end().y <= 0 || base + box.origin.y >= slab.size.y) continue;
+        const BlockPos base{one.x - box.origin.x, one.y - box.origin.y, one.z - box.origin.z};
+        const BlockPos low = one.specimen->structure.box.origin;
+        const BlockPos high = one.specimen->structure.box.end();
+        if (base.y + high.y <= 0 || base.y + low.y >= size.y || base.z + high.z <= 0 || base.z + low.z >= size.z ||
+            base.x + high.x <= 0 || base.x + low.x >= size.x)
+            continue;
         for (const structure::Run& run : one.specimen->runs) {
-            const std::int64_t y = base + run.y;
-            const std::int64_t z = one.z + run.z;
-            if (types[run.block].see_through != see_through || y < 0 || y >= slab.size.y || z < 0 ||
-                z >= kFootprintSide)
-                continue;
-            BlockId* row = blocks + (y * kFootprintSide + z) * kFootprintSide;
-            const std::int64_t end = std::min<std::int64_t>(one.x + run.x + run.length, kFootprintSide);
-            for (std::int64_t x = std::max(one.x + run.x, 0); x < end; ++x) place(one, run.block, row[x]);
+            const std::int64_t y = base.y + run.y;
+            const std::int64_t z = base.z + run.z;
+            if (types[run.block].see_through != see_through || y < 0 || y >= size.y || z < 0 || z >= size.z) continue;
+            BlockId* row = blocks.first + y * blocks.layer_stride + z * blocks.row_stride;
+            const std::int64_t end = std::min(base.x + run.x + run.length, size.x);
+            for (std::int64_t x = std::max<std::int64_t>(base.x + run.x, 0); x < end; ++x)
+                place(one, run.block, row[x]);
         }
     }
 }
 
-void Planting::stamp(std::span<const BlockType> types, const BlockBox& slab, BlockId* blocks) const {
-    for_each_part(types, false, slab, blocks, [&](const Planted& /*planted*/, BlockId part, BlockId& block) {
-        block = types[block].solid ? block : part;
+void Planting::stamp(std::span<const BlockType> types, const BlockBox& part, BlockArray blocks) const {
+    if (!overlap({part.origin.y, part.end().y}, layers_)) return;
+    for_each_part(types, false, part, blocks, [&](const Planted& /*planted*/, BlockId own, BlockId& block) {
+        block = types[block].solid ? block : own;
     });
     static_assert(kAir == 0 && kWater == 1);
-    for_each_part(types, true, slab, blocks, [](const Planted& planted, BlockId part, BlockId& block) {
-        block = block <= (planted.in_water ? kWater : kAir) ? part : block;
+    for_each_part(types, true, part, blocks, [](const Planted& planted, BlockId own, BlockId& block) {
+        block = block <= (planted.in_water ? kWater : kAir) ? own : block;
     });
 }
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "structure/stock.hpp"
-#include "world/footprint.hpp"
+#include "world/slab_kernels.hpp"
 
 namespace drumlin::world {
 
@@ -20,9 +20,10 @@ class Planting {
     [[nodiscard]] Layers layers() const { return layers_; }
     [[nodiscard]] std::size_t bytes() const { return planted_.capacity() * sizeof(Planted); }
 
-    /// Adds them to the blocks of a slab of the square, in order. They never replace a solid block. Opaque parts go
-    /// first, so that no trunk is lost in another tree's leaves; the rest take only air, or water if meant for it.
-    void stamp(std::span<const BlockType> types, const BlockBox& slab, BlockId* blocks) const;
+    /// Adds them in order to the blocks of `part`, whose x and z are measured from the square's corner. They never
+    /// replace a solid block. Opaque parts go first, so that no trunk is lost in another tree's leaves; the rest take
+    /// only air, or water if meant for it.
+    void stamp(std::span<const BlockType> types, const BlockBox& part, BlockArray blocks) const;
 
   private:
     struct Planted {
@@ -34,9 +35,9 @@ class Planting {
         bool in_water;
     };
 
-    /// Calls `place(planted, part, block)` for the slab's blocks that meet a part which is `see_through`, or is not.
+    /// Calls `place(planted, part, block)` for the box's blocks that meet a part which is `see_through`, or is not.
     template <class Place>
-    void for_each_part(std::span<const BlockType> types, bool see_through, const BlockBox& slab, BlockId* blocks,
+    void for_each_part(std::span<const BlockType> types, bool see_through, const BlockBox& box, BlockArray blocks,
                        const Place& place) const;
 
     BlockPos corner_;

@@ -13,11 +13,11 @@
 namespace drumlin {
 
 Result<World> World::create(const Recipe& recipe, const WorldOptions& options) {
-    return choose_simd(options.simd)
-        .and_then([&](Simd simd) { return recipe::resolve(recipe.document(), options, simd); })
-        .map([&](recipe::Resolved resolved) {
-            return World(std::make_shared<const State>(recipe, std::move(resolved)));
-        });
+    return catching_failure([&] {
+        const Simd simd = or_throw(choose_simd(options.simd));
+        return World(
+            std::make_shared<const State>(recipe, or_throw(recipe::resolve(recipe.document(), options, simd))));
+    });
 }
 
 const Recipe& World::recipe() const { return state_->recipe; }
@@ -54,11 +54,12 @@ Result<Field> World::field(std::string_view name, Detail detail) const {
                     suggest(name, field_names(), "fields"));
     }
     const StandardFloatMode mode;
-    if (auto checked = catching_failure([&] { world::check_detail(detail); }); !checked)
-        return tl::unexpected(checked.error());
-    const bool depends_on_y = ((*resolved.graph)[found->node].axes & field::bit_of(field::kY)) != 0;
-    return Field(std::make_shared<const Field::State>(
-        Field::State{found->name, depends_on_y, resolved.graph, {*resolved.graph, {found->node}, detail.metres}}));
+    return catching_failure([&] {
+        world::check_detail(detail);
+        const bool depends_on_y = ((*resolved.graph)[found->node].axes & field::bit_of(field::kY)) != 0;
+        return Field(std::make_shared<const Field::State>(
+            Field::State{found->name, depends_on_y, resolved.graph, {*resolved.graph, {found->node}, detail.metres}}));
+    });
 }
 
 }  // namespace drumlin
