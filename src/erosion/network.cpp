@@ -9,10 +9,14 @@ namespace {
 // Where the tiles of a level lie.
 class Tiling {
   public:
-    // The top level's halo is wide, so its tiles are large. One of them is centred on `middle`.
+    // The top level's halo is wide, so its tiles are large, and one of them is centred on `middle`. At the others four
+    // meet there, which are just enough to be the parents of the four below.
     Tiling(const Model& model, int level, const std::array<double, 2>& middle)
-        : side_(static_cast<double>(level == 0 ? model.tile_cells / 2 * 7 : model.tile_cells) * model.spacing(level)),
-          corner_(level == 0 ? std::array{middle[0] - side_ / 2, middle[1] - side_ / 2} : std::array{0.0, 0.0}) {}
+        : side_(static_cast<double>(level == 0 ? model.tile_cells / 2 * 7 : model.tile_cells) * model.spacing(level)) {
+        const double cell = model.spacing(level);
+        for (const std::size_t axis : {0, 1})
+            corner_[axis] = std::floor(middle[axis] / cell + 0.5) * cell - (level == 0 ? side_ / 2 : 0);
+    }
 
     [[nodiscard]] std::int64_t column(double x) const { return whole_below((x - corner_[0]) / side_); }
     [[nodiscard]] std::int64_t row(double z) const { return whole_below((z - corner_[1]) / side_); }
@@ -23,7 +27,7 @@ class Tiling {
 
   private:
     double side_;
-    std::array<double, 2> corner_;
+    std::array<double, 2> corner_{};
 };
 
 }  // namespace
@@ -36,14 +40,8 @@ Tiles Network::around(int level, const Zone& zone) const {
 // Each request works down from the top. On its own threads it solves the tiles that nobody has begun, and only then
 // waits for the rest. Solving a tile waits for no other, so whoever is waited for is at work.
 Tiles Network::under(int level, const Zone& zone) const {
-    // Where tiles lie changes no bit, so the top ones are laid round the first request. It then needs one, and not
-    // four.
-    std::call_once(placed_, [&] {
-        const auto on_cell = [&](double low, double high) {
-            return std::floor((low + high) / (2 * model_.top)) * model_.top;
-        };
-        middle_ = {on_cell(zone.west, zone.east), on_cell(zone.north, zone.south)};
-    });
+    // Where tiles lie changes no bit, so they are laid round the first request, which then needs the fewest.
+    std::call_once(placed_, [&] { middle_ = {(zone.west + zone.east) / 2, (zone.north + zone.south) / 2}; });
     const Tiling tiling(model_, level, middle_);
     std::vector<std::pair<std::size_t, TileKey>> missing;
     Tiles tiles;

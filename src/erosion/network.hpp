@@ -26,7 +26,7 @@ class Network {
     const Model& model_;
     SharedCache<Tile> cache_;
     mutable std::once_flag placed_;
-    mutable std::array<double, 2> middle_{};  ///< The x and z of the middle of a top tile.
+    mutable std::array<double, 2> middle_{};  ///< The x and z that tiles are laid round.
     mutable std::atomic<std::size_t> solved_ = 0;
 };
 

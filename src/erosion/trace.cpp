@@ -115,15 +115,17 @@ class Tracer {
 
 std::vector<River> trace_rivers(const Terrain& terrain, const Area& area, double detail, unsigned threads,
                                 const std::function<bool(double)>& progress) {
+    constexpr double kFinestCell = 8;
+    const double widest = kMostCells * std::max(detail, kFinestCell);
+    if (const double side = std::max(area.width, area.depth); side > widest) {
+        refuse(fmt::format("the area is {} m across, and at this detail rivers are traced over at most {} m", side,
+                           widest),
+               fmt::format("ask for a part of it, or for a detail of {} m", std::ceil(side / kMostCells)));
+    }
     const Model& model = terrain.model();
     const std::optional<int> level = model.level_for(detail);
     if (!level) return {};
     const double cell = model.spacing(*level);
-    if (const double side = std::max(area.width, area.depth); side > kMostCells * cell) {
-        refuse(fmt::format("the area is {} m across, and at this detail rivers are traced over at most {} m", side,
-                           kMostCells * cell),
-               fmt::format("ask for a part of it, or for a detail of {} m", std::ceil(side / kMostCells)));
-    }
     const auto below = [&](double position) { return static_cast<double>(whole_below(position / cell)) * cell; };
     const Zone frame{below(area.x), below(area.z), below(area.x + area.width) + cell,
                      below(area.z + area.depth) + cell};

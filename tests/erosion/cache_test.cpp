@@ -86,7 +86,7 @@ TEST(ErosionCache, EachTileIsSolvedOnceHoweverManyThreadsAskOrHelp) {
     const auto solved_by = [](int askers, unsigned threads) {
         const Inside inside(small_island());
         const erosion::Network& network = inside.resolved.rivers->network();
-        const auto ask = [&](auto, auto) { static_cast<void>(network.around(2, erosion::Zone::square(0, 0, 400))); };
+        const auto ask = [&](auto, auto) { static_cast<void>(network.around(2, erosion::Zone::square(0, 0, 1400))); };
         std::vector<std::jthread> all;
         all.reserve(askers);
         for (int i = 0; i < askers; ++i) all.emplace_back([&] { share_out(1, threads, ask); });
