@@ -2,6 +2,7 @@
 
 #include <bitset>
 #include <numeric>
+#include <utility>
 
 namespace drumlin::viewer::blocks {
 namespace {
@@ -36,49 +37,63 @@ const std::vector<std::uint16_t>& vertex_orders() {
     return orders;
 }
 
-/// Sorts one chunk's quads into runs.
+/// What the quads of one kind of block, facing one way, have in common.
+struct Stencil {
+    Stencil(const Style& style, Face face)
+        : look(style.tile(face) | std::uint32_t{style.tint} << 12U), body(style.body) {
+        const auto way = static_cast<unsigned>(face);
+        const std::uint32_t marks = (style.is_foliage ? 1U : 0U) | (style.has_turf && way / 2 != 1 ? 2U : 0U);
+        color = style.color.red | style.color.green << 8U | style.color.blue << 16U | marks << 24U;
+        run = body == Body::opaque  ? kOpaqueRuns + way
+              : body == Body::water ? unsigned{kWaterRun}
+              : body == Body::lava  ? unsigned{kLavaRun}
+              : body == Body::plant ? unsigned{kPlantRun}
+                                    : kCutOutRuns + way;
+    }
+
+    std::uint32_t look;
+    std::uint32_t color;
+    unsigned run;
+    Body body;
+};
+
+constexpr std::size_t kFaces = 6;
+
+/// By block, and then by face.
+std::vector<Stencil> stencils_of(std::span<const Style> styles) {
+    std::vector<Stencil> stencils;
+    for (const Style& style : styles) {
+        for (std::size_t face = 0; face < kFaces; ++face) stencils.emplace_back(style, static_cast<Face>(face));
+    }
+    return stencils;
+}
+
+/// Sorts one chunk's quads into runs, and within each by their layer from the front. It first counts them, so that
+/// each is then built once, in its place.
 class Sorter {
   public:
-    Sorter(const ChunkPos& at, std::span<const Style> styles, std::size_t quads) : styles_(styles) {
-        quads_.reserve(quads + 6);
-        ranks_.reserve(quads + 6);
+    Sorter(const ChunkPos& at, std::span<const Stencil> stencils) : stencils_(stencils) {
         const auto wrapped = [](std::int64_t index) { return static_cast<std::uint32_t>(index & 1023); };
         chunk_ = wrapped(at.x) | wrapped(at.y) << 10U | wrapped(at.z) << 20U;
         origin_ = {at.origin().x, at.origin().y, at.origin().z};
     }
 
-    void add(const Quad& quad) {
-        const Style& style = styles_[quad.block()];
-        const auto face = static_cast<unsigned>(quad.face());
-        const glm::ivec3 low = in_chunk(quad.lowest());
-        const glm::ivec3 past = low + (face < 2   ? glm::ivec3(1, quad.width(), quad.height())
-                                       : face < 4 ? glm::ivec3(quad.width(), 1, quad.height())
-                                                  : glm::ivec3(quad.width(), quad.height(), 1));
-        low_ = glm::min(low_, low);
-        high_ = glm::max(high_, past);
-        if (style.body == Body::plant) return add_plants(low, past, style);
-        if (style.body == Body::opaque && quad.face() == Face::up) raise_tops(low, past);
-        facts_.has_glass = facts_.has_glass || style.body == Body::glass;
-        const unsigned run = style.body == Body::opaque  ? kOpaqueRuns + face
-                             : style.body == Body::water ? unsigned{kWaterRun}
-                             : style.body == Body::lava  ? unsigned{kLavaRun}
-                                                         : kCutOutRuns + face;
-        add(run, quad.shape, orders_[face << 8U | (quad.look >> 16U & 255U)], style, quad.face());
-    }
-
     void add_cap(Face side) {
         const auto face = static_cast<unsigned>(side);
         const glm::ivec3 layer = glm::max(in_chunk(normal_of(side)), 0) * (kChunkSide - 1);
-        add(kCapRuns + face, shape_of(layer, kChunkSide, face), orders_[face << 8U], {}, side);
+        Stencil stencil({}, side);
+        stencil.run = kCapRuns + face;
+        add_extra(shape_of(layer, kChunkSide, face), orders_[face << 8U], stencil, face);
     }
 
-    [[nodiscard]] ChunkPiece finish() {
-        ChunkPiece piece{std::move(facts_), std::vector<DrawnQuad>(quads_.size())};
-        std::array<std::uint32_t, kRuns * kChunkSide + 1> next{};
-        for (const std::uint16_t rank : ranks_) ++next[rank + 1];
-        std::partial_sum(next.begin(), next.end(), next.begin());
-        for (std::size_t run = 0; run <= kRuns; ++run) piece.facts.starts[run] = next[run * kChunkSide];
-        for (std::size_t i = 0; i < quads_.size(); ++i) piece.quads[next[ranks_[i]]++] = quads_[i];
+    [[nodiscard]] ChunkPiece sort(const ChunkMesh& mesh) {
+        for_each_side(mesh, [&](auto face, std::span<const Quad> quads) { count<face>(quads); });
+        ChunkPiece piece{std::move(facts_), {}};
+        std::exclusive_scan(next_.begin(), next_.end(), next_.begin(), 0U);
+        for (std::size_t run = 0; run <= kRuns; ++run) piece.facts.starts[run] = next_[run * kChunkSide];
+        piece.quads.resize(next_.back());
+        for_each_side(mesh, [&](auto face, std::span<const Quad> quads) { place<face>(quads, piece.quads.data()); });
+        for (const auto& [rank, quad] : extras_) piece.quads[next_[rank]++] = quad;
         // Liquids lie a little low, and plants lean.
         constexpr double kMargin = 0.3;
         piece.facts.bounds =
@@ -87,60 +102,112 @@ class Sorter {
     }
 
   private:
-    void add(unsigned run, std::uint32_t shape, std::uint32_t order, const Style& style, Face face) {
-        const auto way = static_cast<unsigned>(face);
-        const std::uint32_t marks = (style.is_foliage ? 1U : 0U) | (style.has_turf && way / 2 != 1 ? 2U : 0U);
-        const std::uint32_t color = style.color.red | style.color.green << 8U | style.color.blue << 16U | marks << 24U;
-        // Built in place: copying a quad that was just written a word at a time stalls the processor.
-        DrawnQuad& quad = quads_.emplace_back();
-        quad.shape = shape;
-        quad.look = style.tile(face) | std::uint32_t{style.tint} << 12U | order << 16U;
-        quad.chunk = chunk_;
-        quad.color = color;
-        const unsigned layer = shape >> (way / 2 * 5) & 31U;
-        ranks_.push_back(static_cast<std::uint16_t>(run * kChunkSide + (way % 2 == 0 ? layer : 31 - layer)));
+    /// Calls `visit(face, quads)` for the quads of each list that face each way, with the face as a constant.
+    template <class Visit>
+    static void for_each_side(const ChunkMesh& mesh, const Visit& visit) {
+        for (std::span<const Quad> rest : {std::span(mesh.blocks), std::span(mesh.water)}) {
+            const auto side = [&](auto face) {
+                const auto faces_so = [&](const Quad& quad) { return quad.shape >> kFaceShift == face; };
+                const std::size_t count = std::ranges::partition_point(rest, faces_so) - rest.begin();
+                visit(face, std::exchange(rest, rest.subspan(count)).first(count));
+            };
+            [&]<unsigned... Ways>(std::integer_sequence<unsigned, Ways...>) {
+                (side(std::integral_constant<unsigned, Ways>()), ...);
+            }
+            (std::make_integer_sequence<unsigned, kFaces>());
+        }
+    }
+
+    [[nodiscard]] static unsigned rank_of(unsigned run, std::uint32_t shape, unsigned way) {
+        return run * kChunkSide + ((shape >> (way / 2 * 5) & 31U) ^ (way % 2 * 31));
+    }
+
+    template <unsigned Way>
+    void count(std::span<const Quad> quads) {
+        glm::ivec3 least = low_;
+        glm::ivec3 most = high_;
+        for (const Quad quad : quads) {
+            const Stencil& stencil = stencils_[quad.block() * kFaces + Way];
+            const glm::ivec3 low = in_chunk(quad.lowest());
+            const glm::ivec3 past = low + (Way < 2   ? glm::ivec3(1, quad.width(), quad.height())
+                                           : Way < 4 ? glm::ivec3(quad.width(), 1, quad.height())
+                                                     : glm::ivec3(quad.width(), quad.height(), 1));
+            least = {std::min(least.x, low.x), std::min(least.y, low.y), std::min(least.z, low.z)};
+            most = {std::max(most.x, past.x), std::max(most.y, past.y), std::max(most.z, past.z)};
+            if (stencil.body == Body::plant) {
+                add_plants(low, past, stencils_[quad.block() * kFaces + static_cast<unsigned>(Face::north)]);
+                continue;
+            }
+            if (stencil.body == Body::glass) facts_.has_glass = true;
+            if (Way == static_cast<unsigned>(Face::up) && stencil.body == Body::opaque) raise_tops(low, past);
+            ++next_[rank_of(stencil.run, quad.shape, Way)];
+        }
+        low_ = least;
+        high_ = most;
+    }
+
+    template <unsigned Way>
+    void place(std::span<const Quad> quads, DrawnQuad* out) {
+        for (const Quad quad : quads) {
+            const Stencil& stencil = stencils_[quad.block() * kFaces + Way];
+            if (stencil.body == Body::plant) continue;
+            const std::uint32_t order = orders_[Way << 8U | (quad.look >> 16U & 255U)];
+            out[next_[rank_of(stencil.run, quad.shape, Way)]++] = drawn(quad.shape, order, stencil);
+        }
+    }
+
+    [[nodiscard]] DrawnQuad drawn(std::uint32_t shape, std::uint32_t order, const Stencil& stencil) const {
+        return {shape, stencil.look | order << 16U, chunk_, stencil.color};
+    }
+
+    void add_extra(std::uint32_t shape, std::uint32_t order, const Stencil& stencil, unsigned way) {
+        ++next_[extras_.emplace_back(rank_of(stencil.run, shape, way), drawn(shape, order, stencil)).first];
     }
 
     /// The mesher gives a plant as a cube. Each block with a face there becomes one pair of pictures.
-    void add_plants(const glm::ivec3& low, const glm::ivec3& past, const Style& style) {
+    void add_plants(glm::ivec3 low, glm::ivec3 past, const Stencil& stencil) {
         constexpr std::uint32_t kRoundTheEdge = 0b10'11'01'00U << 8U;
         for (int y = low.y; y < past.y; ++y) {
             for (int z = low.z; z < past.z; ++z) {
                 for (int x = low.x; x < past.x; ++x) {
-                    const std::size_t place = (y * kChunkSide + z) * kChunkSide + x;
-                    if (planted_[place]) continue;
-                    planted_[place] = true;
+                    const std::size_t block = (y * kChunkSide + z) * kChunkSide + x;
+                    if (planted_[block]) continue;
+                    planted_[block] = true;
                     for (const std::uint32_t face : {6U, 7U})
-                        add(kPlantRun, shape_of({x, y, z}, 1, face), kRoundTheEdge, style, Face::north);
+                        add_extra(shape_of({x, y, z}, 1, face), kRoundTheEdge, stencil,
+                                  static_cast<unsigned>(Face::north));
                 }
             }
         }
     }
 
-    void raise_tops(const glm::ivec3& low, const glm::ivec3& past) {
+    void raise_tops(glm::ivec3 low, glm::ivec3 past) {
         facts_.tops.resize(kChunkArea);
+        // Whole rows, in a form that the compiler makes vectors of: a quad's width cannot be predicted.
+        const auto first = static_cast<std::uint8_t>(low.x);
+        const auto width = static_cast<std::uint8_t>(past.x - low.x);
         const auto top = static_cast<std::uint8_t>(past.y);
-        const int width = past.x - low.x;
-        std::uint8_t* row = &facts_.tops[low.z * kChunkSide + low.x];
-        for (int z = 0, depth = past.z - low.z; z < depth; ++z) {
-            for (int x = z * kChunkSide; x < z * kChunkSide + width; ++x) row[x] = std::max(row[x], top);
+        for (std::uint8_t* row = &facts_.tops[low.z * kChunkSide]; low.z < past.z; ++low.z, row += kChunkSide) {
+            for (std::uint8_t x = 0; x < kChunkSide; ++x)
+                row[x] = std::max<std::uint8_t>(row[x], static_cast<std::uint8_t>(x - first) < width ? top : 0);
         }
     }
 
-    std::span<const Style> styles_;
+    std::span<const Stencil> stencils_;
     std::span<const std::uint16_t> orders_ = vertex_orders();
     std::uint32_t chunk_;
     glm::dvec3 origin_;
     glm::ivec3 low_{kChunkSide};
     glm::ivec3 high_{0};
     ChunkFacts facts_;
-    std::vector<DrawnQuad> quads_;
-    std::vector<std::uint16_t> ranks_;  ///< Each quad's run, and then its layer from the front.
+    /// By rank: first how many quads have it, and then where the next one goes.
+    std::array<std::uint32_t, kRuns * kChunkSide + 1> next_{};
+    std::vector<std::pair<unsigned, DrawnQuad>> extras_;  ///< Caps and plants, with their ranks.
     std::bitset<kChunkVolume> planted_;
 };
 
 /// Whether the layer past that side is mostly opaque. Where it is not, a cap might stand in the open air.
-bool has_rock_beyond(const VoxelWorld& voxels, const ChunkPos& at, Face side, std::span<const Style> styles) {
+bool has_rock_beyond(const VoxelWorld& voxels, const ChunkPos& at, Face side, std::span<const Stencil> stencils) {
     const BlockPos step = normal_of(side);
     const auto next = voxels.chunk({at.x + step.x, at.y + step.y, at.z + step.z});
     if (!next) return false;
@@ -152,26 +219,24 @@ bool has_rock_beyond(const VoxelWorld& voxels, const ChunkPos& at, Face side, st
         block[(axis + 1) % 3] = 1 + probe % 3 * 15;
         block[(axis + 2) % 3] = 1 + probe / 3 * 15;
         const BlockId id = next->at({block.x, block.y, block.z});
-        opaque += id != kAir && styles[id].body == Body::opaque ? 1 : 0;
+        opaque += id != kAir && stencils[id * kFaces].body == Body::opaque ? 1 : 0;
     }
     return opaque >= 5;
 }
 
-Result<Piece> make_chunk(const VoxelWorld& voxels, const ChunkPos& at, std::span<const Style> styles) {
+Result<Piece> make_chunk(const VoxelWorld& voxels, const ChunkPos& at, std::span<const Stencil> stencils) {
     const auto mesh = voxels.mesh(at);
     if (!mesh) return tl::unexpected(mesh.error());
     const auto chunk = voxels.chunk(at);
     if (!chunk) return tl::unexpected(chunk.error());
-    Sorter sorter(at, styles, mesh->blocks.size() + mesh->water.size());
-    for (const Quad& quad : mesh->blocks) sorter.add(quad);
-    for (const Quad& quad : mesh->water) sorter.add(quad);
+    Sorter sorter(at, stencils);
     for (int side = 0; side < 6 && !mesh->empty(); ++side) {
-        if (has_rock_beyond(voxels, at, static_cast<Face>(side), styles)) sorter.add_cap(static_cast<Face>(side));
+        if (has_rock_beyond(voxels, at, static_cast<Face>(side), stencils)) sorter.add_cap(static_cast<Face>(side));
     }
-    ChunkPiece piece = sorter.finish();
+    ChunkPiece piece = sorter.sort(*mesh);
     piece.facts.is_air = *chunk == Chunk(kAir);
     piece.facts.has_liquid =
-        std::ranges::any_of(chunk->palette(), [&](BlockId id) { return styles[id].body >= Body::lava; });
+        std::ranges::any_of(chunk->palette(), [&](BlockId id) { return stencils[id * kFaces].body >= Body::lava; });
     return Piece{std::move(piece)};
 }
 
@@ -206,7 +271,9 @@ StreamSource<Piece> piece_source(const VoxelWorld& voxels, const Palette& palett
     constexpr double kRing = 176;
     return chunk_source<Piece>(
         voxels, {.reach = cave_reach, .ring = kRing},
-        [voxels, styles = palette.styles](const PieceKey& key) { return make_chunk(voxels, chunk_of(key), *styles); },
+        [voxels, stencils = stencils_of(*palette.styles)](const PieceKey& key) {
+            return make_chunk(voxels, chunk_of(key), stencils);
+        },
         [voxels](const ChunkColumn& survey) { return make_column(voxels.world(), survey); });
 }
 
