@@ -25,17 +25,23 @@ const Decoders& standard_decoders() {
 }
 
 Result<std::string> FileAssets::read(const std::string& path, std::size_t max_bytes) const {
+    const auto too_large = [&] {
+        return fail(
+            fmt::format("'{}' is larger than the limit of {:g} MB", path, static_cast<double>(max_bytes) / (1 << 20)));
+    };
+    std::error_code unknown;
+    const std::uintmax_t size = std::filesystem::file_size(as_path(path), unknown);
+    if (!unknown && size > max_bytes) return too_large();
     // Read in pieces, with no trust in the size: it may be a pipe or a device.
     std::ifstream file(as_path(path), std::ios::binary);
     std::string bytes;
+    bytes.reserve(unknown ? 0 : size);
     std::array<char, 1 << 14> piece{};
     while (file && bytes.size() <= max_bytes) {
         file.read(piece.data(), piece.size());
         bytes.append(piece.data(), file.gcount());
     }
-    if (bytes.size() > max_bytes)
-        return fail(
-            fmt::format("'{}' is larger than the limit of {:g} MB", path, static_cast<double>(max_bytes) / (1 << 20)));
+    if (bytes.size() > max_bytes) return too_large();
     if (!file.eof()) return fail(fmt::format("cannot read '{}': {}", path, std::generic_category().message(errno)));
     return bytes;
 }

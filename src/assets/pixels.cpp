@@ -23,6 +23,8 @@ class PngReader {
         info_ = png_create_info_struct(png_);
         if (info_ == nullptr) throw std::bad_alloc();
         png_set_read_fn(png_, this, supply);
+        // The sink has limits of its own, and names them. Past libpng's, a file would be called damaged.
+        png_set_user_limits(png_, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     }
     PngReader(const PngReader&) = delete;
     PngReader& operator=(const PngReader&) = delete;

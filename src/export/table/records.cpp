@@ -84,7 +84,7 @@ Result<bool> RecordReader::next(std::string_view delimiters, Record& record) {
         const std::size_t plain = std::ranges::find_if(unread_, is_special) - unread_.begin();
         record.text += unread_.substr(0, plain);
         unread_.remove_prefix(plain);
-        if (unread_.empty()) continue;
+        if (unread_.empty() || record.text.size() > kLongestRecord) continue;
 
         const char special = unread_.front();
         unread_.remove_prefix(1);
