@@ -1,10 +1,11 @@
 find_package(benchmark REQUIRED)
 
-add_executable(drumlin_bench continent.cpp erosion.cpp exports.cpp forms.cpp imports.cpp main.cpp mesher_peer.cpp noise.cpp peer.cpp race.cpp recipes.cpp saves.cpp scatter.cpp voxels.cpp)
+add_executable(drumlin_bench continent.cpp erosion.cpp exports.cpp forms.cpp imports.cpp main.cpp mesher_peer.cpp noise.cpp peer.cpp race.cpp recipes.cpp saves.cpp scaling.cpp scatter.cpp survey.cpp voxels.cpp)
 drumlin_configure(drumlin_bench)
 set_target_properties(drumlin_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(drumlin_bench PRIVATE drumlin::drumlin benchmark::benchmark fmt::fmt ${CMAKE_DL_LIBS})
+target_compile_definitions(drumlin_bench PRIVATE DRUMLIN_PROGRAM="$<TARGET_FILE:drumlin>")
 if(DRUMLIN_C)
   target_sources(drumlin_bench PRIVATE c_library.cpp)
   target_compile_definitions(drumlin_bench PRIVATE DRUMLIN_BENCH_C)

@@ -39,6 +39,8 @@ int main(int argc, char** argv) try {
     add_save_benchmarks();
     add_scatter_benchmarks();
     add_form_benchmarks();
+    add_survey_benchmarks();
+    add_scaling_benchmarks();
     add_voxel_benchmarks(mesher_peer);
 #ifdef DRUMLIN_BENCH_C
     add_c_benchmarks();

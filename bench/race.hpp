@@ -44,6 +44,8 @@ void add_save_benchmarks();
 void add_scatter_benchmarks();
 void add_form_benchmarks();
 void add_c_benchmarks();
+void add_survey_benchmarks();
+void add_scaling_benchmarks();
 /// `peer` is the path of a `MesherPeer`, or empty.
 void add_voxel_benchmarks(const std::string& peer);
 
