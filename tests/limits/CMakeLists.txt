@@ -1,6 +1,8 @@
-# A program of its own, since it replaces the allocator.
-drumlin_core_test_program(limits library_test.cpp memory_test.cpp rationing.cpp)
-gtest_discover_tests(test_limits)
+# A program of its own, since it replaces the allocator. So do the sanitizers.
+if(NOT DRUMLIN_SANITIZE)
+  drumlin_core_test_program(limits library_test.cpp memory_test.cpp rationing.cpp)
+  gtest_discover_tests(test_limits)
+endif()
 
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 # The sanitizers reserve far more address space than the cap allows.
