@@ -68,7 +68,7 @@ class Save {
     /// is only read.
     [[nodiscard]] static Result<Save> open(const std::filesystem::path& file, const std::filesystem::path& folder,
                                            const SaveOptions& options = {});
-    /// The file as it is now, even while another program has it open. Later edits stay in memory.
+    /// The file as it is now, even while another program has it open. Edits stay in memory until `save_as`.
     [[nodiscard]] static Result<Save> read(const std::filesystem::path& file, Threads threads = {});
 
     Save(Save&&) noexcept;

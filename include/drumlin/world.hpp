@@ -115,7 +115,7 @@ class World {
     /// In the order written.
     [[nodiscard]] std::vector<std::string> field_names() const;
     /// Compiles the field: keep the result for repeated use. Besides those named above there are `biome` and
-    /// `tile`, which give indexes, and the other built-in values. A recipe's own field of that name wins.
+    /// `tile`, which give indexes, those of rivers, and `slope` if the recipe uses it. The recipe's own win.
     [[nodiscard]] Result<Field> field(std::string_view name, Detail detail = {}) const;
 
     // What follows is pure as a field is: the same for any region, order and number of threads. It fails

@@ -51,7 +51,8 @@ Result<Field> World::field(std::string_view name, Detail detail) const {
     }
     if (found == nullptr) {
         return fail(fmt::format("'{}' has no field named '{}'", recipe().sources()[0].name, name),
-                    suggest(name, field_names(), "fields"));
+                    name == "slope" ? "it is computed only if the recipe uses it: add steepness = 'slope' to [fields]"
+                                    : suggest(name, field_names(), "fields"));
     }
     const StandardFloatMode mode;
     return catching_failure([&] {

@@ -94,5 +94,13 @@ TEST(Fields, CanBeSharedByManyThreads) {
         thread = std::jthread([&] { EXPECT_EQ(samples(field, square(0, 300), {0}), expected); });
 }
 
+TEST(Fields, SlopeSaysHowToGetIt) {
+    const Result<Field> slope = world_of("[fields]\nheight = 'x'").field("slope");
+    ASSERT_FALSE(slope);
+    EXPECT_TRUE(slope.error().help.ends_with("add steepness = 'slope' to [fields]"));
+    EXPECT_NEAR(checked(checked(world_of("[fields]\nheight = 'x'\nsteepness = 'slope'").field("slope")).at(0, 0)), 45,
+                1e-4);
+}
+
 }  // namespace
 }  // namespace drumlin::test
