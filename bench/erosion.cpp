@@ -34,7 +34,7 @@ height = "erode(base)"
 sea_level = 0
 )toml"})
                                      .value();
-    return World::create(recipe, {.seed = Seed(seed())}).value();
+    return world_from(recipe);
 }
 
 // Well inland, since the sea is quick, and away from the origin, where a tile is centred.
@@ -103,8 +103,7 @@ void first_chunk(benchmark::State& state, Threads threads) {
     const Recipe recipe = Recipe::built_in("overworld").value();
     const BlockBox box{{0, 0, 0}, {32, 32, 32}};
     std::vector<BlockId> blocks(box.volume());
-    race(state, static_cast<double>(blocks.size()),
-         [&] { require(World::create(recipe, {.seed = Seed(seed())}).value().blocks(box, blocks, threads)); });
+    race(state, static_cast<double>(blocks.size()), [&] { require(world_from(recipe).blocks(box, blocks, threads)); });
 }
 
 void lone_points(benchmark::State& state) {

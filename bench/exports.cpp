@@ -12,6 +12,7 @@
 
 #include "memory.hpp"
 #include "race.hpp"
+#include "scratch.hpp"
 
 namespace drumlin::bench {
 namespace {
@@ -54,26 +55,6 @@ Subject subject_for(const ExportFormat& format) {
     if (found != kSubjects.end()) return *found;
     return format.takes_step ? Subject{format.name, "starter", 2048} : Subject{format.name, "overworld", 256};
 }
-
-class Scratch {
-  public:
-    Scratch() { std::filesystem::create_directory(path_); }
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-    ~Scratch() {
-        std::error_code ignored;
-        std::filesystem::remove_all(path_, ignored);
-    }
-
-    [[nodiscard]] std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
-    void empty() const {
-        std::filesystem::remove_all(path_);
-        std::filesystem::create_directory(path_);
-    }
-
-  private:
-    std::filesystem::path path_ = std::filesystem::temp_directory_path() / fmt::format("drumlin-bench-{}", seed());
-};
 
 void forget_peak_memory() {
     malloc_trim(0);

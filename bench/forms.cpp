@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <chrono>
 #include <drumlin/sources.hpp>
-#include <fstream>
 #include <map>
 
 #include "memory.hpp"
@@ -14,9 +13,7 @@
 namespace drumlin::bench {
 namespace {
 
-World world_of(std::string_view name) {
-    return World::create(Recipe::built_in(name).value(), {.seed = Seed(seed())}).value();
-}
+World world_of(std::string_view name) { return world_from(Recipe::built_in(name).value()); }
 
 // A sample is a cell.
 template <class Make>
@@ -32,16 +29,12 @@ void race_squares(benchmark::State& state, const Quadtree& quadtree, int level, 
 template <class Piece>
 using MakeSource = std::function<StreamSource<Piece>()>;
 
-void aim(StreamerBase& streamer, const Focus& focus) {
-    if (const Result<void> done = streamer.focus(focus); !done) throw std::runtime_error(render(done.error()));
-}
-
 // Holds what it is given, as a program that draws would. Gives the microseconds that its own two calls took.
 template <class Piece>
 double step(Streamer<Piece>& streamer, const Focus& focus, std::map<PieceKey, std::shared_ptr<const Piece>>& held) {
     using Clock = std::chrono::steady_clock;
     const auto start = Clock::now();
-    aim(streamer, focus);
+    require(streamer.focus(focus));
     const auto focused = Clock::now();
     streamer.wait();
     const auto loaded = Clock::now();
@@ -82,7 +75,7 @@ void race_updates(benchmark::State& state, const MakeSource<Piece>& source, Focu
     const auto there_and_back = [&] {
         for (const double x : {stride, 0.0}) {
             focus.at.x = x;
-            aim(streamer, focus);
+            require(streamer.focus(focus));
             streamer.wait();
             benchmark::DoNotOptimize(streamer.poll());
         }

@@ -4,10 +4,10 @@
 
 #include <drumlin/export.hpp>
 #include <drumlin/files.hpp>
-#include <filesystem>
 #include <vector>
 
 #include "race.hpp"
+#include "scratch.hpp"
 
 namespace drumlin::bench {
 namespace {
@@ -16,13 +16,9 @@ namespace {
 class ExportedImage {
   public:
     ExportedImage(const std::string& name, std::int64_t side) {
-        std::filesystem::create_directories(folder_);
         const World world = world_from(Recipe::built_in("starter").value());
         static_cast<void>(export_file(world, folder_ / name, {.region = {.size = {{side, side}}}}).value());
     }
-    ExportedImage(const ExportedImage&) = delete;
-    ExportedImage& operator=(const ExportedImage&) = delete;
-    ~ExportedImage() { std::filesystem::remove_all(folder_); }
 
     [[nodiscard]] Field field(const std::string& expression) const {
         const FileAssets files;
@@ -31,7 +27,7 @@ class ExportedImage {
     }
 
   private:
-    std::filesystem::path folder_ = std::filesystem::temp_directory_path() / fmt::format("drumlin-image-{}", seed());
+    Scratch folder_;
 };
 
 }  // namespace
@@ -53,9 +49,7 @@ void add_import_benchmarks() {
             const Field field = ExportedImage("h.r16", 2049).field(expression);
             const Axis side{.origin = -512.3, .count = 1024};
             std::vector<float> out(side.count * side.count);
-            race(state, static_cast<double>(out.size()), [&] {
-                benchmark::DoNotOptimize(field.grid({side, side}, out, {1}));
-            });
+            race(state, static_cast<double>(out.size()), [&] { require(field.grid({side, side}, out, {1})); });
         });
     }
 }

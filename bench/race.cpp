@@ -50,9 +50,7 @@ int seed() {
     return chosen;
 }
 
-Field field_of(const Recipe& recipe, std::string_view name) {
-    return World::create(recipe, {.seed = Seed(seed())}).value().field(name).value();
-}
+Field field_of(const Recipe& recipe, std::string_view name) { return world_from(recipe).field(name).value(); }
 
 Field field_of(const std::string& expression) {
     return field_of(Recipe::parse({"bench", "[fields]\nf = \"" + expression + "\""}).value(), "f");

@@ -20,8 +20,7 @@ void add_grid(const std::string& name, const std::function<Field()>& make, const
     add(name, [=](benchmark::State& state) {
         const Field field = make();
         std::vector<float> out(sample_count(grid).value());
-        race(state, static_cast<double>(out.size()),
-             [&] { benchmark::DoNotOptimize(field.grid(grid, out, {threads})); });
+        race(state, static_cast<double>(out.size()), [&] { require(field.grid(grid, out, {threads})); });
     });
 }
 

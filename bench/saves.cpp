@@ -5,6 +5,7 @@
 #include <drumlin/save.hpp>
 
 #include "race.hpp"
+#include "scratch.hpp"
 
 namespace drumlin::bench {
 namespace {
@@ -20,30 +21,25 @@ void build_on(VoxelWorld voxels, std::int64_t side) {
 enum class Part : std::uint8_t { write, open, one_edit };
 
 void run_save(benchmark::State& state, Part part, std::int64_t side) {
-    const auto folder = std::filesystem::temp_directory_path() / fmt::format("drumlin-bench-saves-{}", seed());
-    {
-        const World world = World::create(Recipe::built_in("starter").value(), {.seed = Seed(seed())}).value();
-        Save save = Save::start(world, folder).value();
-        build_on(save.voxels(), side);
-        require(save.flush());
-        const std::filesystem::path file = save.status().file;
-        const auto chunks = static_cast<double>(save.voxels().edited_chunks().size());
-        state.counters["bytes_a_chunk"] = static_cast<double>(std::filesystem::file_size(file)) / chunks;
-        int turn = 0;
-        switch (part) {
-            case Part::write:
-                race(state, chunks, [&] { require(save.save_as(folder / std::to_string(++turn))); });
-                break;
-            case Part::open: race(state, chunks, [&] { Save::read(file).value(); }); break;
-            case Part::one_edit:
-                race(state, 1, [&] {
-                    save.voxels().set({0, 0, 3}, ++turn % 2 == 0 ? kAir : kWater).value();
-                    require(save.flush());
-                });
-                break;
-        }
+    const Scratch scratch;
+    const std::filesystem::path folder = scratch / "saves";
+    Save save = Save::start(world_from(Recipe::built_in("starter").value()), folder).value();
+    build_on(save.voxels(), side);
+    require(save.flush());
+    const std::filesystem::path file = save.status().file;
+    const auto chunks = static_cast<double>(save.voxels().edited_chunks().size());
+    state.counters["bytes_a_chunk"] = static_cast<double>(std::filesystem::file_size(file)) / chunks;
+    int turn = 0;
+    switch (part) {
+        case Part::write: race(state, chunks, [&] { require(save.save_as(folder / std::to_string(++turn))); }); break;
+        case Part::open: race(state, chunks, [&] { Save::read(file).value(); }); break;
+        case Part::one_edit:
+            race(state, 1, [&] {
+                save.voxels().set({0, 0, 3}, ++turn % 2 == 0 ? kAir : kWater).value();
+                require(save.flush());
+            });
+            break;
     }
-    std::filesystem::remove_all(folder);
 }
 
 }  // namespace

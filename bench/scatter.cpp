@@ -25,7 +25,7 @@ void make_blocks(const Recipe& recipe, std::int64_t side) {
     std::vector<BlockId> ids(BlockBox{{}, size}.volume());
     for (std::int64_t z = -side / 2; z < side / 2; z += size.z) {
         for (std::int64_t x = -side / 2; x < side / 2; x += size.x)
-            benchmark::DoNotOptimize(world.blocks({{x, -112, z}, size}, ids, {1}));
+            require(world.blocks({{x, -112, z}, size}, ids, {1}));
     }
 }
 

@@ -6,17 +6,12 @@
 #include <drumlin/collision.hpp>
 #include <map>
 #include <memory>
-#include <stdexcept>
 
 #include "mesher_peer.hpp"
 #include "race.hpp"
 
 namespace drumlin::bench {
 namespace {
-
-void require(const Result<void>& done) {
-    if (!done) throw std::runtime_error(render(done.error()));
-}
 
 World overworld() { return world_from(Recipe::built_in("overworld").value()); }
 
@@ -185,7 +180,7 @@ void add_chunk_benchmarks() {
             std::vector<BlockId> dense(kChunkVolume);
             require(chunk.unpack(dense));
             race(state, kChunkVolume, [&] {
-                packing ? benchmark::DoNotOptimize(Chunk::pack(dense)) : benchmark::DoNotOptimize(chunk.unpack(dense));
+                packing ? benchmark::DoNotOptimize(Chunk::pack(dense).value()) : require(chunk.unpack(dense));
             });
             state.counters["kinds"] = static_cast<double>(chunk.palette().size());
         });
@@ -220,7 +215,7 @@ void add_player_benchmarks() {
         race(state, kCalls, [&] {
             for (int i = 0; i < kCalls; ++i)
                 benchmark::DoNotOptimize(
-                    cast_ray(scene.voxels, {eye, {std::cos(i), i * 0.5 / kCalls - 0.25, std::sin(i)}, 64}));
+                    cast_ray(scene.voxels, {eye, {std::cos(i), i * 0.5 / kCalls - 0.25, std::sin(i)}, 64}).value());
         });
     });
 }
