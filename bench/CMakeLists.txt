@@ -1,11 +1,19 @@
 find_package(benchmark REQUIRED)
 
-add_executable(drumlin_bench continent.cpp erosion.cpp exports.cpp forms.cpp imports.cpp main.cpp mesher_peer.cpp noise.cpp peer.cpp race.cpp recipes.cpp saves.cpp scaling.cpp scatter.cpp survey.cpp voxels.cpp)
-drumlin_configure(drumlin_bench)
-set_target_properties(drumlin_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(drumlin_bench PRIVATE drumlin::drumlin benchmark::benchmark fmt::fmt ${CMAKE_DL_LIBS})
-target_compile_definitions(drumlin_bench PRIVATE DRUMLIN_PROGRAM="$<TARGET_FILE:drumlin>")
+# drumlin_benchmark(NAME SOURCES... LINK LIBRARIES...) makes the program drumlin_NAME.
+function(drumlin_benchmark name)
+  cmake_parse_arguments(PARSE_ARGV 1 "" "" "" LINK)
+  add_executable(drumlin_${name} ${_UNPARSED_ARGUMENTS})
+  drumlin_configure(drumlin_${name})
+  set_target_properties(drumlin_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(drumlin_${name} PRIVATE ${_LINK})
+endfunction()
+
+drumlin_benchmark(bench
+  continent.cpp erosion.cpp exports.cpp forms.cpp imports.cpp main.cpp mesher_peer.cpp noise.cpp peer.cpp race.cpp
+  recipes.cpp saves.cpp scaling.cpp scatter.cpp survey.cpp voxels.cpp
+  LINK drumlin::drumlin benchmark::benchmark fmt::fmt ${CMAKE_DL_LIBS})
+set_target_properties(drumlin_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 if(DRUMLIN_C)
   target_sources(drumlin_bench PRIVATE c_library.cpp)
   target_compile_definitions(drumlin_bench PRIVATE DRUMLIN_BENCH_C)
@@ -22,25 +30,10 @@ if(DRUMLIN_PYTHON)
 endif()
 
 if(DRUMLIN_VIEWER)
-  add_executable(drumlin_flight flight.cpp)
-  drumlin_configure(drumlin_flight)
-  set_target_properties(drumlin_flight PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  target_link_libraries(drumlin_flight PRIVATE viewer_render viewer_mesh)
-
-  add_executable(drumlin_blocks blocks.cpp)
-  drumlin_configure(drumlin_blocks)
-  set_target_properties(drumlin_blocks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  target_link_libraries(drumlin_blocks PRIVATE viewer_blocks)
+  drumlin_benchmark(flight flight.cpp LINK viewer_render viewer_mesh)
+  drumlin_benchmark(blocks blocks.cpp LINK viewer_blocks)
 endif()
-
 if(DRUMLIN_VIEWER AND DRUMLIN_TESTS)
-  add_executable(drumlin_response response.cpp)
-  drumlin_configure(drumlin_response)
-  set_target_properties(drumlin_response PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  target_link_libraries(drumlin_response PRIVATE test_desktop)
-
-  add_executable(drumlin_soak soak.cpp)
-  drumlin_configure(drumlin_soak)
-  set_target_properties(drumlin_soak PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  target_link_libraries(drumlin_soak PRIVATE test_desktop)
+  drumlin_benchmark(response response.cpp LINK test_desktop)
+  drumlin_benchmark(soak soak.cpp LINK test_desktop)
 endif()
