@@ -14,6 +14,7 @@ drumlin_benchmark(bench
   recipes.cpp saves.cpp scaling.cpp scatter.cpp survey.cpp voxels.cpp
   LINK drumlin::drumlin benchmark::benchmark fmt::fmt ${CMAKE_DL_LIBS})
 set_target_properties(drumlin_bench PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_compile_definitions(drumlin_bench PRIVATE DRUMLIN_PROGRAM="$<TARGET_FILE:drumlin>")
 if(DRUMLIN_C)
   target_sources(drumlin_bench PRIVATE c_library.cpp)
   target_compile_definitions(drumlin_bench PRIVATE DRUMLIN_BENCH_C)
