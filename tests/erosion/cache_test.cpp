@@ -69,9 +69,10 @@ TEST(ErosionCache, MakingAWorldSolvesNothing) {
 
 TEST(ErosionCache, ALoneSmallRequestSharesOutItsTiles) {
     for (const auto& request : small_requests({0})) {
-        // A busy machine may not run a worker in time.
+        // A busy machine may not run a worker in time, least of all one that is still yielding from the last try.
         int tries = 0;
-        while (tries < 50 && !wakes_others(request)) ++tries;
+        for (; tries < 50 && !wakes_others(request); ++tries)
+            std::this_thread::sleep_for(std::chrono::milliseconds(100));
         EXPECT_LT(tries, 50);
     }
 }
