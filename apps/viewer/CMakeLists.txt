@@ -10,7 +10,7 @@ if(NOT TARGET imgui::imgui)
   add_library(imgui::imgui ALIAS PkgConfig::imgui)
 endif()
 
-# viewer_part(NAME SOURCES...) makes the library viewer_NAME, which sees only Drumlin's public headers.
+# viewer_part(NAME SOURCES...) makes the library viewer_NAME, which uses Drumlin's public headers and src/platform.
 function(viewer_part name)
   add_library(viewer_${name} STATIC ${ARGN})
   drumlin_configure(viewer_${name})

@@ -71,6 +71,7 @@ DrumlinStatus answering(T* out, std::string_view name, DrumlinError* error, cons
 template <class Handle, class Make>
 DrumlinStatus creating(Handle** out, std::string_view name, DrumlinError* error, const Make& make) noexcept {
     if (out != nullptr) *out = nullptr;
+    // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): `answering` catches it.
     return answering(out, name, error, [&] { return new Handle(make()); });
 }
 

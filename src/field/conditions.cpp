@@ -10,6 +10,8 @@
 namespace drumlin::field {
 namespace {
 
+using Role = Circuit::Gate::Role;
+
 // Values are computed for about this many blocks at a time, and compared while they are in the nearest cache.
 constexpr std::size_t kBandSamples = 8192;
 
@@ -78,7 +80,6 @@ class Conditions::Trial {
     [[nodiscard]] std::uint32_t* room_of(std::size_t gate) { return &words_[bits_[gate].words - words_.data()]; }
 
     void pass(const Circuit& circuit, std::size_t gate) {
-        using Role = Circuit::Gate::Role;
         const auto [role, reads] = circuit.gates[gate];
         if (role == Role::both) bits_[gate] = both(bits_[reads[0]], bits_[reads[1]], room_of(gate));
         if (role == Role::either) bits_[gate] = ~both(~bits_[reads[0]], ~bits_[reads[1]], room_of(gate));

@@ -5,6 +5,8 @@
 namespace drumlin::field {
 namespace {
 
+using Role = Circuit::Gate::Role;
+
 Interval bound_comparison(Comparison comparison, Interval first, Interval second) {
     if (comparison == Comparison::size_less) first = bound({.op = Op::abs, .arity = 1}, {&first, 1});
     const bool strict = comparison != Comparison::less_equal && comparison != Comparison::greater_equal;
@@ -30,7 +32,6 @@ Estimate::Odds Estimate::odds_of(const Circuit::Edge& edge) const {
 }
 
 void Estimate::propagate(const Circuit& circuit, std::span<const std::uint32_t> wanted) {
-    using Role = Circuit::Gate::Role;
     for (std::size_t i = 0; i < odds_.size(); ++i) {
         const auto [role, reads] = circuit.gates[i];
         odds_[i].needed = 0;

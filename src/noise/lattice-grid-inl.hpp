@@ -310,8 +310,10 @@ class LatticeSweep {
                 });
                 to += kVectors * kLanes;
             };
+            // NOLINTBEGIN(bugprone-infinite-loop): `emit` moves v on.
             while (v + kTogether <= end) emit(std::integral_constant<std::size_t, kTogether>{});
             while (v < end) emit(std::integral_constant<std::size_t, 1>{});
+            // NOLINTEND(bugprone-infinite-loop)
         }
     }
 

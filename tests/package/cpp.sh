@@ -36,7 +36,8 @@ if grep -rIl -e "$root" -e "$scratch" "$prefix"; then echo "These name a folder 
 
 echo "each header by itself"
 find "$prefix/include" -type f -print0 |
-    xargs -0 -n 1 -P "$(nproc)" c++ -x c++ -std=c++20 -fsyntax-only -Wall -Wextra -I "$prefix/include"
+    xargs -0 -n 1 -P "$(nproc)" c++ -std=c++20 -fsyntax-only -Wall -Wextra -Werror -I "$prefix/include" \
+        -x c++ /dev/null -include
 
 echo "find_package"
 consume package package -DCMAKE_PREFIX_PATH="$prefix"
