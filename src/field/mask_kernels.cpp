@@ -111,7 +111,7 @@ std::array<std::uint32_t, 2> write(Bits bits, std::size_t columns, std::uint32_t
     return layers;
 }
 
-MaskKernels kernels() { return {compare, compare_y, both, write}; }
+MaskKernels all_mask_kernels() { return {compare, compare_y, both, write}; }
 
 }  // namespace
 }  // namespace drumlin::field::HWY_NAMESPACE
@@ -120,7 +120,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace drumlin::field {
 
-MaskKernels mask_kernels(Simd simd) { return DRUMLIN_FOR_SIMD(simd, kernels)(); }
+MaskKernels mask_kernels(Simd simd) { return DRUMLIN_FOR_SIMD(simd, all_mask_kernels)(); }
 
 }  // namespace drumlin::field
 #endif
