@@ -93,11 +93,12 @@ std::string many_biomes(bool shaped) {
     std::string text =
         "[fields]\nheat = 'perlin(period = 930, octaves = 4)'\nrain = 'perlin(period = 710, octaves = 4)'\n";
     if (!shaped) text += "height = '55 * perlin(period = 520, octaves = 6)'\n";
+    const auto limit = [](int step) { return step * 0.12 - 0.36; };
     for (int i = 0; i < kSide * kSide; ++i) {
         text += fmt::format("[[biomes]]\nname = 'b{}'\nlayers = [{{ block = 'sand', depth = '3 + {} * rain' }}]\n", i,
                             i % 5);
         if (i + 1 < kSide * kSide)
-            text += fmt::format("when = 'heat < {} and rain < {}'\n", i / kSide * 0.12 - 0.36, i % kSide * 0.12 - 0.36);
+            text += fmt::format("when = 'heat < {} and rain < {}'\n", limit(i / kSide), limit(i % kSide));
         if (shaped) text += fmt::format("height = '{} + 14 * perlin(period = {}, octaves = 4)'\n", i % 23, 90 + 3 * i);
         text += fmt::format("[[scatter]]\nname = 's{0}'\nstructure = 'bush'\nwhen = \"biome == 'b{0}'\"\n", i);
     }
