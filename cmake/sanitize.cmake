@@ -17,7 +17,8 @@ endif()
 # AddressSanitizer finds all that object-size would.
 set(checks -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=object-size -fno-sanitize-recover=all)
 add_compile_options(${checks})
-add_link_options(${checks})
+# A program in C may link the C library, which is C++ inside.
+add_link_options(${checks} -fsanitize-link-c++-runtime)
 # An index past the end of a span or a vector may still be inside its allocation.
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
