@@ -15,8 +15,6 @@ struct Misuse {
     Error error;
 };
 
-constexpr std::string_view kOutOfMemory = "out of memory";
-
 /// Joins the parts, as far as whole characters fit. It allocates nothing.
 void put_text(std::span<char> out, std::initializer_list<std::string_view> parts) {
     std::size_t used = 0;
@@ -59,10 +57,9 @@ DrumlinStatus report(DrumlinError* error) noexcept {
     } catch (const Misuse& misuse) {
         return describe(misuse.status, misuse.error, error);
     } catch (const Failure& failure) {
-        const bool no_memory = failure.error.message.ends_with(kOutOfMemory);
-        return describe(no_memory ? DRUMLIN_OUT_OF_MEMORY : DRUMLIN_FAILED, failure.error, error);
+        return describe(failure.error.out_of_memory ? DRUMLIN_OUT_OF_MEMORY : DRUMLIN_FAILED, failure.error, error);
     } catch (const std::bad_alloc&) {
-        return describe(DRUMLIN_OUT_OF_MEMORY, kOutOfMemory, error);
+        return describe(DRUMLIN_OUT_OF_MEMORY, "out of memory", error);
     } catch (const std::exception& other) {
         return describe(DRUMLIN_FAILED, other.what(), error);
     } catch (...) {

@@ -21,6 +21,7 @@ struct Error {
     std::string message;
     std::string help = {};  ///< What to try instead; may be empty.
     std::optional<Location> location = {};
+    bool out_of_memory = false;  ///< The input may be sound, and the same call may work later.
 };
 
 template <class T>

@@ -40,7 +40,7 @@ template <class Decode, class Thing = std::invoke_result_t<Decode>>
         try {
             return std::make_shared<const Thing>(decode());
         } catch (const std::bad_alloc&) {
-            refuse("there is not enough memory to read '" + path + "'");
+            throw Failure{{.message = "there is not enough memory to read '" + path + "'", .out_of_memory = true}};
         }
     });
 }

@@ -51,6 +51,7 @@ Result<Recipe> open_recipe(const std::string& file_or_name) {
     const auto status = std::filesystem::status(as_path(file_or_name), ignored);
     if (is_bare_name(file_or_name) && (!exists(status) || is_directory(status))) {
         return Recipe::built_in(file_or_name).map_error([&](Error error) {
+            if (error.out_of_memory) return error;
             error.message = fmt::format("there is no file or built-in recipe named '{}'", file_or_name);
             if (exists(as_path(file_or_name + ".toml"), ignored))
                 error.help = fmt::format("did you mean '{}.toml'?", file_or_name);

@@ -128,6 +128,7 @@ class TsxReader {
 
         set_.files.push_back(beside(path_, source));
         const auto read = read_bitmap(set_.files.back(), files_);
+        if (!read && read.error().out_of_memory) throw Failure{read.error()};
         if (!read) refuse_at(node, read.error().message, read.error().help);
         texels_ += (*read)->texels.size();
         if (texels_ > kMostTilesetTexels)

@@ -35,7 +35,8 @@ template <class Work>
     } catch (Failure& failure) {
         return tl::unexpected(std::move(failure.error));
     } catch (const std::bad_alloc&) {
-        return fail("out of memory");  // Short enough to need none.
+        // The message is short enough to need none.
+        return tl::unexpected(Error{.message = "out of memory", .out_of_memory = true});
     }
 }
 

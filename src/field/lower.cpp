@@ -39,7 +39,7 @@ Argument Lowerer::lower(const Expression& expression, std::string_view owner) {
     } catch (const Failure& failure) {
         // The graph's limit knows no place; blame the definition that passed it.
         if (failure.error.location) throw;
-        expression.script.refuse(expression.root.span, failure.error.message, failure.error.help);
+        expression.script.pass_on(expression.root.span, failure.error);
     }
 }
 

@@ -19,8 +19,11 @@ Location Script::locate(Span span) const {
 }
 
 void Script::refuse(Span span, std::string message, std::string help) const {
-    Error error{.message = std::move(message), .help = std::move(help)};
-    if (source) error.location = with_line(locate(span), source->text);
+    pass_on(span, {.message = std::move(message), .help = std::move(help)});
+}
+
+void Script::pass_on(Span span, Error error) const {
+    error.location = source ? std::optional(with_line(locate(span), source->text)) : std::nullopt;
     throw Failure{std::move(error)};
 }
 

@@ -34,6 +34,8 @@ struct Script {
 
     /// Throws a `Failure` that points at `span`.
     [[noreturn]] void refuse(Span span, std::string message, std::string help = {}) const;
+    /// Likewise for an error from elsewhere, whose own location is dropped.
+    [[noreturn]] void pass_on(Span span, Error error) const;
 };
 
 /// Fills in the text of the location's line.

@@ -133,7 +133,7 @@ class Merger {
         const std::string path = FileName::of(entry.value).path();
         auto parent = is_bare_name(name) ? built_in(name) : file_source(path);
         if (!parent && is_bare_name(name)) parent.error().help += fmt::format("; for a file, write '{}.toml'", name);
-        if (!parent) entry.refuse(parent.error().message, parent.error().help);
+        if (!parent) entry.value.pass_on(entry.value.all(), parent.error());
 
         const auto same_file = [&](const Source& other) {
             return as_path(other.name).lexically_normal() == as_path(parent->name).lexically_normal() &&

@@ -72,7 +72,7 @@ auto Library::decoded(const FileName& name, const std::string& kind, bool shapes
     std::shared_ptr<const void>& kept = decoded_[{kind, path}];
     if (!kept) {
         const Result<Pointer> thing = decode(path, files);
-        if (!thing) name.script.refuse(name.span, thing.error().message, thing.error().help);
+        if (!thing) name.script.pass_on(name.span, thing.error());
         kept = *thing;
     }
     return std::static_pointer_cast<typename Pointer::element_type>(kept);

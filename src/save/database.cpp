@@ -22,6 +22,7 @@ constexpr std::size_t kHeaderBytes = 100;
                     "copy it, with the file beside it that ends in -journal, to a folder of your own"};
     }
     switch (code & 0xff) {
+        case SQLITE_NOMEM: throw Fault{Kind::no_memory, "out of memory"};
         case SQLITE_BUSY: throw Fault{Kind::busy, "another program has locked it"};
         case SQLITE_FULL: throw Fault{Kind::other, "the disk is full"};
         case SQLITE_ERROR:  // A table or column is missing.

@@ -18,6 +18,7 @@ struct Fault {
         other,
         busy,
         damaged,
+        no_memory,
         taken,  ///< A new file's name is in use, or an open file is no longer ours.
     };
 

@@ -127,6 +127,7 @@ Claim::Claim(const fs::path& save) try : path_(hidden_beside(save, ".lock")), lo
     });
 } catch (const Fault& fault) {
     if (fault.kind == Kind::busy) throw Fault{Kind::taken, "another viewer has it open"};
+    if (fault.kind == Kind::no_memory) throw;
     throw Fault{Kind::other, "no file can be made in its folder"};
 }
 
@@ -233,23 +234,21 @@ void File::write(const Changes& changes) {
 }
 
 Error explain(const Fault& fault, std::string_view verb, const fs::path& path) {
-    return {fmt::format("cannot {} '{}': {}", verb, as_text(path), fault.reason), fault.help};
+    return {.message = fmt::format("cannot {} '{}': {}", verb, as_text(path), fault.reason),
+            .help = fault.help,
+            .out_of_memory = fault.kind == Kind::no_memory};
 }
 
 }  // namespace drumlin::save
 
 namespace drumlin {
 
-Result<SaveSummary> describe_save(const std::filesystem::path& file) try {
-    return save::File(file).summary();
-} catch (const save::Fault& fault) {
-    return tl::unexpected(save::explain(fault, "open", file));
+Result<SaveSummary> describe_save(const std::filesystem::path& file) {
+    return save::attempting("open", file, [&] { return save::File(file).summary(); });
 }
 
-Result<World> saved_world(const std::filesystem::path& file) try {
-    return save::make_world(save::File(file).world());
-} catch (const save::Fault& fault) {
-    return tl::unexpected(save::explain(fault, "open", file));
+Result<World> saved_world(const std::filesystem::path& file) {
+    return save::attempting("open", file, [&] { return or_throw(save::make_world(save::File(file).world())); });
 }
 
 bool holds_save(const std::filesystem::path& file) {

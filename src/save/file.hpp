@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "base/failure.hpp"
 #include "platform/stop.hpp"
 #include "save/build.hpp"
 #include "save/database.hpp"
@@ -70,5 +71,16 @@ class File {
 
 /// `verb` is like "open".
 [[nodiscard]] Error explain(const Fault& fault, std::string_view verb, const std::filesystem::path& path);
+
+/// Runs `work`, in which `file` is the one being worked on, and gives whatever it throws as an error.
+template <class Work>
+auto attempting(std::string_view verb, const std::filesystem::path& file, const Work& work)
+    -> Result<decltype(work())> try {
+    return catching_failure(work);
+} catch (const Fault& fault) {
+    return tl::unexpected(explain(fault, verb, file));
+} catch (const std::exception& failure) {  // Out of threads.
+    return tl::unexpected(explain({Fault::Kind::other, failure.what()}, verb, file));
+}
 
 }  // namespace drumlin::save

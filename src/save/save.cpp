@@ -16,6 +16,7 @@ namespace drumlin {
 namespace {
 
 namespace fs = std::filesystem;
+using save::attempting;
 using save::Changes;
 using save::Fault;
 
@@ -58,16 +59,6 @@ std::string damage_in_words(const fs::path& file, const std::set<ChunkPos>& dama
         as_text(file),
         damaged.size() == 1 ? "a damaged chunk" : fmt::format("{} damaged chunks, the first", damaged.size()),
         corner(first.x), corner(first.y), corner(first.z));
-}
-
-/// Runs `work`, in which `file` is the one being worked on.
-template <class Work>
-auto attempting(std::string_view verb, const fs::path& file, const Work& work) -> Result<decltype(work())> try {
-    return catching_failure(work);
-} catch (const Fault& fault) {
-    return tl::unexpected(save::explain(fault, verb, file));
-} catch (const std::exception& failure) {  // Out of memory or of threads.
-    return tl::unexpected(save::explain({Fault::Kind::other, failure.what()}, verb, file));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-"""What Drumlin raises, besides TypeError for an argument of the wrong type and MemoryError for too large a result."""
+"""What Drumlin raises, besides TypeError for an argument of the wrong type and MemoryError for want of memory."""
 
 from __future__ import annotations
 

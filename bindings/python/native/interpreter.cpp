@@ -58,6 +58,10 @@ py::str text_of(std::string_view bytes) {
 }
 
 void raise_error(const char* kind, const Error& error) {
+    if (error.out_of_memory) {
+        PyErr_SetObject(PyExc_MemoryError, text_of(error.message).ptr());
+        throw py::error_already_set();
+    }
     const py::object type = py::module_::import("drumlin._errors").attr(kind);
     const py::object raised = type(text_of(error.message), text_of(error.help));
     if (const auto& place = error.location)

@@ -1,0 +1,32 @@
+// Reading recipes that are huge, or roundabout, or short of memory.
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <drumlin/files.hpp>
+
+#include "engine/support.hpp"
+
+namespace drumlin::test {
+namespace {
+
+TEST(Loading, WantOfMemoryIsStillToldApartAtTheNameOfAFile) {
+    struct Starved final : Assets {
+        [[nodiscard]] Result<std::string> read(const std::string& /*path*/, std::size_t /*max_bytes*/) const override {
+            return tl::unexpected(Error{.message = "no room", .out_of_memory = true});
+        }
+        [[nodiscard]] const Decoders* decoders() const override { return &standard_decoders(); }
+    };
+    const Starved files;
+    for (const char* text : {"extends = 'a.toml'", "[fields]\nheight = \"image('a.png')\""}) {
+        const Result<Recipe> recipe = Recipe::parse({"r.toml", text}, &files);
+        ASSERT_FALSE(recipe) << text;
+        EXPECT_TRUE(recipe.error().out_of_memory) << text;
+        EXPECT_TRUE(recipe.error().location) << text;
+    }
+    EXPECT_FALSE(Recipe::parse({"r.toml", "extends = 'out of memory'"}).error().out_of_memory);
+}
+
+}  // namespace
+}  // namespace drumlin::test
