@@ -82,11 +82,7 @@ void check_room(std::size_t capacity, std::uint64_t needed, std::string_view nam
                  {fmt::format("there is room for {1} items in '{0}', but {2} are needed", name, capacity, needed)}};
 }
 
-void check_position(const DrumlinPosition& at) {
-    for (const auto& [axis, coordinate] : {std::pair{'x', at.x}, {'y', at.y}, {'z', at.z}}) {
-        if (!in_world(coordinate)) throw Failure{out_of_world(axis, coordinate).value()};
-    }
-}
+void check_position(const DrumlinPosition& at) { or_throw(check_in_world(at.x, at.y, at.z)); }
 
 void check_initialised(const DrumlinReserved& reserved, std::string_view kind) {
     if (std::ranges::equal(reserved.words, kReserved.words)) return;

@@ -37,6 +37,13 @@ tl::unexpected<Error> out_of_world(char axis, double coordinate) {
                 fmt::format("positions reach {} m (2^40) each way from the origin", kWorldLimit));
 }
 
+Result<void> check_in_world(double x, double y, double z) {
+    for (const auto& [axis, coordinate] : {std::pair{'x', x}, {'y', y}, {'z', z}}) {
+        if (!in_world(coordinate)) return out_of_world(axis, coordinate);
+    }
+    return {};
+}
+
 Result<std::int64_t> sample_count(const Grid& grid) {
     const Axis y = grid.y.value_or(Axis{});
     std::int64_t count = 1;

@@ -11,4 +11,7 @@ namespace drumlin {
 /// The error for a coordinate that is not `in_world`.
 [[nodiscard]] tl::unexpected<Error> out_of_world(char axis, double coordinate);
 
+/// Fails at the first coordinate that is not `in_world`.
+[[nodiscard]] Result<void> check_in_world(double x, double y, double z);
+
 }  // namespace drumlin

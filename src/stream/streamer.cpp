@@ -19,9 +19,7 @@ using Scope = Ledger::Scope;
 constexpr unsigned kMostWorkers = 1024;
 
 Result<void> check(const Focus& focus) {
-    for (const auto& [axis, position] : {std::pair{'x', focus.at.x}, {'y', focus.at.y}, {'z', focus.at.z}}) {
-        if (!in_world(position)) return out_of_world(axis, position);
-    }
+    if (Result<void> inside = check_in_world(focus.at.x, focus.at.y, focus.at.z); !inside) return inside;
     for (const auto& [name, length] : {std::pair{"radius", focus.radius},
                                        {"altitude", focus.altitude},
                                        {"cell", focus.cell},
