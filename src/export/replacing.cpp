@@ -18,11 +18,12 @@ constexpr std::array kEditedFormats{&kTmxFormat, &kPngFormat, &kR16Format,  &kTi
 std::string crc_as_json(const Fingerprint& print) { return fmt::format(R"("{:016x}")", print.crc); }
 
 /// Nothing, if it is not a plain file.
-std::string first_bytes(const std::filesystem::path& path, std::uintmax_t most) {
+std::string first_bytes(const std::filesystem::path& path) {
+    constexpr std::uintmax_t kMost = 64;
     std::error_code error;
     const std::uintmax_t size = std::filesystem::file_size(path, error);
     if (error) return {};
-    std::string bytes(std::min(size, most), '\0');
+    std::string bytes(std::min(size, kMost), '\0');
     bytes.resize(std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)).gcount());
     return bytes;
 }
@@ -34,7 +35,7 @@ Result<void> check_own_export(const std::filesystem::path& file, const std::file
     constexpr const char* kHelp = "move it away, or choose another name for the output";
     if (!earlier) {
         // A damaged one of ours still starts with its first key.
-        const std::string start = first_bytes(sidecar, 64);
+        const std::string start = first_bytes(sidecar);
         if (start.empty() || start.find(R"("drumlin")") != std::string::npos) return {};
         return fail(fmt::format("cannot write '{}': it is already there, and not from an export", as_text(sidecar)),
                     kHelp);

@@ -143,8 +143,7 @@ std::vector<Function> maths_functions() {
         {{"curve", {{"value"}, {"points"}, {"smooth", "true"}}},
          kShaping,
          "Maps the value through points such as [[-1, -40], [0, 2], [1, 300]], and is level beyond them. A smooth "
-         "curve "
-         "never overshoots its points; smooth = false joins them with straight lines.",
+         "curve never overshoots its points; smooth = false joins them with straight lines.",
          curve},
 
         {{"min", {{"a"}, {"b"}}, 0, kAny}, kMaths, "The least.", from_left<Op::min>},
