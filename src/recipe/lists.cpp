@@ -45,8 +45,10 @@ const std::unordered_set<std::string_view>& formula_keys() {
 }
 
 void parse_formulas(Toml& value) {
+    // A longer key is unknown, and will be refused. A copy of it for each item could fill the memory first.
+    constexpr std::size_t kLongestKey = 64;
     for (Toml& child : value.children) {
-        if (value.kind == Kind::array) child.key = value.key;
+        if (value.kind == Kind::array && value.key.text.size() <= kLongestKey) child.key = value.key;
         parse_formulas(child);
     }
     if (value.kind != Kind::array && value.kind != Kind::table && formula_keys().contains(value.key.text))
@@ -60,15 +62,15 @@ void collect_formulas(const Toml& value, std::vector<const field::Expression*>& 
 
 // Keys that are not given again keep their values. Of the tables within, only `view` is merged likewise.
 void lay_over(Toml table, Toml& under) {
+    std::unordered_map<std::string, std::size_t> places;
+    for (std::size_t i = 0; i < under.children.size(); ++i) places.emplace(under.children[i].key.text, i);
     for (Toml& given : table.children) {
-        const auto old =
-            std::ranges::find(under.children, given.key.text, [](const Toml& key) { return key.key.text; });
-        if (old == under.children.end()) {
-            under.children.push_back(std::move(given));
-        } else if (given.key.text == "view" && given.kind == Kind::table && old->kind == Kind::table) {
-            lay_over(std::move(given), *old);
+        const auto place = places.find(given.key.text);
+        Toml& old = place == places.end() ? under.children.emplace_back() : under.children[place->second];
+        if (given.key.text == "view" && given.kind == Kind::table && old.kind == Kind::table) {
+            lay_over(std::move(given), old);
         } else {
-            *old = std::move(given);
+            old = std::move(given);
         }
     }
 }

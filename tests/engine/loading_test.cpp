@@ -28,5 +28,15 @@ TEST(Loading, WantOfMemoryIsStillToldApartAtTheNameOfAFile) {
     EXPECT_FALSE(Recipe::parse({"r.toml", "extends = 'out of memory'"}).error().out_of_memory);
 }
 
+// At these sizes, a quadratic cost is most of a minute, or tens of gigabytes.
+TEST(Loading, ManyUnknownKeysOrAHugeOneAreRefusedAtOnce) {
+    const std::string start = "[fields]\nheight = 0\n[world]\n";
+    std::string many = start;
+    for (int key = 0; key < 100'000; ++key) many += fmt::format("k{}=0\n", key);
+    EXPECT_THAT(error_of(many), ::testing::HasSubstr("[world] has no key named 'k0'"));
+    const std::string huge = start + repeated("k", 500'000) + " = [" + repeated("0,", 100'000) + "]";
+    EXPECT_NE(error_of(huge).find("[world] has no key named 'kkk"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace drumlin::test
