@@ -2,13 +2,42 @@
 
 #include <algorithm>
 #include <drumlin/surface.hpp>
+#include <iterator>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace drumlin::recipe {
 namespace {
 
-bool calls_erode(const field::Expr& expr) {
-    return (expr.kind == field::Expr::Kind::call && expr.text == "erode") ||
-           std::ranges::any_of(expr.children, calls_erode);
+using FunctionNames = std::unordered_set<std::string_view>;
+
+template <class Visit>
+void for_each_call(const field::Expr& expr, const Visit& visit) {
+    if (expr.kind == field::Expr::Kind::call) visit(expr.text);
+    for (const field::Expr& child : expr.children) for_each_call(child, visit);
+}
+
+bool calls_any(const Expression& expression, const FunctionNames& functions) {
+    bool found = false;
+    for_each_call(expression.root, [&](std::string_view name) { found = found || functions.contains(name); });
+    return found;
+}
+
+/// erode(), and the recipe's functions that lead to it. None if one of them has taken its name.
+FunctionNames functions_that_erode(const Document& document) {
+    std::unordered_map<std::string_view, std::vector<std::string_view>> callers;
+    for (const FunctionDefinition& function : document.functions) {
+        if (function.name == "erode") return {};
+        for_each_call(function.body.root, [&](std::string_view name) { callers[name].push_back(function.name); });
+    }
+    FunctionNames found;
+    std::vector<std::string_view> waiting{"erode"};
+    while (!waiting.empty()) {
+        const std::string_view name = waiting.back();
+        waiting.pop_back();
+        if (found.insert(name).second) std::ranges::copy(callers[name], std::back_inserter(waiting));
+    }
+    return found;
 }
 
 bool reads(const field::Graph& graph, field::NodeId root, const field::Sampler* sampler) {
@@ -18,16 +47,22 @@ bool reads(const field::Graph& graph, field::NodeId root, const field::Sampler* 
 
 }  // namespace
 
-std::vector<const Expression*> Rivers::needs(const Document& document, bool has_ground) {
-    if (std::ranges::find(document.functions, "erode", &FunctionDefinition::name) != document.functions.end())
-        return {};
+std::vector<std::string_view> definitions_that_erode(const Document& document) {
+    const FunctionNames functions = functions_that_erode(document);
+    std::vector<std::string_view> names;
     for (const Definition& definition : document.definitions) {
-        if (calls_erode(definition.value.root)) needs_.push_back(field::parse({definition.name.text}));
+        if (calls_any(definition.value, functions)) names.emplace_back(definition.name.text);
     }
-    const bool erodes =
-        !needs_.empty() ||
-        std::ranges::any_of(document.functions, [](const auto& function) { return calls_erode(function.body.root); }) ||
-        std::ranges::any_of(document.lists.formulas(), [](const auto* formula) { return calls_erode(formula->root); });
+    return names;
+}
+
+std::vector<const Expression*> Rivers::needs(const Document& document, bool has_ground) {
+    for (const std::string_view name : definitions_that_erode(document))
+        needs_.push_back(field::parse({std::string(name)}));
+    const FunctionNames functions = functions_that_erode(document);
+    const bool erodes = !needs_.empty() ||
+                        std::ranges::any_of(document.lists.formulas(),
+                                            [&](const Expression* formula) { return calls_any(*formula, functions); });
     if (erodes && has_ground) needs_.push_back(field::parse({"height"}));
     std::vector<const Expression*> pointers;
     for (const Expression& need : needs_) pointers.push_back(&need);

@@ -9,6 +9,9 @@
 
 namespace drumlin::recipe {
 
+/// The names of those that call erode(), themselves or through the recipe's functions.
+[[nodiscard]] std::vector<std::string_view> definitions_that_erode(const Document& document);
+
 /// A recipe's one call of erode(), and the built-in values that follow from it.
 class Rivers {
   public:

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <bit>
 #include <drumlin/save.hpp>
 #include <map>
@@ -7,6 +6,7 @@
 #include "base/path.hpp"
 #include "recipe/document.hpp"
 #include "recipe/library.hpp"
+#include "recipe/rivers.hpp"
 #include "save/checksum.hpp"
 
 namespace drumlin {
@@ -15,11 +15,6 @@ namespace {
 using field::Expr;
 using recipe::Toml;
 using Keys = std::initializer_list<std::string_view>;
-
-bool mentions_erode(const Expr& expr) {
-    return (expr.kind == Expr::Kind::call && expr.text == "erode") ||
-           std::ranges::any_of(expr.children, mentions_erode);
-}
 
 /// Every world has these, so its ground and structures can use them unnamed.
 bool is_built_in_block(std::string_view name) {
@@ -126,9 +121,7 @@ class Tracer {
 
         for (const std::string_view name : {"height", "solid", "water_level"}) want(name);
         // The built-in values of rivers come from erode(), wherever it is called.
-        for (const auto& [name, root] : fields) {
-            if (mentions_erode(*root)) want(name);
-        }
+        for (const std::string_view name : recipe::definitions_that_erode(document_)) want(name);
         while (!wanted_.empty()) {
             const std::string_view name = wanted_.back();
             wanted_.pop_back();

@@ -38,5 +38,16 @@ TEST(Loading, ManyUnknownKeysOrAHugeOneAreRefusedAtOnce) {
     EXPECT_NE(error_of(huge).find("[world] has no key named 'kkk"), std::string::npos);
 }
 
+TEST(Loading, RiverValuesWaitForAnErodeWithinAFunction) {
+    const World world = world_of(R"-([functions]
+"weathered(a)" = "worn(a)"
+"worn(a)" = "erode(a, rivers = false)"
+[fields]
+wet = "catchment"
+land = "weathered(200 * perlin(period = 3000))"
+)-");
+    EXPECT_GT(samples(checked(world.field("wet")), square(10, 1))[0], 0);
+}
+
 }  // namespace
 }  // namespace drumlin::test
