@@ -134,6 +134,13 @@ std::vector<Ground::Rule> read_rules(const std::vector<Toml>& entries, BlockId r
 
 }  // namespace
 
+std::vector<Ground::Soil> read_soils(const std::vector<Toml>& biomes, const BlockTable& blocks, const Reader& reader) {
+    std::vector<Ground::Soil> soils;
+    soils.reserve(biomes.size());
+    for (const Toml& biome : biomes) soils.push_back(read_soil(biome, blocks, reader));
+    return soils;
+}
+
 Ground read_ground(const GroundFields& fields, std::optional<double> sea_level, const Lists& lists,
                    const std::vector<Toml>& biomes, const BlockTable& blocks, const Reader& reader) {
     field::Graph& graph = reader.graph();
@@ -155,7 +162,7 @@ Ground read_ground(const GroundFields& fields, std::optional<double> sea_level, 
 
     const Toml* rock = lists.world.find("rock");
     ground.rock = rock == nullptr ? blocks.ids.at("stone") : blocks.read(*rock);
-    for (const Toml& biome : biomes) ground.soils.push_back(read_soil(biome, blocks, reader));
+    ground.soils = read_soils(biomes, blocks, reader);
     ground.rules = read_rules(lists.rules, ground.rock, blocks, reader);
     return ground;
 }

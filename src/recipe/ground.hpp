@@ -61,7 +61,10 @@ struct GroundFields {
     return has_height ? Layers{-16384, 16384} : Layers{-512, 512};
 }
 
-/// `biomes` are the entries in force. Throws a `Failure`.
+// `biomes` are the entries in force. These throw a `Failure`.
+
+[[nodiscard]] std::vector<Ground::Soil> read_soils(const std::vector<Toml>& biomes, const BlockTable& blocks,
+                                                   const Reader& reader);
 [[nodiscard]] Ground read_ground(const GroundFields& fields, std::optional<double> sea_level, const Lists& lists,
                                  const std::vector<Toml>& biomes, const BlockTable& blocks, const Reader& reader);
 

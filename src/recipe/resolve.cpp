@@ -232,6 +232,8 @@ class Resolver {
                 if (!list->empty())
                     list->front().refuse("this needs a ground", "add a field named 'height' or 'solid'");
             }
+            // Without a ground they only give colours, but a mistake in them is still one.
+            static_cast<void>(read_soils(biomes_.entries(), result_.blocks, reader_));
             return;
         }
         result_.ground = read_ground(

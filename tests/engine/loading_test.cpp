@@ -49,5 +49,11 @@ land = "weathered(200 * perlin(period = 3000))"
     EXPECT_GT(samples(checked(world.field("wet")), square(10, 1))[0], 0);
 }
 
+TEST(Loading, ABiomesLayersAreCheckedEvenWithoutAGround) {
+    const std::string start = "[[biomes]]\nname = 'a'\n";
+    EXPECT_EQ(error_of(start + "layers = [{ block = 'sand' }]"), "");
+    EXPECT_THAT(error_of(start + "layers = [{ blok = 'sand' }]"), ::testing::HasSubstr("did you mean 'block'?"));
+}
+
 }  // namespace
 }  // namespace drumlin::test
