@@ -204,8 +204,10 @@ Contents File::read() {
         return found;
     });
     std::vector<std::optional<NamedChunk>> chunks(rows.size());
-    share_out_in_order(rows.size(), rows.size() < kManyChunks ? 1 : threads_.count,
-                       [&](std::size_t i) { chunks[i] = decode(rows[i]); });
+    const std::vector<bool> fits = affordable(rows);
+    share_out_in_order(rows.size(), rows.size() < kManyChunks ? 1 : threads_.count, [&](std::size_t i) {
+        if (fits[i]) chunks[i] = decode(rows[i]);
+    });
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (std::optional<NamedChunk>& chunk = chunks[i]) {
             contents.chunks.push_back(std::move(*chunk));

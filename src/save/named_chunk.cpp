@@ -81,6 +81,22 @@ ChunkRow encode(const NamedChunk& chunk) {
     return row;
 }
 
+std::vector<bool> affordable(std::span<const ChunkRow> rows) {
+    constexpr std::size_t kUsualBytes = 2 * kChunkVolume + 4096;
+    constexpr std::size_t kUsualRatio = 32;
+    std::size_t spare = kMostUnpackedBytes;
+    std::vector<bool> fits(rows.size(), true);
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+        const ChunkRow& row = rows[i];
+        const auto size = ZSTD_getFrameContentSize(row.bytes.data(), row.bytes.size());
+        const std::size_t usual = kUsualBytes + kUsualRatio * row.bytes.size();
+        if (size <= usual) continue;
+        fits[i] = size - usual <= spare && row.checksum == checksum_of(row);
+        if (fits[i]) spare -= size - usual;
+    }
+    return fits;
+}
+
 std::optional<NamedChunk> decode(const ChunkRow& row) {
     if (row.checksum != checksum_of(row) || !voxel::within_limit(row.at)) return {};
     const auto size = ZSTD_getFrameContentSize(row.bytes.data(), row.bytes.size());

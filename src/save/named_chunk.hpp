@@ -5,6 +5,7 @@
 #include <drumlin/chunk.hpp>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -27,6 +28,9 @@ struct ChunkRow {
 };
 
 [[nodiscard]] ChunkRow encode(const NamedChunk& chunk);
+/// Which rows to decode, so that a small file cannot unpack to gigabytes of names. Those that unpack to far more than a
+/// chunk and their own length share one allowance, in order.
+[[nodiscard]] std::vector<bool> affordable(std::span<const ChunkRow> rows);
 /// Nothing if the row is damaged.
 [[nodiscard]] std::optional<NamedChunk> decode(const ChunkRow& row);
 
