@@ -24,7 +24,7 @@ Result<void> create_file(const fs::path& path, std::string_view text) {
 Result<void> run(const Common& common, const NewCommand& command) {
     fs::path path = command.name;
     if (!path.has_filename()) return fail(fmt::format("'{}' is not a name for a file", command.name));
-    if (path.extension() != ".toml") path += ".toml";
+    if (!has_recipe_extension(path)) path += kRecipeExtension;
 
     std::optional<platform::Uninterrupted> all_files_or_none;
     const Result<Source> copy = open_world(common).and_then([&](const World& world) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <drumlin/recipe.hpp>
+#include <filesystem>
 
 namespace drumlin {
 
@@ -13,6 +14,11 @@ class FileAssets final : public Assets {
     [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t max_bytes) const override;
     [[nodiscard]] const Decoders* decoders() const override { return &standard_decoders(); }
 };
+
+inline constexpr std::string_view kRecipeExtension = ".toml";
+
+/// In capitals too.
+[[nodiscard]] bool has_recipe_extension(const std::filesystem::path& file);
 
 /// The recipe in the file of that name or, if there is no such file, the built-in one.
 [[nodiscard]] Result<Recipe> open_recipe(const std::string& file_or_name);

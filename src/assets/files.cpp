@@ -10,6 +10,7 @@
 
 #include "assets/decode.hpp"
 #include "base/path.hpp"
+#include "base/text.hpp"
 
 namespace drumlin {
 
@@ -44,6 +45,10 @@ Result<std::string> FileAssets::read(const std::string& path, std::size_t max_by
     if (bytes.size() > max_bytes) return too_large();
     if (!file.eof()) return fail(fmt::format("cannot read '{}': {}", path, std::generic_category().message(errno)));
     return bytes;
+}
+
+bool has_recipe_extension(const std::filesystem::path& file) {
+    return lower_case(as_text(file.extension())) == kRecipeExtension;
 }
 
 Result<Recipe> open_recipe(const std::string& file_or_name) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <drumlin/files.hpp>
 #include <drumlin/save.hpp>
 
 #include "base/path.hpp"
@@ -41,7 +42,8 @@ Result<void> check_not_input(const fs::path& path, std::span<const Source> input
         if (input.built_in || !fs::equivalent(path, as_path(input.name), missing)) continue;
         return fail(
             fmt::format("cannot write '{}': it is {}'{}', an input of this export", as_text(path),
-                        &input == inputs.data() || input.name.ends_with(".toml") ? "the recipe " : "", input.name),
+                        &input == inputs.data() || has_recipe_extension(as_path(input.name)) ? "the recipe " : "",
+                        input.name),
             "choose another name for the output");
     }
     return {};

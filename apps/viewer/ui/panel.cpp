@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include <drumlin/files.hpp>
 #include <filesystem>
 
 #include "scene/numbers.hpp"
@@ -26,7 +27,7 @@ void add_recipe_files(const fs::path& folder, std::vector<std::string>& files) {
     for (fs::directory_iterator entry(folder.empty() ? "." : folder, error);
          !error && entry != fs::directory_iterator() && files.size() < kMostFiles; entry.increment(error)) {
         const fs::path name = entry->path().filename();
-        if (name.extension() == ".toml" && !name.string().starts_with('.')) files.push_back((folder / name).string());
+        if (has_recipe_extension(name) && !name.string().starts_with('.')) files.push_back((folder / name).string());
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <drumlin/files.hpp>
+
 #include "session/safe_files.hpp"
 
 namespace drumlin::viewer {
@@ -28,7 +30,7 @@ void SaveDialog::create(const Workbench& bench) {
         error_ = Error{"give the file a name"};
         return;
     }
-    if (path.extension() != ".toml") path += ".toml";
+    if (!has_recipe_extension(path)) path += kRecipeExtension;
     if (const Result<void> saved = bench.session.save_as(path.string()); !saved) {
         error_ = saved.error();
         return;
