@@ -121,9 +121,10 @@ struct SaveSummary {
 [[nodiscard]] Result<SaveSummary> describe_save(const std::filesystem::path& file);
 [[nodiscard]] Result<World> saved_world(const std::filesystem::path& file);
 
-/// Provides the files that `copy`, a version of a save's `recipe` that is about to be written, names. Unless the same
-/// are already where it would look, they go in a new folder: "a/" for "a.toml". Gives the name and text to write.
-[[nodiscard]] Result<Source> unpack_files(const Recipe& recipe, Source copy);
+/// Writes `copy` as a new recipe file, if it can be read from there, and gives the name that it got. It replaces
+/// nothing. If it is a version of a save's recipe, `saved` is that, and provides the files that it names. Unless the
+/// same are already where it would look, it and they go in a new folder: "a/" for "a.toml".
+[[nodiscard]] Result<std::string> create_recipe_file(Source copy, const Recipe* saved = nullptr);
 
 /// Whether the file starts as a save of any version does.
 [[nodiscard]] bool holds_save(const std::filesystem::path& file);

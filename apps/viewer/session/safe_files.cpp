@@ -42,11 +42,6 @@ Result<void> publish(const fs::path& draft, const fs::path& target, std::string_
 
 }  // namespace
 
-Result<void> create_file(const fs::path& path, std::string_view bytes) {
-    if (const std::error_code error = platform::create_file(path, bytes)) return cannot_write(path, error);
-    return {};
-}
-
 Result<fs::path> write_new_file(const std::string& stem, std::string_view extension,
                                 const std::function<Result<void>(const fs::path&)>& write) {
     platform::Cleanup give_up_name;

@@ -10,9 +10,6 @@
 
 namespace drumlin::viewer {
 
-/// Fails if anything has that name.
-[[nodiscard]] Result<void> create_file(const std::filesystem::path& path, std::string_view bytes);
-
 /// Claims "STEM.EXT", or else the first of "STEM-2.EXT", "STEM-3.EXT" and so on that is free, for `write` to fill.
 [[nodiscard]] Result<std::filesystem::path> write_new_file(
     const std::string& stem, std::string_view extension,

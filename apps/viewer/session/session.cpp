@@ -276,17 +276,12 @@ Result<void> Session::save() {
 }
 
 Result<void> Session::save_as(const std::string& path) {
-    const Result<Source> copy = tuned_text().and_then([&](const std::string& text) {
-        const Source plain{path, text};
-        return is_of_save() ? unpack_files(recipe_, plain) : plain;
-    });
-    if (!copy) return tl::unexpected(copy.error());
-    // The files that a recipe names may not be there, seen from the new one's folder.
-    const FileAssets files;
-    return Recipe::parse(*copy, &files)
-        .and_then([&](const Recipe&) { return create_file(copy->name, copy->text); })
-        .map([&] {
-            name_ = copy->name;
+    return tuned_text()
+        .and_then([&](const std::string& text) {
+            return create_recipe_file({path, text}, is_of_save() ? &recipe_ : nullptr);
+        })
+        .map([&](const std::string& name) {
+            name_ = name;
             opening_ = false;
             read();
         });

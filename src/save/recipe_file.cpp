@@ -7,6 +7,7 @@
 #include <fstream>
 
 #include "base/path.hpp"
+#include "platform/files.hpp"
 
 namespace drumlin {
 namespace {
@@ -70,17 +71,20 @@ Result<void> put_file(const std::string& path, const std::string& bytes) {
     return {};
 }
 
+// The files that a recipe names may not be there, seen from the copy's folder.
+Result<void> check_copy(const Source& copy) {
+    const FileAssets disk;
+    return Recipe::parse(copy, &disk).map([](const Recipe&) {});
+}
+
 Result<void> put_files(const std::vector<NamedFile>& files, const Source& copy) {
     std::error_code ignored;
     fs::create_directories(as_path(copy.name).parent_path(), ignored);
     for (const NamedFile& named : files) {
         if (Result<void> put = put_file(beside(copy.name, named.path), named.file->text); !put) return put;
     }
-    const FileAssets disk;
-    return Recipe::parse(copy, &disk).map([](const Recipe&) {});
+    return check_copy(copy);
 }
-
-}  // namespace
 
 // A save may be a stranger's, so nothing of it is written outside a folder that did not exist.
 Result<Source> unpack_files(const Recipe& recipe, Source copy) {
@@ -88,7 +92,7 @@ Result<Source> unpack_files(const Recipe& recipe, Source copy) {
     const auto is_there = [&](const NamedFile& named) {
         return holds_bytes(beside(copy.name, named.path), named.file->text);
     };
-    if (std::ranges::all_of(files, is_there)) return copy;
+    if (std::ranges::all_of(files, is_there)) return check_copy(copy).map([&] { return copy; });
 
     const fs::path folder = as_path(copy.name).replace_extension();
     if (std::error_code error; !fs::create_directory(folder, error)) {
@@ -108,6 +112,21 @@ Result<Source> unpack_files(const Recipe& recipe, Source copy) {
     const Result<void> put = put_files(files, copy);
     if (std::error_code ignored; !put) fs::remove_all(folder, ignored);
     return put.map([&] { return copy; });
+}
+
+Result<std::string> write_copy(const Source& copy) {
+    const std::error_code error = platform::create_file(as_path(copy.name), copy.text);
+    if (!error) return copy.name;
+    return fail(fmt::format("cannot create '{}': {}", copy.name, error.message()),
+                error == std::errc::file_exists ? "a new recipe never replaces a file: choose another name" : "");
+}
+
+}  // namespace
+
+Result<std::string> create_recipe_file(Source copy, const Recipe* saved) {
+    if (saved == nullptr) return check_copy(copy).and_then([&] { return write_copy(copy); });
+    const platform::Uninterrupted all_files_or_none;
+    return unpack_files(*saved, std::move(copy)).and_then(write_copy);
 }
 
 }  // namespace drumlin
