@@ -15,8 +15,6 @@ struct Misuse {
     Error error;
 };
 
-constexpr std::string_view kOutOfMemory = "out of memory";
-
 /// Joins the parts, as far as whole characters fit. It allocates nothing.
 void put_text(std::span<char> out, std::initializer_list<std::string_view> parts) {
     std::size_t used = 0;
@@ -59,10 +57,9 @@ DrumlinStatus report(DrumlinError* error) noexcept {
     } catch (const Misuse& misuse) {
         return describe(misuse.status, misuse.error, error);
     } catch (const Failure& failure) {
-        const bool no_memory = failure.error.message.ends_with(kOutOfMemory);
-        return describe(no_memory ? DRUMLIN_OUT_OF_MEMORY : DRUMLIN_FAILED, failure.error, error);
+        return describe(failure.error.out_of_memory ? DRUMLIN_OUT_OF_MEMORY : DRUMLIN_FAILED, failure.error, error);
     } catch (const std::bad_alloc&) {
-        return describe(DRUMLIN_OUT_OF_MEMORY, kOutOfMemory, error);
+        return describe(DRUMLIN_OUT_OF_MEMORY, "out of memory", error);
     } catch (const std::exception& other) {
         return describe(DRUMLIN_FAILED, other.what(), error);
     } catch (...) {
@@ -85,11 +82,7 @@ void check_room(std::size_t capacity, std::uint64_t needed, std::string_view nam
                  {fmt::format("there is room for {1} items in '{0}', but {2} are needed", name, capacity, needed)}};
 }
 
-void check_position(const DrumlinPosition& at) {
-    for (const auto& [axis, coordinate] : {std::pair{'x', at.x}, {'y', at.y}, {'z', at.z}}) {
-        if (!in_world(coordinate)) throw Failure{out_of_world(axis, coordinate).value()};
-    }
-}
+void check_position(const DrumlinPosition& at) { or_throw(check_in_world(at.x, at.y, at.z)); }
 
 void check_initialised(const DrumlinReserved& reserved, std::string_view kind) {
     if (std::ranges::equal(reserved.words, kReserved.words)) return;

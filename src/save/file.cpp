@@ -127,6 +127,7 @@ Claim::Claim(const fs::path& save) try : path_(hidden_beside(save, ".lock")), lo
     });
 } catch (const Fault& fault) {
     if (fault.kind == Kind::busy) throw Fault{Kind::taken, "another viewer has it open"};
+    if (fault.kind == Kind::no_memory) throw;
     throw Fault{Kind::other, "no file can be made in its folder"};
 }
 
@@ -203,8 +204,10 @@ Contents File::read() {
         return found;
     });
     std::vector<std::optional<NamedChunk>> chunks(rows.size());
-    share_out_in_order(rows.size(), rows.size() < kManyChunks ? 1 : threads_.count,
-                       [&](std::size_t i) { chunks[i] = decode(rows[i]); });
+    const std::vector<bool> fits = affordable(rows);
+    share_out_in_order(rows.size(), rows.size() < kManyChunks ? 1 : threads_.count, [&](std::size_t i) {
+        if (fits[i]) chunks[i] = decode(rows[i]);
+    });
     for (std::size_t i = 0; i < rows.size(); ++i) {
         if (std::optional<NamedChunk>& chunk = chunks[i]) {
             contents.chunks.push_back(std::move(*chunk));
@@ -233,23 +236,21 @@ void File::write(const Changes& changes) {
 }
 
 Error explain(const Fault& fault, std::string_view verb, const fs::path& path) {
-    return {fmt::format("cannot {} '{}': {}", verb, as_text(path), fault.reason), fault.help};
+    return {.message = fmt::format("cannot {} '{}': {}", verb, as_text(path), fault.reason),
+            .help = fault.help,
+            .out_of_memory = fault.kind == Kind::no_memory};
 }
 
 }  // namespace drumlin::save
 
 namespace drumlin {
 
-Result<SaveSummary> describe_save(const std::filesystem::path& file) try {
-    return save::File(file).summary();
-} catch (const save::Fault& fault) {
-    return tl::unexpected(save::explain(fault, "open", file));
+Result<SaveSummary> describe_save(const std::filesystem::path& file) {
+    return save::attempting("open", file, [&] { return save::File(file).summary(); });
 }
 
-Result<World> saved_world(const std::filesystem::path& file) try {
-    return save::make_world(save::File(file).world());
-} catch (const save::Fault& fault) {
-    return tl::unexpected(save::explain(fault, "open", file));
+Result<World> saved_world(const std::filesystem::path& file) {
+    return save::attempting("open", file, [&] { return or_throw(save::make_world(save::File(file).world())); });
 }
 
 bool holds_save(const std::filesystem::path& file) {
