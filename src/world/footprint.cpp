@@ -175,11 +175,9 @@ Footprint Survey::make(std::int64_t x, std::int64_t z) const {
 
 void Survey::find_tops(Footprint& footprint) const {
     if (!ground_.search) {
-        // A floor that has been clamped tells nothing of the surface.
-        const auto clamped = [](std::int32_t floor) { return std::abs(floor) >= recipe::kHighestBlock; };
         std::ranges::transform(footprint.floor, footprint.top.begin(),
-                               [&](std::int32_t floor) { return clamped(floor) ? kNoTop : floor - 1; });
-        if (std::ranges::none_of(footprint.floor, clamped))
+                               [](std::int32_t floor) { return is_clamped(floor) ? kNoTop : floor - 1; });
+        if (std::ranges::none_of(footprint.floor, is_clamped))
             footprint.all_open = {std::ranges::max(footprint.floor), INT64_MAX};
         return;
     }

@@ -17,6 +17,11 @@ inline constexpr std::size_t kFootprintColumns = kFootprintSide * kFootprintSide
 
 [[nodiscard]] constexpr bool overlap(Layers a, Layers b) { return a.low < b.high && b.low < a.high; }
 
+/// Such a floor tells nothing of the surface.
+[[nodiscard]] constexpr bool is_clamped(double floor) {
+    return floor <= -recipe::kHighestBlock || floor >= recipe::kHighestBlock;
+}
+
 /// Grows to hold what it is shown.
 struct Extremes : Layers {
     Extremes() : Layers{INT64_MAX, INT64_MIN} {}

@@ -93,7 +93,9 @@ class Prospector::Shafts {
     void stand_on_tops() {
         const std::optional<Layers>& search = prospector_.ground_.search;
         if (!search) {
-            for (std::size_t i = 0; i < sites_.size(); ++i) stand(i, static_cast<std::int64_t>(floor_[i]));
+            for (std::size_t i = 0; i < sites_.size(); ++i) {
+                if (!is_clamped(floor_[i])) stand(i, static_cast<std::int64_t>(floor_[i]));
+            }
             return;
         }
         // A column that is solid just past the search has no surface within it.
