@@ -247,9 +247,10 @@ Planting Scatterer::plant(const TileKey& square) const {
     for (std::size_t rule = 0; rule < rules_.size(); ++rule) {
         const auto& placement = rules_[rule].placement();
         if (!placement.stock) continue;
-        // The order of single blocks of one kind makes no difference.
-        if (placement.stock->reach() > 0) sort_by_place(sites[rule]);
-        const structure::Specimen* single = placement.stock->reach() == 0 ? &rules_[rule].specimen({}) : nullptr;
+        // Columns of one kind look alike at any turn, and their order makes no difference.
+        const bool alike = placement.stock->reach() == 0 && rules_[rule].rule().variants == 1;
+        if (!alike) sort_by_place(sites[rule]);
+        const structure::Specimen* single = alike ? &rules_[rule].specimen({}) : nullptr;
         for (const Site& site : sites[rule]) {
             planting.add(single != nullptr ? *single : rules_[rule].specimen(site),
                          {site.column_x(), site.y, site.column_z()}, placement.in_water);
