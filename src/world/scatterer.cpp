@@ -18,6 +18,8 @@ constexpr double kMostSites = 100e6;
 /// That one part of a request may need because of clearances.
 constexpr double kMostSitesNearby = 4e6;
 constexpr double kSitesInJob = 4096;
+/// Every rule costs every job something, however few sites it has there.
+constexpr double kSitesInJobForEachRule = 16;
 /// With more sites than this to a square metre, whole footprints cost less than their columns one by one.
 constexpr double kDense = 0.2;
 constexpr std::int64_t kSquareTicks = kFootprintSide * kTicks;
@@ -28,6 +30,14 @@ Patch patch_within(const std::optional<Area>& bounds) {
     const BlockBox box = columns_within(bounds);
     const Patch columns{box.origin.x * kTicks, box.origin.z * kTicks, box.end().x * kTicks, box.end().z * kTicks};
     return bounds ? columns.within(Patch::of(*bounds)) : columns;
+}
+
+std::int64_t rim_width_for(std::span<const recipe::ScatterTable::Placement> placements) {
+    constexpr std::ptrdiff_t kFewestWorthARim = 16;
+    using Placement = recipe::ScatterTable::Placement;
+    const auto clearing = std::ranges::count_if(placements, [](const Placement& one) { return one.clearance > 0; });
+    if (clearing < kFewestWorthARim) return 0;
+    return ticks_in(std::ranges::max_element(placements, {}, &Placement::clearance)->clearance);
 }
 
 void sort_by_place(std::vector<Site>& sites) {
@@ -45,16 +55,38 @@ std::size_t Scatterer::Square::bytes() const {
 
 /// Sums up the sites of the rules after some rule.
 struct Scatterer::Later {
-    Patch around;
+    std::int64_t rim_width = 0;
+    Patch around = {};
     double count = 0;
+    std::vector<Site> rim = {};  ///< Has each of them that is within `rim_width` of the edge of `around`.
 
-    [[nodiscard]] Later with(std::span<const Site> sites) const {
-        if (sites.empty()) return *this;
+    void add(std::span<const Site> sites) {
+        if (sites.empty()) return;
         Patch more = Patch::of(sites[0]);
         for (const Site& site : sites)
             more = {std::min(more.west, site.x), std::min(more.north, site.z), std::max(more.east, site.x + 1),
                     std::max(more.south, site.z + 1)};
-        return {around.with(more), count + static_cast<double>(sites.size())};
+        around = around.with(more);
+        count += static_cast<double>(sites.size());
+        if (rim_width == 0) return;
+        const Patch inside = around.grown(-rim_width);
+        std::ranges::copy_if(sites, std::back_inserter(rim),
+                             [&](const Site& site) { return !inside.holds(site.x, site.z); });
+    }
+
+    /// Drops those of an earlier rule's sites that would widen `around`, and are out of reach of all these.
+    /// A wider patch catches more of them, so over many rules it would otherwise grow exponentially.
+    void drop_strays(const Patch& wanted, std::int64_t reach, std::vector<Site>& sites) const {
+        constexpr std::ptrdiff_t kMostTested = 16;  // Each is compared with the whole rim.
+        const auto outside = [&](const Site& site) {
+            return !around.holds(site.x, site.z) && !wanted.holds(site.x, site.z);
+        };
+        if (rim_width == 0 || std::ranges::count_if(sites, outside) > kMostTested) return;
+        std::erase_if(sites, [&](const Site& site) {
+            const Patch room = Patch::of(site).grown(reach);
+            return outside(site) &&
+                   std::ranges::none_of(rim, [&](const Site& other) { return room.holds(other.x, other.z); });
+        });
     }
 };
 
@@ -98,6 +130,7 @@ class Scatterer::Squares {
 Scatterer::Scatterer(const recipe::Resolved& resolved, const Survey& survey)
     : survey_(survey),
       bounds_(patch_within(resolved.world.bounds)),
+      rim_width_(rim_width_for(resolved.scatter.placements)),
       squares_(kSiteCacheBytes),
       plantings_(kSiteCacheBytes) {
     for (std::size_t rule = 0; rule < resolved.scatter.rules.size(); ++rule)
@@ -144,11 +177,11 @@ void Scatterer::keep_clear(const Later& later, SitesByRule& sites) const {
 Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted, const Patch& surveyed) const {
     Squares squares(*this);
     SitesByRule sites(rules_.size());
-    Later later;
+    Later later{rim_width_};
     std::vector<Patch> patches;
     std::vector<Patch> others;
     for (std::size_t rule = rules_.size(); rule-- > 0;) {
-        if (rule + 1 < rules_.size()) later = later.with(sites[rule + 1]);
+        if (rule + 1 < rules_.size()) later.add(sites[rule + 1]);
         list_patches_near(rule, wanted[rule], later, sites, patches);
         others.clear();
         for (Patch patch : patches) {
@@ -161,6 +194,7 @@ Scatterer::SitesByRule Scatterer::place(std::span<const Patch> wanted, const Pat
             }
         }
         rules_[rule].find(others, sites[rule]);
+        later.drop_strays(wanted[rule], ticks_in(rules_[rule].placement().clearance), sites[rule]);
         if (patches.size() == 1) continue;
         sort_by_place(sites[rule]);
         const auto same = [](const Site& a, const Site& b) { return a.x == b.x && a.z == b.z && a.y == b.y; };
@@ -182,7 +216,8 @@ std::vector<Instance> Scatterer::instances(std::span<const std::uint32_t> rules,
     }
     const bool dense =
         surveyed > kDense && std::min(whole.east - whole.west, whole.south - whole.north) >= kSquareTicks;
-    const std::int64_t side = ticks_in(std::sqrt(kSitesInJob / density));
+    const double sites_in_job = std::max(kSitesInJob, kSitesInJobForEachRule * static_cast<double>(rules.size()));
+    const std::int64_t side = ticks_in(std::sqrt(sites_in_job / density));
     const std::int64_t across = divide_up(whole.east - whole.west, side);
     const std::int64_t down = divide_up(whole.south - whole.north, side);
     // A sliver costs as much as if it were one site wide.

@@ -47,6 +47,7 @@ class Scatterer {
 
     const Survey& survey_;
     Patch bounds_;
+    std::int64_t rim_width_;  ///< The widest clearance, in ticks; 0 if too few rules have one to leave many strays.
     std::deque<Prospector> rules_;
     SharedCache<Square> squares_;
     SharedCache<Planting> plantings_;
