@@ -10,6 +10,7 @@
 #include "mesh/mesher_state.hpp"
 #include "mesh/sheet.hpp"
 #include "tiles/clipped_grid.hpp"
+#include "world/scatter_sites.hpp"
 
 namespace drumlin {
 namespace {
@@ -103,7 +104,13 @@ std::vector<Instance> scatter_on(const World& world, const Quadtree& quadtree, c
     for (std::uint32_t i = 0; i < world.scatter_rules().size(); ++i) {
         if (key.level == 0 || world.scatter_rules()[i].height >= quadtree.cell(key.level)) rules.push_back(i);
     }
-    return or_throw(world.scatter_of(rules, quadtree.area(key), {1}));
+    // On the sites' lattice, an edge plus a width is exactly the next tile's edge.
+    const auto edge = [&](std::int64_t index) {
+        const double at = std::clamp(static_cast<double>(index) * quadtree.side(key.level), -kWorldLimit, kWorldLimit);
+        return static_cast<double>(world::ticks_in(at)) / world::kTicks;
+    };
+    const Area area{edge(key.x), edge(key.z), edge(key.x + 1) - edge(key.x), edge(key.z + 1) - edge(key.z)};
+    return or_throw(world.scatter_of(rules, area, {1}));
 }
 
 }  // namespace
