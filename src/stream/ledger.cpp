@@ -1,6 +1,7 @@
 #include "stream/ledger.hpp"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 namespace drumlin::streaming {
@@ -13,13 +14,27 @@ Ledger::Ledger(std::unique_ptr<Layout> layout, std::size_t budget, std::vector<P
 Result<bool> Ledger::focus(const Focus& focus) {
     if (layout_->serves(focus)) return false;
     if (Result<void> checked = layout_->check(focus); !checked) return tl::unexpected(std::move(checked.error()));
+    focus_ = focus;
+    plan();
+    return true;
+}
+
+bool Ledger::mend() {
+    if (!torn_) return false;
+    plan();
+    return true;
+}
+
+void Ledger::plan() {
+    // It stays torn if anything here throws.
+    if (std::exchange(torn_, true)) reselect_ = true;
     for (auto& [key, entry] : entries_) entry.was_wanted = std::exchange(entry.wanted, false);
     layout_->plan(
-        focus, [this](const PieceKey& key) { entries_[key].wanted = true; }, finder());
-    has_plan_ = true;
+        *focus_, [this](const PieceKey& key) { entries_[key].wanted = true; }, finder());
     sweep();
     set_horizon();
-    return true;
+    fit_budget();
+    torn_ = false;
 }
 
 Find Ledger::finder() const {
@@ -85,7 +100,7 @@ void Ledger::set_horizon() {
 }
 
 bool Ledger::notice_edits() {
-    if (!has_plan_) return false;
+    if (!focus_) return false;
     const std::vector<PieceKey> stale = layout_->take_stale([this](const PieceKey& key) { want(key); });
     for (const PieceKey& key : stale) {
         const auto found = entries_.find(key);
@@ -100,6 +115,7 @@ bool Ledger::notice_edits() {
 }
 
 bool Ledger::has_job(Scope scope) {
+    if (torn_) return false;
     for (NearestFirst* jobs : {&reloads_, &loads_}) {
         while (!jobs->empty() && !jobs->top().second->needs_job()) jobs->pop();
     }
@@ -112,26 +128,39 @@ bool Ledger::is_working(Scope scope) const {
         working_, [&](const Entry* entry) { return scope == Scope::all || entry->edited || entry->stale; });
 }
 
-PieceKey Ledger::start_job() {
+std::optional<PieceKey> Ledger::start_job() try {
     NearestFirst& jobs = reloads_.empty() ? loads_ : reloads_;
     Entry& entry = *jobs.top().second;
+    working_.push_back(&entry);
     jobs.pop();
     entry.working = true;
     entry.edited = std::exchange(entry.stale, false);
-    working_.push_back(&entry);
     return entry.rank.key;
+} catch (const std::bad_alloc&) {
+    torn_ = true;
+    return {};
 }
 
 void Ledger::finish_job(const PieceKey& key, Result<Made> made) {
     Entry& entry = entries_.at(key);
     entry.working = false;
     std::erase(working_, &entry);
+    try {
+        if (!torn_) record(entry, std::move(made));
+    } catch (const std::bad_alloc&) {
+        torn_ = true;
+    }
+    if (torn_ && entry.edited) entry.stale = true;
+}
+
+void Ledger::record(Entry& entry, Result<Made> made) {
+    const PieceKey key = entry.rank.key;
     if (!entry.wanted && (entry.stale || !layout_->keeps(key))) return drop(entry);
     if (made) {
         accept(entry, std::move(*made));
     } else {
-        entry.failed = !entry.stale;
         news_.failed.push_back({key, std::move(made.error())});
+        entry.failed = !entry.stale;
         reselect_ = true;
     }
     file(entry);
@@ -150,13 +179,15 @@ void Ledger::accept(Entry& entry, Made made) {
 }
 
 void Ledger::drop(Entry& entry) {
+    if (entry.with_host) {
+        news_.removed.push_back(entry.rank.key);  // First, since it may throw.
+        entry.with_host = false;
+        reselect_ = true;
+    }
     if (std::exchange(entry.made, false)) bytes_ -= entry.bytes;
     entry.piece.reset();
     entry.notes.reset();
     entry.undelivered = false;
-    if (!std::exchange(entry.with_host, false)) return;
-    news_.removed.push_back(entry.rank.key);
-    reselect_ = true;
 }
 
 // Spare pieces go by rank like any other. If they went first, one at the rim would be made again whenever the
@@ -193,8 +224,7 @@ Update<void> Ledger::poll(std::size_t most, std::vector<Visible>& visible) {
     Update<void> update = std::exchange(news_, {});
     deliver(most, update);
     if (std::exchange(reselect_, false) || !update.added.empty()) {
-        std::vector<Visible> now =
-            has_plan_ && layout_->selects() ? layout_->select(holdings()) : std::vector<Visible>();
+        std::vector<Visible> now = focus_ && layout_->selects() ? layout_->select(holdings()) : std::vector<Visible>();
         update.redraw = !update.added.empty() || now != visible;
         visible = std::move(now);
     }
@@ -220,7 +250,7 @@ Holdings Ledger::holdings() const {
 }
 
 bool Ledger::ready(const Position& place, double radius) const {
-    return has_plan_ && radius >= 0 && layout_->covers(place, radius, finder()) &&
+    return focus_ && radius >= 0 && layout_->covers(place, radius, finder()) &&
            std::ranges::none_of(entries_, [&](const auto& item) {
                const Entry& entry = item.second;
                const bool lacking = !entry.made || entry.undelivered || entry.stale || entry.working || entry.failed;

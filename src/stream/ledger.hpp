@@ -10,6 +10,9 @@ namespace drumlin::streaming {
 
 /// The state of every piece of one world: what to make next, what to deliver and what to drop. It has no threads
 /// and no lock of its own.
+///
+/// Running out of memory can tear it: its entries stay true, but not the lists of them. It then has no job until
+/// `mend`, which must come before anything but a job's calls or `focus`.
 class Ledger {
   public:
     enum class Scope : std::uint8_t { edits, all };
@@ -21,17 +24,19 @@ class Ledger {
 
     /// True if it made a new plan.
     [[nodiscard]] Result<bool> focus(const Focus& focus);
+    /// True if it was torn.
+    bool mend();
     /// True if there were any.
     bool notice_edits();
 
     [[nodiscard]] bool has_job(Scope scope);
     [[nodiscard]] bool is_working(Scope scope) const;
-    /// Needs `has_job`.
-    [[nodiscard]] PieceKey start_job();
+    /// Needs `has_job`. These two throw nothing: they tear the ledger instead, and the job is left for later.
+    [[nodiscard]] std::optional<PieceKey> start_job();
     void finish_job(const PieceKey& key, Result<Made> made);
 
     [[nodiscard]] bool has_news() const {
-        return !undelivered_.empty() || !news_.removed.empty() || !news_.failed.empty();
+        return torn_ || !undelivered_.empty() || !news_.removed.empty() || !news_.failed.empty();
     }
     /// Sets `visible` if that may have changed.
     [[nodiscard]] Update<void> poll(std::size_t most, std::vector<Visible>& visible);
@@ -64,12 +69,14 @@ class Ledger {
     using Ticket = std::pair<Rank, Entry*>;
     using NearestFirst = std::priority_queue<Ticket, std::vector<Ticket>, std::greater<>>;
 
+    void plan();
     [[nodiscard]] Find finder() const;
     void want(const PieceKey& key);
     /// Lists an entry wherever its state calls for.
     void file(Entry& entry);
     void sweep();
     void set_horizon();
+    void record(Entry& entry, Result<Made> made);
     void accept(Entry& entry, Made made);
     void drop(Entry& entry);
     void fit_budget();
@@ -80,7 +87,8 @@ class Ledger {
     std::unique_ptr<Layout> layout_;
     std::size_t budget_;
     std::size_t bytes_ = 0;
-    bool has_plan_ = false;
+    std::optional<Focus> focus_;  ///< That of the plan.
+    bool torn_ = false;
     bool reselect_ = true;
     /// The budget has no room for this piece, so nothing from it on is made.
     std::optional<Rank> horizon_;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <condition_variable>
 #include <mutex>
+#include <new>
 #include <system_error>
 #include <thread>
 
@@ -34,15 +35,19 @@ Result<void> check(const Focus& focus) {
 }
 
 // An exception that left a worker would end the program.
-Result<streaming::Made> make(const streaming::Form& form, const PieceKey& key) {
+Result<streaming::Made> make(const streaming::Form& form, const PieceKey& key) try {
     try {
         const StandardFloatMode mode;
         return form.make(key);
+    } catch (const std::bad_alloc&) {
+        throw;
     } catch (const std::exception& error) {
         return fail(fmt::format("making a piece failed: {}", error.what()));
     } catch (...) {
         return fail("making a piece failed");
     }
+} catch (const std::bad_alloc&) {
+    return fail("out of memory");  // Short enough to need none.
 }
 
 }  // namespace
@@ -106,7 +111,7 @@ class StreamerBase::State {
     void wait(Scope scope) {
         Lock lock = lock_with_edits();
         while (true) {
-            if (do_job(lock, scope)) continue;
+            if (do_job(lock, scope) || mend()) continue;
             if (!ledger_->is_working(scope)) return;
             changed_.wait(lock);
         }
@@ -139,8 +144,16 @@ class StreamerBase::State {
   private:
     using Lock = std::unique_lock<std::mutex>;
 
+    // Only the host's threads mend, since it may throw.
+    bool mend() {
+        if (!ledger_->mend()) return false;
+        changed_.notify_all();
+        return true;
+    }
+
     Lock lock_with_edits() {
         Lock lock(mutex_);
+        mend();
         if (ledger_->notice_edits()) changed_.notify_all();
         return lock;
     }
@@ -161,12 +174,13 @@ class StreamerBase::State {
         if (!ledger_->has_job(paused_ ? Scope::edits : scope)) return false;
         const std::shared_ptr<Ledger> ledger = ledger_;
         const FormPointer form = form_;
-        const PieceKey key = ledger->start_job();
-        lock.unlock();
-        Result<streaming::Made> made = make(*form, key);
-        lock.lock();
-        ledger->finish_job(key, std::move(made));
-        ++jobs_;
+        if (const std::optional<PieceKey> key = ledger->start_job()) {
+            lock.unlock();
+            Result<streaming::Made> made = make(*form, *key);
+            lock.lock();
+            ledger->finish_job(*key, std::move(made));
+            ++jobs_;
+        }
         changed_.notify_all();
         if (options_.notify && ledger == ledger_ && ledger->has_news()) {
             lock.unlock();

@@ -1,6 +1,6 @@
 # A program of its own, since it replaces the allocator. So do the sanitizers.
 if(NOT DRUMLIN_SANITIZE)
-  drumlin_core_test_program(limits library_test.cpp memory_test.cpp rationing.cpp)
+  drumlin_core_test_program(limits library_test.cpp memory_test.cpp rationing.cpp starved_streamer_test.cpp)
   gtest_discover_tests(test_limits)
 endif()
 
