@@ -1,10 +1,7 @@
 // Erosion: cold, warm, and a whole island.
 
-#include <dlfcn.h>
-
-#include <stdexcept>
-
 #include "race.hpp"
+#include "shared_library.hpp"
 
 namespace drumlin::bench {
 namespace {
@@ -16,11 +13,7 @@ constexpr Threads kOne{1};
 using PeerView = void(int seed, double x, double z, int side, float* heights, float* water);
 
 PeerView* load_peer(const std::string& path) {
-    if (path.empty()) return nullptr;
-    void* library = dlopen(path.c_str(), RTLD_NOW);
-    void* view = library == nullptr ? nullptr : dlsym(library, "erosion_view");
-    if (view == nullptr) throw std::runtime_error(dlerror());
-    return reinterpret_cast<PeerView*>(view);
+    return path.empty() ? nullptr : SharedLibrary(path).find<PeerView>("erosion_view");
 }
 
 // The peer's base has the same fifteen octaves.

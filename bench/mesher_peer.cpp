@@ -1,9 +1,8 @@
 #include "mesher_peer.hpp"
 
-#include <dlfcn.h>
-
 #include <numeric>
-#include <stdexcept>
+
+#include "shared_library.hpp"
 
 namespace drumlin::bench {
 
@@ -13,12 +12,7 @@ void MesherPeer::Input::set(int x, int y, int z, std::uint8_t block) {
     occupancy[row] |= static_cast<std::uint64_t>(block != 0) << z;
 }
 
-MesherPeer::MesherPeer(const std::string& path) {
-    void* library = dlopen(path.c_str(), RTLD_NOW);
-    void* symbol = library == nullptr ? nullptr : dlsym(library, "_Z4meshPKhR8MeshData");
-    if (symbol == nullptr) throw std::runtime_error(dlerror());
-    mesh_ = reinterpret_cast<decltype(mesh_)>(symbol);
-}
+MesherPeer::MesherPeer(const std::string& path) : mesh_(SharedLibrary(path).find<Mesh>("_Z4meshPKhR8MeshData")) {}
 
 std::size_t MesherPeer::mesh(Input& input) {
     Buffers buffers{faces_.data(),

@@ -41,8 +41,9 @@ class MesherPeer {
         std::array<int, 6> first_of_face;
         std::array<int, 6> count_of_face;
     };
+    using Mesh = void(const std::uint8_t*, Buffers&);
 
-    void (*mesh_)(const std::uint8_t*, Buffers&) = nullptr;
+    Mesh* mesh_;
     std::vector<std::uint64_t> faces_ = std::vector<std::uint64_t>(std::size_t{6} * kSide * kSide);
     std::vector<std::uint8_t> merged_forward_ = std::vector<std::uint8_t>(std::size_t{kSide} * kSide);
     std::vector<std::uint8_t> merged_right_ = std::vector<std::uint8_t>(kSide);

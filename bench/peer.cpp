@@ -1,21 +1,13 @@
 #include "peer.hpp"
 
-#include <dlfcn.h>
-
 #include <stdexcept>
 
 namespace drumlin::bench {
 
-template <class Function>
-Function* Peer::find(const char* name) const {
-    void* symbol = dlsym(library_, name);
-    if (symbol == nullptr) throw std::runtime_error(dlerror());
-    return reinterpret_cast<Function*>(symbol);
-}
-
-Peer::Peer(const std::string& path) : library_(dlopen(path.c_str(), RTLD_NOW)) {
-    if (library_ == nullptr) throw std::runtime_error(dlerror());
-    const auto bind = [&]<class Function>(Function*& pointer, const char* name) { pointer = find<Function>(name); };
+Peer::Peer(const std::string& path) : library_(path) {
+    const auto bind = [&]<class Function>(Function*& pointer, const char* name) {
+        pointer = library_.find<Function>(name);
+    };
     bind(grid2, "fnGenUniformGrid2D");
     bind(grid3, "fnGenUniformGrid3D");
     bind(points2, "fnGenPositionArray2D");
@@ -25,19 +17,19 @@ Peer::Peer(const std::string& path) : library_(dlopen(path.c_str(), RTLD_NOW)) {
 
 Peer::Node Peer::make(const std::string& name) const {
     constexpr unsigned kFastestInstructions = ~0U;
-    for (int id = 0; id < find<int()>("fnGetMetadataCount")(); ++id) {
-        if (name != find<const char*(int)>("fnGetMetadataName")(id)) continue;
-        return {find<void*(int, unsigned)>("fnNewFromMetadata")(id, kFastestInstructions),
-                find<void(void*)>("fnDeleteNodeRef")};
+    for (int id = 0; id < library_.find<int()>("fnGetMetadataCount")(); ++id) {
+        if (name != library_.find<const char*(int)>("fnGetMetadataName")(id)) continue;
+        return {library_.find<void*(int, unsigned)>("fnNewFromMetadata")(id, kFastestInstructions),
+                library_.find<void(void*)>("fnDeleteNodeRef")};
     }
     throw std::runtime_error("the peer has no node named " + name);
 }
 
 int Peer::number_of(const Node& node, const std::string& sort, const std::string& name) const {
-    const int id = find<int(const void*)>("fnGetMetadataID")(node.get());
+    const int id = library_.find<int(const void*)>("fnGetMetadataID")(node.get());
     const std::string prefix = "fnGetMetadata" + sort;
-    for (int i = 0; i < find<int(int)>((prefix + "Count").c_str())(id); ++i) {
-        if (name == find<const char*(int, int)>((prefix + "Name").c_str())(id, i)) return i;
+    for (int i = 0; i < library_.find<int(int)>(prefix + "Count")(id); ++i) {
+        if (name == library_.find<const char*(int, int)>(prefix + "Name")(id, i)) return i;
     }
     return -1;
 }
@@ -51,13 +43,13 @@ bool Peer::set(const Node& node, const Setting& setting) const {
     if (number < 0) return false;
     if (input != nullptr) {
         const char* setter = hybrid >= 0 ? "fnSetHybridNodeLookup" : "fnSetNodeLookup";
-        return find<bool(void*, int, const void*)>(setter)(node.get(), number, input->get());
+        return library_.find<bool(void*, int, const void*)>(setter)(node.get(), number, input->get());
     }
     if (const int* whole = std::get_if<int>(&setting.value))
-        return hybrid < 0 && find<bool(void*, int, int)>("fnSetVariableIntEnum")(node.get(), number, *whole);
+        return hybrid < 0 && library_.find<bool(void*, int, int)>("fnSetVariableIntEnum")(node.get(), number, *whole);
     const char* setter = hybrid >= 0 ? "fnSetHybridFloat" : "fnSetVariableFloat";
-    return find<bool(void*, int, float)>(setter)(node.get(), number,
-                                                 static_cast<float>(std::get<double>(setting.value)));
+    return library_.find<bool(void*, int, float)>(setter)(node.get(), number,
+                                                          static_cast<float>(std::get<double>(setting.value)));
 }
 
 Peer::Node Peer::node(const std::string& name, const std::vector<Setting>& settings) const {

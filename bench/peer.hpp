@@ -5,6 +5,8 @@
 #include <variant>
 #include <vector>
 
+#include "shared_library.hpp"
+
 namespace drumlin::bench {
 
 /// FastNoise2, called through the C interface of a shared library that is loaded at run time.
@@ -36,14 +38,12 @@ class Peer {
     float (*single2)(const void*, float, float, int) = nullptr;
 
   private:
-    template <class Function>
-    Function* find(const char* name) const;
     [[nodiscard]] Node make(const std::string& name) const;
     /// The number of a setting among those of one `sort`: "Variable", "NodeLookup" or "Hybrid". -1 if it is not there.
     [[nodiscard]] int number_of(const Node& node, const std::string& sort, const std::string& name) const;
     [[nodiscard]] bool set(const Node& node, const Setting& setting) const;
 
-    void* library_;
+    SharedLibrary library_;
 };
 
 }  // namespace drumlin::bench
