@@ -4,6 +4,7 @@
 #include <drumlin/files.hpp>
 
 #include "blockworlds/vox_files.hpp"
+#include "support/results.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -27,10 +28,7 @@ Result<std::shared_ptr<const Voxels>> decoded(const std::string& bytes) {
     return standard_decoders().voxels("a.vox", OneFile(bytes));
 }
 
-std::string refusal_of(const std::string& bytes) {
-    const auto voxels = decoded(bytes);
-    return voxels ? "no error" : voxels.error().message;
-}
+std::string refusal_of(const std::string& bytes) { return message_of(decoded(bytes)); }
 
 /// Colour 1 at the corner, and 2, 3 and 4 along the file's x, y and z.
 const std::string kAxes = model({3, 4, 5}, {0, 0, 0, 1, 2, 0, 0, 2, 0, 3, 0, 3, 0, 0, 4, 4});

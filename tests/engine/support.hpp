@@ -2,18 +2,15 @@
 
 #include <cstdint>
 #include <drumlin/world.hpp>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "support/results.hpp"
+
 namespace drumlin::test {
 
-/// These throw the rendered error.
-template <class T>
-T checked(Result<T> result) {
-    if (!result) throw std::runtime_error(render(result.error()));
-    if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
+// These throw the rendered error.
+
 /// The recipe may name "patches.r16": 45 by 45 samples, level in the west and rough in the east.
 [[nodiscard]] World world_of(const std::string& recipe, const WorldOptions& options = {});
 /// The field `f` of a recipe with just this expression.

@@ -16,11 +16,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-template <class T>
-std::string message_of(const Result<T>& result) {
-    return result ? "" : result.error().message;
-}
-
 TEST(Fields, GridsRunXFastestThenZThenY) {
     EXPECT_THAT(samples(field_of("x + 10 * z + 100 * y"), {{1, 2}, {3, 2}, Axis{5, 2}}),
                 ElementsAre(531, 532, 541, 542, 631, 632, 641, 642));

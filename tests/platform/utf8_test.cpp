@@ -5,7 +5,7 @@
 #include <drumlin/save.hpp>
 
 #include "cli/harness.hpp"
-#include "engine/support.hpp"
+#include "support/results.hpp"
 
 namespace drumlin::test {
 namespace {

@@ -17,13 +17,13 @@ class SaveCommands : public InFolder {
         return bytes.size() < 2 ? -1 : bytes[bytes.size() - 2];
     }
 
-    const int marble = must(world_from(kPlain).block_id("marble"));
+    const int marble = checked(world_from(kPlain).block_id("marble"));
 };
 
 TEST_F(SaveCommands, ExportsHaveTheEditsEvenWhileItIsOpen) {
-    Save open = must(Save::open("a.drumlin", "data"));
+    Save open = checked(Save::open("a.drumlin", "data"));
     put(open.voxels(), {4, 4, 4}, "marble");
-    must(open.flush());
+    checked(open.flush());
     EXPECT_EQ(exported_block("drumlin export a.drumlin", {4, 4, 4}), marble);
     EXPECT_EQ(exported_block("drumlin export a.drumlin", {-1, -1, -1}), kAir);
     EXPECT_EQ(exported_block("drumlin export a.drumlin --set haze=20 --seed 0", {1, 2, 3}), marble);
@@ -42,7 +42,7 @@ TEST_F(SaveCommands, ReadFromAFolderThatCannotBeWritten) {
 }
 
 TEST_F(SaveCommands, CheckSampleAndNewUseItsWorld) {
-    must(must(Save::start(world_from(kPlain, {.settings = {{"level", 7.0}}}), "data")).save_as("high.drumlin"));
+    checked(checked(Save::start(world_from(kPlain, {.settings = {{"level", 7.0}}}), "data")).save_as("high.drumlin"));
     EXPECT_EQ(succeed("echo 1,2 | drumlin sample high.drumlin --seed 3"), "1,2,7\n");
     EXPECT_EQ(succeed("echo 1,2 | drumlin sample high.drumlin --set level=8"), "1,2,8\n");
     succeed("drumlin new copy --from high.drumlin");
@@ -62,7 +62,8 @@ TEST_F(SaveCommands, NewBringsOutTheFilesThatTheRecipeNamesIntoOneNewFolder) {
     write("old/deep/mine.toml",
           fmt::format("extends = 'sub/base.toml'\n[fields]\nheight = \"low + image('../a.png') - image('{}') / 2\"\n",
                       std::filesystem::absolute("old/b.png").string()));
-    must(must(Save::start(must(World::create(must(open_recipe("old/deep/mine.toml")))), "data")).save_as("b.drumlin"));
+    checked(checked(Save::start(checked(World::create(checked(open_recipe("old/deep/mine.toml")))), "data"))
+                .save_as("b.drumlin"));
     const std::string height = succeed("echo 1,2 | drumlin sample b.drumlin");
     succeed("drumlin new old/deep/near --from b.drumlin && test -f old/deep/near.toml && rm -r old");
 

@@ -45,7 +45,7 @@ class FullDisk {
 void scribble(VoxelWorld voxels, const ChunkPos& at) {
     std::vector<BlockId> blocks(kChunkVolume);
     for (std::size_t i = 0; i < blocks.size(); ++i) blocks[i] = scramble(i + at.x) % 4;
-    must(voxels.restore(at, must(Chunk::pack(blocks))));
+    checked(voxels.restore(at, checked(Chunk::pack(blocks))));
 }
 
 /// Waits until `start` holds, and then so long. Gives the time of the kill.
@@ -130,7 +130,7 @@ TEST_F(SaveSafety, AFullDiskIsToldAndSavingResumes) {
         write("a.drumlin", before);
         std::atomic<bool> told = false;
         std::optional<FullDisk> full(room);
-        Save save = must(Save::open("a.drumlin", "data"));
+        Save save = checked(Save::open("a.drumlin", "data"));
         save.on_change([&] { told = true; });
         scribble(save.voxels(), {7, 0, 0});
         ASSERT_TRUE(comes_true([&] { return told.load(); }));
@@ -143,14 +143,14 @@ TEST_F(SaveSafety, AFullDiskIsToldAndSavingResumes) {
         full.reset();
         ASSERT_TRUE(comes_true([&] { return !save.status().unsaved && !save.status().error; }));
         EXPECT_EQ(saved_at("a.drumlin", {4, 4, 4}), "glass");
-        EXPECT_TRUE(must(must(Save::read("a.drumlin")).voxels().chunk({7, 0, 0})) ==
-                    must(save.voxels().chunk({7, 0, 0})));
+        EXPECT_TRUE(checked(checked(Save::read("a.drumlin")).voxels().chunk({7, 0, 0})) ==
+                    checked(save.voxels().chunk({7, 0, 0})));
     }
 }
 
 TEST_F(SaveSafety, AFullDiskAtTheFirstEditLeavesNoHalfMadeFile) {
     std::optional<FullDisk> full(9000);
-    Save save = must(Save::start(world_from(kPlain), "data"));
+    Save save = checked(Save::start(world_from(kPlain), "data"));
     put(save.voxels(), {1, 2, 3}, "marble");
     EXPECT_THAT(save.flush().error().message, HasSubstr("the disk is full"));
     EXPECT_FALSE(save.save_as("a.drumlin"));
@@ -169,16 +169,16 @@ TEST_F(SaveSafety, ADamagedChunkIsReportedAndKept) {
         const std::string row = "SELECT checksum || hex(blocks) FROM ";
         const std::string bytes = run_sql("a.drumlin", row + "chunks WHERE x = -1");
 
-        Save save = must(Save::open("a.drumlin", "data"));
+        Save save = checked(Save::open("a.drumlin", "data"));
         EXPECT_THAT(save.damaged_chunks(), ElementsAre(ChunkPos{-1, -1, -1}));
         EXPECT_THAT(save.warnings(), ElementsAre(HasSubstr("a damaged chunk at -32,-32,-32")));
         EXPECT_EQ(name_at(save.voxels(), {1, 2, 3}), "marble");
         EXPECT_EQ(name_at(save.voxels(), {-1, -1, -1}), "grass");
         put(save.voxels(), {2, 2, 3}, "glass");
-        must(save.flush());
+        checked(save.flush());
         EXPECT_EQ(run_sql("a.drumlin", row + "chunks WHERE x = -1"), bytes);
         put(save.voxels(), {-2, -2, -2}, "glass");
-        must(save.flush());
+        checked(save.flush());
         EXPECT_EQ(run_sql("a.drumlin", row + "damaged_chunks"), bytes);
         EXPECT_EQ(saved_at("a.drumlin", {-2, -2, -2}), "glass");
     }
@@ -187,10 +187,10 @@ TEST_F(SaveSafety, ADamagedChunkIsReportedAndKept) {
 TEST_F(SaveSafety, NoDamageToTheFileGoesUnnoticedOrCostsMoreThanItsPage) {
     constexpr int kChunks = 150;
     constexpr std::size_t kPage = 4096;
-    Save whole = must(Save::start(world_from(kPlain), "data"));
+    Save whole = checked(Save::start(world_from(kPlain), "data"));
     for (std::int64_t x = 0; x < kChunks; ++x) put(whole.voxels(), {32 * x, -1, 0}, "marble");
     scribble(whole.voxels(), {-1, 0, 0});
-    must(whole.save_as("whole.drumlin"));
+    checked(whole.save_as("whole.drumlin"));
     const std::string bytes = read("whole.drumlin");
     int opened = 0;
     const auto try_with = [&](const std::string& damaged) {
@@ -199,7 +199,7 @@ TEST_F(SaveSafety, NoDamageToTheFileGoesUnnoticedOrCostsMoreThanItsPage) {
         if (!save) return;
         ++opened;
         const std::vector<EditedChunk> chunks = save->voxels().edited_chunks();
-        for (const EditedChunk& chunk : chunks) EXPECT_TRUE(chunk.blocks == must(whole.voxels().chunk(chunk.at)));
+        for (const EditedChunk& chunk : chunks) EXPECT_TRUE(chunk.blocks == checked(whole.voxels().chunk(chunk.at)));
         EXPECT_TRUE(chunks.size() == kChunks + 1 || save->is_damaged());
         EXPECT_GT(chunks.size() + save->damaged_chunks().size(), 0U);
         EXPECT_EQ(identity_of(save->voxels().world()), whole.identity());
@@ -219,11 +219,11 @@ TEST_F(SaveSafety, NoDamageToTheFileGoesUnnoticedOrCostsMoreThanItsPage) {
         run_sql("whole.drumlin", "SELECT min(pageno) FROM dbstat WHERE name = 'chunks' AND pagetype = 'leaf'"));
     const std::string damaged = std::string(bytes).replace((lost - 1) * kPage, kPage, kPage, '\0');
     write("a.drumlin", damaged);
-    Save save = must(Save::open("a.drumlin", "copies"));
+    Save save = checked(Save::open("a.drumlin", "copies"));
     EXPECT_EQ(save.voxels().edited_chunks().size() + save.damaged_chunks().size(), kChunks + 1U);
     EXPECT_GT(save.voxels().edited_chunks().size(), kChunks / 2U);
     put(save.voxels(), {0, 9, 0}, "glass");
-    must(save.flush());
+    checked(save.flush());
     EXPECT_EQ(save.status().file, "copies/plain-0.drumlin");
     EXPECT_TRUE(read("a.drumlin") == damaged);
 }
@@ -263,14 +263,14 @@ TEST_F(SaveSafety, TruncatedForeignAndNewerFilesAreRefusedAndLeftUntouched) {
 TEST_F(SaveSafety, ASecondWriterGetsACopy) {
     make_save("a.drumlin");
     fs::create_symlink("a.drumlin", "link");
-    Save first = must(Save::open("a.drumlin", "data"));
-    Save second = must(Save::open("link", "data"));
+    Save first = checked(Save::open("a.drumlin", "data"));
+    Save second = checked(Save::open("link", "data"));
     EXPECT_THAT(first.warnings(), ElementsAre());
     EXPECT_THAT(second.warnings(), ElementsAre(HasSubstr("another viewer has it open")));
     put(second.voxels(), {5, 5, 5}, "glass");
-    must(second.flush());
+    checked(second.flush());
     put(first.voxels(), {5, 5, 5}, "brick");
-    must(first.flush());
+    checked(first.flush());
     EXPECT_EQ(saved_at("a.drumlin", {5, 5, 5}), "brick");
     EXPECT_EQ(saved_at("data/plain-0.drumlin", {5, 5, 5}), "glass");
     EXPECT_EQ(saved_at("data/plain-0.drumlin", {-1, -1, -1}), "air");
@@ -280,14 +280,14 @@ TEST_F(SaveSafety, AFileThatIsTakenFromUnderItsWriterCostsNoEdit) {
     const std::function<void()> mishaps[] = {[] { fs::remove("a.drumlin"); }, [] { fs::rename("a.drumlin", "moved"); },
                                              [] {  // No claim sees a hard link.
                                                  fs::create_hard_link("a.drumlin", "twin");
-                                                 put(must(Save::open("twin", "data")).voxels(), {9, 9, 9}, "ruby");
+                                                 put(checked(Save::open("twin", "data")).voxels(), {9, 9, 9}, "ruby");
                                              }};
     for (const auto& mishap : mishaps) {
         make_save("a.drumlin");
-        Save save = must(Save::open("a.drumlin", "data"));
+        Save save = checked(Save::open("a.drumlin", "data"));
         mishap();
         put(save.voxels(), {50, 5, 5}, "glass");
-        must(save.flush());
+        checked(save.flush());
         EXPECT_EQ(save.status().file.parent_path(), "data");
         EXPECT_THAT(save.warnings(), ElementsAre(HasSubstr("go to a copy")));
         EXPECT_EQ(saved_at(save.status().file, {50, 5, 5}), "glass");
@@ -299,12 +299,12 @@ TEST_F(SaveSafety, AFileThatIsTakenFromUnderItsWriterCostsNoEdit) {
 TEST_F(SaveSafety, ANewFileReplacesNothing) {
     write("taken", "mine");
     fs::create_symlink("nowhere", "dangling");
-    Save save = must(Save::start(world_from(kPlain), "data"));
+    Save save = checked(Save::start(world_from(kPlain), "data"));
     const auto before = snapshot();
     for (const char* name : {"taken", "dangling", ".", "", "no/folder"}) EXPECT_FALSE(save.save_as(name)) << name;
     EXPECT_EQ(snapshot(), before);
     for (const char* name : {":memory:", "file:a?mode=ro", "é 'b'"}) {
-        must(save.save_as(name));
+        checked(save.save_as(name));
         EXPECT_TRUE(holds_save(name)) << name;
     }
 }

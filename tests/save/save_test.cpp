@@ -54,7 +54,7 @@ std::string replaced(std::string text, const std::string& before, const std::str
 
 std::vector<BlockId> blocks_in(const VoxelWorld& voxels, const BlockBox& box) {
     std::vector<BlockId> blocks(box.volume());
-    must(voxels.blocks(box, blocks));
+    checked(voxels.blocks(box, blocks));
     return blocks;
 }
 
@@ -80,7 +80,8 @@ TEST_F(Identity, IgnoresAllThatChangesNoBlock) {
     for (const auto& [before, after] : changes) {
         const World changed = world_from(replaced(kLand, before, after));
         EXPECT_EQ(identity_of(changed), identity_of(land)) << after;
-        EXPECT_TRUE(blocks_in(must(VoxelWorld::create(changed)), box) == blocks_in(must(VoxelWorld::create(land)), box))
+        EXPECT_TRUE(blocks_in(checked(VoxelWorld::create(changed)), box) ==
+                    blocks_in(checked(VoxelWorld::create(land)), box))
             << after;
     }
     EXPECT_EQ(identity_of(world_from(kLand, {.settings = {{"relief", 20.0}, {"haze", 9.0}}})), identity_of(land));
@@ -126,7 +127,7 @@ TEST_F(Identity, FollowsTheFilesThatShapeTheLandButNotTheirFolder) {
     draw("here/land.png", 1);
     draw("here/atlas.png", 1);
     const auto identity = [](const std::string& file) {
-        return identity_of(must(World::create(must(open_recipe(file)))));
+        return identity_of(checked(World::create(checked(open_recipe(file)))));
     };
     const WorldIdentity first = identity("here/a.toml");
     std::filesystem::rename("here", "there");
@@ -137,10 +138,10 @@ TEST_F(Identity, FollowsTheFilesThatShapeTheLandButNotTheirFolder) {
 }
 
 TEST_F(Saves, TheFirstEditMakesAFileAndLaterOnesFollowUnasked) {
-    Save save = must(Save::start(world_from(kPlain, {.seed = must(Seed::parse("../my world"))}), "data/deep"));
+    Save save = checked(Save::start(world_from(kPlain, {.seed = checked(Seed::parse("../my world"))}), "data/deep"));
     const Player player{-1e12, 7.25, 3, 90, -10, true, true, "marble", {"stone", "marble"}};
     save.set_player(player);
-    must(save.flush());
+    checked(save.flush());
     EXPECT_TRUE(snapshot().empty());
 
     for (const char* block : {"marble", "glass", "air"}) {
@@ -149,33 +150,33 @@ TEST_F(Saves, TheFirstEditMakesAFileAndLaterOnesFollowUnasked) {
         ASSERT_EQ(save.status().file, "data/deep/plain-___my_world.drumlin");
         EXPECT_EQ(saved_at(save.status().file, {1, 2, 3}), block);
     }
-    EXPECT_EQ(must(describe_save(save.status().file)).chunks, 0U);
-    EXPECT_EQ(must(Save::read(save.status().file)).player(), player);
+    EXPECT_EQ(checked(describe_save(save.status().file)).chunks, 0U);
+    EXPECT_EQ(checked(Save::read(save.status().file)).player(), player);
 }
 
 TEST_F(Saves, ALargeBuildAcrossTheOriginReturnsBlockForBlock) {
     std::string recipe = kLand;
     for (int kind = 0; kind < 400; ++kind) recipe += fmt::format("[[blocks]]\nname = 'kind {} é'\n", kind);
-    Save save = must(Save::start(world_from(recipe), "data"));
+    Save save = checked(Save::start(world_from(recipe), "data"));
     VoxelWorld voxels = save.voxels();
     const std::size_t kinds = voxels.world().block_types().size();
     std::uint64_t state = 1;
     const auto below = [&](std::uint64_t limit) {
         return static_cast<std::int64_t>((state = scramble(state)) % limit);
     };
-    must(voxels.fill({{-150, -70, -150}, {300, 100, 300}}, must(voxels.world().block_id("brick"))));
+    checked(voxels.fill({{-150, -70, -150}, {300, 100, 300}}, checked(voxels.world().block_id("brick"))));
     for (int box = 0; box < 400; ++box) {
         const BlockBox part{{below(300) - 160, below(120) - 80, below(300) - 160}, {below(20), below(40), below(20)}};
-        must(box % 9 == 0 ? voxels.revert(part) : voxels.fill(part, static_cast<BlockId>(below(kinds))));
+        checked(box % 9 == 0 ? voxels.revert(part) : voxels.fill(part, static_cast<BlockId>(below(kinds))));
     }
     for (std::size_t kind = 0; kind < kinds; ++kind)  // More in one chunk than a byte can count.
-        must(voxels.set({-1 - static_cast<std::int64_t>(kind % 32), -1, -1 - static_cast<std::int64_t>(kind / 32)},
-                        kind));
+        checked(voxels.set({-1 - static_cast<std::int64_t>(kind % 32), -1, -1 - static_cast<std::int64_t>(kind / 32)},
+                           kind));
     const BlockPos far{-1'000'000'000'000, 500, 1'000'000'000'000};
     put(voxels, far, "ruby");
-    must(save.flush());
+    checked(save.flush());
 
-    const VoxelWorld again = must(Save::read(save.status().file)).voxels();
+    const VoxelWorld again = checked(Save::read(save.status().file)).voxels();
     const BlockBox all{{-165, -85, -165}, {330, 170, 330}};
     EXPECT_TRUE(blocks_in(again, all) == blocks_in(voxels, all));
     EXPECT_EQ(name_at(again, far), "ruby");
@@ -198,37 +199,37 @@ TEST_F(Saves, NeedNeitherTheRecipesFilesNorThisProgramsBuiltInOnes) {
     succeed("drumlin export starter -o parts/land.png --size 16");
     write("parts/base.toml", "extends = 'island'\n" + with_height("level + image('land.png')"));
     const OlderProgram older;
-    const Recipe recipe = must(Recipe::parse({"top.toml", "extends = 'parts/base.toml'"}, &older));
-    const World world = must(World::create(recipe, {.seed = Seed(8), .settings = {{"level", 0.1 + 0.2}}}));
-    must(must(Save::start(world, "data")).save_as("a.drumlin"));
+    const Recipe recipe = checked(Recipe::parse({"top.toml", "extends = 'parts/base.toml'"}, &older));
+    const World world = checked(World::create(recipe, {.seed = Seed(8), .settings = {{"level", 0.1 + 0.2}}}));
+    checked(checked(Save::start(world, "data")).save_as("a.drumlin"));
     std::filesystem::remove_all("parts");
 
-    const World again = must(saved_world("a.drumlin"));
+    const World again = checked(saved_world("a.drumlin"));
     EXPECT_EQ(identity_of(again), identity_of(world));
     EXPECT_EQ(again.recipe().sources().back().text, kPlain);
-    EXPECT_EQ(must(again.field("height")->at(3, 4)), must(world.field("height")->at(3, 4)));
+    EXPECT_EQ(checked(again.field("height")->at(3, 4)), checked(world.field("height")->at(3, 4)));
 }
 
 TEST_F(Saves, HoldAFileOfManyRows) {
     std::string heights(std::size_t{2} * 3000 * 3000, 'a');
     heights.back() = 'z';
     write("land.r16", heights);
-    must(must(Save::start(world_from(with_height("image('land.r16')")), "data")).save_as("a.drumlin"));
+    checked(checked(Save::start(world_from(with_height("image('land.r16')")), "data")).save_as("a.drumlin"));
     EXPECT_EQ(run_sql("a.drumlin", "SELECT count(*) FROM files"), "3");
-    EXPECT_TRUE(must(saved_world("a.drumlin")).recipe().inputs().back().text == heights);
+    EXPECT_TRUE(checked(saved_world("a.drumlin")).recipe().inputs().back().text == heights);
 }
 
 TEST_F(Saves, NewLooksKeepTheEditsAndAreStored) {
     make_save("a.drumlin");
-    Save save = must(Save::open("a.drumlin", "data"));
+    Save save = checked(Save::open("a.drumlin", "data"));
     put(save.voxels(), {100, 2, 3}, "marble");
     const std::string text = replaced(kPlain, "[[blocks]]", "# Renumbered\n[[blocks]]\nname = 'jade'\n[[blocks]]");
-    must(save.restyle(world_from(text, {.settings = {{"haze", 20.0}}})));
+    checked(save.restyle(world_from(text, {.settings = {{"haze", 20.0}}})));
     put(save.voxels(), {2, 2, 3}, "jade");
     EXPECT_THAT(save.restyle(world_from(kPlain, {.seed = Seed(1)})).error().message, HasSubstr("another world"));
-    must(save.flush());
+    checked(save.flush());
 
-    const VoxelWorld again = must(Save::read("a.drumlin")).voxels();
+    const VoxelWorld again = checked(Save::read("a.drumlin")).voxels();
     EXPECT_EQ(again.world().recipe().sources()[0].text, text);
     EXPECT_EQ(again.world().view().fog, 20);
     EXPECT_EQ(name_at(again, {1, 2, 3}), "marble");
@@ -239,21 +240,21 @@ TEST_F(Saves, NewLooksKeepTheEditsAndAreStored) {
 TEST_F(Saves, KeepTheNameOfABlockThatTheRecipeHasLost) {
     const std::string with_marble = replaced(kPlain, "[world]", "[world]\nrock = 'clay'");
     {
-        Save save = must(Save::start(world_from(with_marble), "data"));
-        must(save.save_as("a.drumlin"));
+        Save save = checked(Save::start(world_from(with_marble), "data"));
+        checked(save.save_as("a.drumlin"));
         for (const BlockPos at : {BlockPos{1, 2, 3}, {2, 2, 3}, {0, -50, 0}}) put(save.voxels(), at, "marble");
-        must(save.restyle(world_from(replaced(with_marble, "marble", "jade"))));
+        checked(save.restyle(world_from(replaced(with_marble, "marble", "jade"))));
     }
     {
-        Save save = must(Save::open("a.drumlin", "data"));
+        Save save = checked(Save::open("a.drumlin", "data"));
         EXPECT_THAT(save.warnings(), ElementsAre(HasSubstr("'marble', which the recipe lacks")));
         EXPECT_EQ(name_at(save.voxels(), {1, 2, 3}), "clay");
         put(save.voxels(), {2, 2, 3}, "jade");
         put(save.voxels(), {1, -50, 0}, "air");
         put(save.voxels(), {1, -50, 0}, "clay");  // That chunk now looks as it is generated.
     }
-    Save save = must(Save::open("a.drumlin", "data"));
-    must(save.restyle(world_from(with_marble + "[[blocks]]\nname = 'jade'")));
+    Save save = checked(Save::open("a.drumlin", "data"));
+    checked(save.restyle(world_from(with_marble + "[[blocks]]\nname = 'jade'")));
     EXPECT_EQ(name_at(save.voxels(), {1, 2, 3}), "marble");
     EXPECT_EQ(name_at(save.voxels(), {2, 2, 3}), "jade");
     EXPECT_EQ(name_at(save.voxels(), {0, -50, 0}), "marble");
@@ -261,29 +262,29 @@ TEST_F(Saves, KeepTheNameOfABlockThatTheRecipeHasLost) {
 
 TEST_F(Saves, CarryOverWhatThePlayerChangedAndNoMore) {
     make_save("a.drumlin");
-    const Save from = must(Save::read("a.drumlin"));
+    const Save from = checked(Save::read("a.drumlin"));
     put(from.voxels(), {5, 5, 5}, "brick");
     put(from.voxels(), {25, 5, 5}, "brick");
     const std::string other = replaced(replaced(kPlain, "[[blocks]]", "[[blocks]]\nname = 'jade'\n[[blocks]]"),
                                        "[world]", "[world]\nbounds = { origin = [-20, -20], size = [40, 40] }");
-    Save to = must(Save::start(world_from(other, {.settings = {{"level", 10.0}}}), "data"));
+    Save to = checked(Save::start(world_from(other, {.settings = {{"level", 10.0}}}), "data"));
     put(to.voxels(), {5, 5, 5}, "jade");
     const BlockBox box{{-32, -32, -32}, {64, 64, 64}};
     std::vector<BlockId> expected = blocks_in(to.voxels(), box);
-    expected[box.index_of({1, 2, 3})] = must(to.voxels().world().block_id("marble"));
+    expected[box.index_of({1, 2, 3})] = checked(to.voxels().world().block_id("marble"));
     expected[box.index_of({-1, -1, -1})] = kAir;
 
-    const CarryReport report = must(to.carry_from(from));
+    const CarryReport report = checked(to.carry_from(from));
     EXPECT_EQ(report.carried, 2U);
     EXPECT_EQ(report.left, 2U);
-    must(to.flush());
-    EXPECT_TRUE(blocks_in(must(Save::read(to.status().file)).voxels(), box) == expected);
+    checked(to.flush());
+    EXPECT_TRUE(blocks_in(checked(Save::read(to.status().file)).voxels(), box) == expected);
     EXPECT_EQ(name_at(from.voxels(), {1, 2, 3}), "marble");
 }
 
 // Every release must open this file as it stands.
 TEST_F(Saves, TheSampleOfFormatOneOpens) {
-    const Save save = must(Save::read(DRUMLIN_SOURCE_DIR "/tests/data/format-1.drumlin"));
+    const Save save = checked(Save::read(DRUMLIN_SOURCE_DIR "/tests/data/format-1.drumlin"));
     const VoxelWorld voxels = save.voxels();
     const World& world = voxels.world();
     EXPECT_THAT(save.warnings(), ElementsAre());

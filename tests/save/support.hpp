@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "cli/harness.hpp"
+#include "support/results.hpp"
 
 namespace drumlin::test {
 
@@ -24,33 +25,27 @@ name = "marble"
 color = "#eeeeee"
 )";
 
-template <class T>
-T must(Result<T> result) {
-    if (!result) throw std::runtime_error(render(result.error()));
-    if constexpr (!std::is_void_v<T>) return std::move(*result);
-}
-
 inline World world_from(const std::string& text, const WorldOptions& options = {}) {
     const FileAssets files;
-    return must(World::create(must(Recipe::parse({"plain.toml", text}, &files)), options));
+    return checked(World::create(checked(Recipe::parse({"plain.toml", text}, &files)), options));
 }
 
 inline void put(VoxelWorld voxels, const BlockPos& at, std::string_view block) {
-    must(voxels.set(at, must(voxels.world().block_id(block))));
+    checked(voxels.set(at, checked(voxels.world().block_id(block))));
 }
 
 inline std::string name_at(const VoxelWorld& voxels, const BlockPos& at) {
-    return voxels.world().block_types()[must(voxels.block(at))].name;
+    return voxels.world().block_types()[checked(voxels.block(at))].name;
 }
 
 inline std::string saved_at(const std::filesystem::path& file, const BlockPos& at) {
-    return name_at(must(Save::read(file)).voxels(), at);
+    return name_at(checked(Save::read(file)).voxels(), at);
 }
 
 /// Marble at (1, 2, 3), and a hole at (-1, -1, -1).
 inline void make_save(const std::string& file) {
-    Save save = must(Save::start(world_from(kPlain), "data"));
-    must(save.save_as(file));
+    Save save = checked(Save::start(world_from(kPlain), "data"));
+    checked(save.save_as(file));
     put(save.voxels(), {1, 2, 3}, "marble");
     put(save.voxels(), {-1, -1, -1}, "air");
     save.set_player({.x = 1.5, .y = 1.625, .z = 9.5});

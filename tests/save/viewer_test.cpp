@@ -20,7 +20,7 @@ class Keeping : public InFolder {
     void start(const std::string& name, const WorldOptions& options = {}) {
         session.reset();
         const viewer::OpenedRecipe opened = viewer::open_watched(name);
-        session.emplace(opened, must(World::create(must(opened.recipe), options)), [] {});
+        session.emplace(opened, checked(World::create(checked(opened.recipe), options)), [] {});
     }
 
     /// The last change, once there has been one and all is done.
@@ -94,8 +94,8 @@ TEST_F(Keeping, EachOfManyWorldsHasItsOwnInThisRunAndTheNext) {
     for (std::size_t level = 0; level < blocks.size(); ++level) {
         visit(level);
         mark(blocks[level]);
-        if (level == 1) must(session->keeper().save().save_as("elsewhere.drumlin"));
-        must(session->keeper().flush());
+        if (level == 1) checked(session->keeper().save().save_as("elsewhere.drumlin"));
+        checked(session->keeper().flush());
     }
     EXPECT_LE(session->keeper().shelf().open_saves().size(), 3U);
     for (std::size_t level = 0; level < blocks.size(); ++level) {
@@ -122,7 +122,7 @@ TEST_F(Keeping, ARecipeThatChangedBetweenRunsIsOfferedItsEdits) {
     start("plain.toml");
     EXPECT_EQ(marked(), "air");
     ASSERT_TRUE(session->keeper().left());
-    EXPECT_EQ(must(session->keeper().carry_over()).carried, 1U);
+    EXPECT_EQ(checked(session->keeper().carry_over()).carried, 1U);
     EXPECT_EQ(marked(), "glass");
 }
 
@@ -140,7 +140,7 @@ TEST_F(Keeping, LooksMakeNoNewWorld) {
     EXPECT_EQ(settle(), viewer::Session::Change::looks);
     EXPECT_EQ(marked(), "marble");
     session.reset();
-    EXPECT_EQ(must(saved_world("data/drumlin/plain-0.drumlin")).recipe().sources()[0].text, text);
+    EXPECT_EQ(checked(saved_world("data/drumlin/plain-0.drumlin")).recipe().sources()[0].text, text);
 }
 
 TEST_F(Keeping, AnotherRecipeWithTheSameGroundLeavesASavesRecipeAndFilesAlone) {
@@ -189,7 +189,7 @@ TEST_F(Keeping, RecipesOfOneGroundEachGetTheirOwnEditsBack) {
 TEST_F(Keeping, ASavesRecipeComesOutWithItsFilesAndIsFollowedFromThenOn) {
     build_a_castle();
     start(kCastle);
-    must(session->save_as("again.toml"));
+    checked(session->save_as("again.toml"));
     EXPECT_EQ(session->name(), "again/again.toml");
     settle();
     EXPECT_EQ(marked(), "jade");
@@ -207,10 +207,10 @@ TEST_F(Keeping, ASavesRecipeComesOutWithItsFilesAndIsFollowedFromThenOn) {
 TEST_F(Keeping, TheNextRunGoesOnInTheFileThatTheEditsWereSavedAs) {
     start("plain.toml");
     mark("glass");
-    must(session->keeper().flush());
+    checked(session->keeper().flush());
     fs::last_write_time(kAutomatic, fs::last_write_time(kAutomatic) - std::chrono::seconds(9));
     fs::create_directory("far");
-    must(session->keeper().rescue("far/named.drumlin"));
+    checked(session->keeper().rescue("far/named.drumlin"));
     mark("ruby");
     start("plain.toml");
     EXPECT_EQ(marked(), "ruby");
@@ -230,9 +230,9 @@ TEST_F(Keeping, ANewlyNamedSaveIsOfferedTheWorldsEditsAndDoesNotHideThem) {
     session.reset();
     {
         viewer::OpenedRecipe opened = viewer::open_watched("plain.toml");
-        const World world = must(World::create(must(opened.recipe)));
-        opened.save = viewer::shared(must(Save::start(world, "data")));
-        must(viewer::save_under_name(*opened.save, "named.drumlin"));
+        const World world = checked(World::create(checked(opened.recipe)));
+        opened.save = viewer::shared(checked(Save::start(world, "data")));
+        checked(viewer::save_under_name(*opened.save, "named.drumlin"));
         session.emplace(opened, world, [] {});
     }
     ASSERT_TRUE(session->keeper().left());
@@ -242,7 +242,7 @@ TEST_F(Keeping, ANewlyNamedSaveIsOfferedTheWorldsEditsAndDoesNotHideThem) {
 }
 
 TEST_F(Keeping, ASaveThatIsOnlyOfferedOrWasDismissedIsFreeForAnotherViewer) {
-    const auto is_free = [] { return must(Save::open(kAutomatic, "data")).warnings().empty(); };
+    const auto is_free = [] { return checked(Save::open(kAutomatic, "data")).warnings().empty(); };
     start("plain.toml");
     mark("glass");
     start("plain.toml", {.seed = Seed(5)});
@@ -254,7 +254,7 @@ TEST_F(Keeping, ASaveThatIsOnlyOfferedOrWasDismissedIsFreeForAnotherViewer) {
     EXPECT_FALSE(is_free());
     EXPECT_FALSE(session->keeper().left());
     mark("ruby");
-    must(session->keeper().flush());
+    checked(session->keeper().flush());
     EXPECT_EQ(saved_at(kAutomatic, {1, 60, 3}), "ruby");
 
     session->set_seed(Seed(6));
@@ -343,7 +343,7 @@ TEST_F(SavingInAWindow, WhatIsMinedOutlivesSlidersAndASignal) {
     desktop.settle();
     EXPECT_NE(desktop.fact("aim"), before);
     desktop.close();
-    const Save save = must(Save::read(file));
+    const Save save = checked(Save::read(file));
     EXPECT_EQ(name_at(save.voxels(), {std::lround(dug.at(0)), std::lround(dug.at(1)), std::lround(dug.at(2))}), "air");
     EXPECT_EQ(save.voxels().world().view().fog, 90);
     EXPECT_NEAR(save.player().value().y, 1.62, 0.1) << "the other world's ground moved the player";
@@ -391,7 +391,7 @@ TEST_F(SavingInAWindow, ASignalPutsUnsavedEditsSomewhere) {
 }
 
 TEST_F(SavingInAWindow, ASecondViewerLeavesAnOpenSaveAlone) {
-    const Save first = must(Save::open("a.drumlin", "data"));
+    const Save first = checked(Save::open("a.drumlin", "data"));
     const std::string before = read("a.drumlin");
     desktop.open({"view", "a.drumlin"});
     desktop.await_part("news", "another viewer has it open");
@@ -407,7 +407,7 @@ TEST_F(SavingInAWindow, TheSaveOptionMakesANewFileOrNone) {
     desktop.open({"view", "a.drumlin", "--view", "map", "--save", "copy"});
     EXPECT_EQ(saved_at("copy", {1, 2, 3}), "marble");
     desktop.open({"view", "tilemap", "--seed", "3", "--save", "new"});
-    EXPECT_EQ(must(describe_save("new")).seed, "3");
+    EXPECT_EQ(checked(describe_save("new")).seed, "3");
 }
 
 TEST_F(SavingInAWindow, RenderShowsTheEditsFromWhereThePlayerIs) {
@@ -418,8 +418,8 @@ TEST_F(SavingInAWindow, RenderShowsTheEditsFromWhereThePlayerIs) {
         return pixel[0] > 2 * pixel[1];
     };
     EXPECT_FALSE(red_in_the_middle());
-    const Save open = must(Save::open("a.drumlin", "data"));
-    must(open.voxels().fill({{-2, 0, 5}, {7, 6, 1}}, must(open.voxels().world().block_id("ruby"))));
+    const Save open = checked(Save::open("a.drumlin", "data"));
+    checked(open.voxels().fill({{-2, 0, 5}, {7, 6, 1}}, checked(open.voxels().world().block_id("ruby"))));
     ASSERT_TRUE(comes_true([&] { return !open.status().unsaved; }));
     EXPECT_TRUE(red_in_the_middle());
     fs::create_symlink("a.drumlin", "link.png");

@@ -12,6 +12,7 @@
 #include <fstream>
 
 #include "cli/harness.hpp"
+#include "support/results.hpp"
 
 namespace drumlin::test::sheets {
 
@@ -125,9 +126,7 @@ inline const std::string kTurning =
     " <transformations hflip=\"1\" vflip=\"0\" rotate=\"1\" preferuntransformed=\"0\"/>\n";
 
 inline std::shared_ptr<const Tileset> load(const std::string& path) {
-    const auto tileset = standard_decoders().tileset(path, FileAssets());
-    if (!tileset) throw std::runtime_error(render(tileset.error()));
-    return *tileset;
+    return checked(standard_decoders().tileset(path, FileAssets()));
 }
 
 inline Color pixel(const Bitmap& picture, std::int64_t x, std::int64_t y) {

@@ -60,9 +60,4 @@ struct Dense {
     [[nodiscard]] BlockId operator[](const BlockPos& at) const { return ids.at(box.index_of(at)); }
 };
 
-template <class T>
-[[nodiscard]] std::string message_of(const Result<T>& result) {
-    return result ? "no error" : result.error().message;
-}
-
 }  // namespace drumlin::test
