@@ -9,6 +9,7 @@
 #include "blockworlds/lopsided.hpp"
 #include "blockworlds/readers.hpp"
 #include "cli/harness.hpp"
+#include "support/blocks.hpp"
 
 namespace drumlin::test {
 namespace {

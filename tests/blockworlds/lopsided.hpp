@@ -1,10 +1,7 @@
 #pragma once
 
-#include <gtest/gtest.h>
-
 #include <drumlin/world.hpp>
 #include <string>
-#include <vector>
 
 namespace drumlin::test {
 
@@ -53,12 +50,6 @@ when = "height > 2 and not marked and not basin"
 block = "tall_grass"
 spacing = 3
 )toml";
-
-inline std::vector<BlockId> blocks_of(const World& world, const BlockBox& box) {
-    std::vector<BlockId> blocks(box.volume());
-    EXPECT_TRUE(world.blocks(box, blocks));
-    return blocks;
-}
 
 /// The block at each index of an array over `box`.
 inline BlockPos place_in(const BlockBox& box, std::size_t index) {

@@ -7,6 +7,7 @@
 
 #include "blockworlds/lopsided.hpp"
 #include "cli/harness.hpp"
+#include "support/blocks.hpp"
 
 namespace drumlin::test {
 namespace {

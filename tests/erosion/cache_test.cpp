@@ -9,6 +9,7 @@
 
 #include "base/parallel.hpp"
 #include "erosion/inside.hpp"
+#include "support/blocks.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -16,12 +17,6 @@ namespace {
 Eroding small_island() { return {kIsland, ", scale = 1000"}; }
 
 constexpr BlockBox kShoreChunk{{992, 0, 0}, {32, 32, 32}};
-
-std::vector<BlockId> blocks_of(const World& world, const BlockBox& box, Threads threads) {
-    std::vector<BlockId> blocks(box.volume());
-    checked(world.blocks(box, blocks, threads));
-    return blocks;
-}
 
 // Counts the workers that join an arena.
 class Helpers : public tbb::task_scheduler_observer {
@@ -49,7 +44,7 @@ bool wakes_others(const std::function<void(const World&)>& request) {
 std::vector<std::function<void(const World&)>> small_requests(Threads threads) {
     return {
         [=](const World& world) { checked(world.spawn(threads)); },
-        [=](const World& world) { blocks_of(world, kShoreChunk, threads); },
+        [=](const World& world) { static_cast<void>(blocks_of(world, kShoreChunk, threads)); },
         [=](const World& world) { static_cast<void>(samples(checked(world.field("height")), square(0, 34), threads)); },
         [=](const World& world) {
             std::array<float, 16> water{};

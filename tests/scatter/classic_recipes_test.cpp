@@ -10,6 +10,7 @@
 #include <set>
 
 #include "scatter/worlds.hpp"
+#include "support/blocks.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -132,7 +133,7 @@ TEST(ClassicRecipes, TileMapsHaveTheirPalettesNoHolesAndWaterOnWaterTiles) {
         std::vector<std::uint16_t> biomes(raw.size());
         checked(world.surface(grid, {.biome = biomes, .tile = tiles}));
         EXPECT_EQ(biomes, tiles);
-        const std::vector<BlockId> sea = blocks_in(world, {{0, -1, 0}, {grid.x.count, 1, grid.z.count}});
+        const std::vector<BlockId> sea = blocks_of(world, {{0, -1, 0}, {grid.x.count, 1, grid.z.count}});
         for (std::size_t i = 0; i < raw.size(); ++i) {
             ASSERT_EQ(tiles[i], std::min<float>(raw[i], world.tiles().size() - 1));
             ASSERT_EQ(sea[i] == kWater, tiles[i] < wet);
@@ -182,7 +183,7 @@ TEST(ClassicRecipes, ChunksAreGrassOnDirtWithWaterToTheThreshold) {
     const std::vector<float> heights = values_of(world, "height");
     ASSERT_EQ(heights.size(), 96 * 96);
     EXPECT_TRUE(std::ranges::min(heights) < 39 && std::ranges::max(heights) > 60);
-    const std::vector<BlockId> blocks = blocks_in(world, {{0, 0, 0}, {96, 101, 96}});
+    const std::vector<BlockId> blocks = blocks_of(world, {{0, 0, 0}, {96, 101, 96}});
     const BlockId grass = checked(world.block_id("grass"));
     const BlockId dirt = checked(world.block_id("dirt"));
     std::vector<BlockId> expected;

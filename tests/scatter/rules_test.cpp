@@ -37,19 +37,19 @@ TEST(ScatterRules, MistakesHaveAPlaceAndAWayOut) {
 }
 
 TEST(ScatterRules, ChooseTheirBlocksAndLookLikeThem) {
-    const auto blocks_of = [](const World& world) {
+    const auto block_names = [](const World& world) {
         std::set<std::string> names;
         for (const BlockId block : world.structure({})->blocks) names.insert(world.block_types()[block].name);
         names.erase("air");
         return names;
     };
     using Names = std::set<std::string>;
-    EXPECT_EQ(blocks_of(world_of(flat_with("structure = 'oak'"))), (Names{"log", "leaves"}));
-    EXPECT_EQ(blocks_of(world_of(flat_with("structure = 'boulder'\nblock = 'granite'"))), Names{"granite"});
-    EXPECT_EQ(blocks_of(world_of(flat_with("structure = 'boulder'\ncap = 'moss'"))), (Names{"stone", "moss"}));
-    EXPECT_EQ(blocks_of(world_of(flat_with("block = 'flower'"))), Names{"flower"});
+    EXPECT_EQ(block_names(world_of(flat_with("structure = 'oak'"))), (Names{"log", "leaves"}));
+    EXPECT_EQ(block_names(world_of(flat_with("structure = 'boulder'\nblock = 'granite'"))), Names{"granite"});
+    EXPECT_EQ(block_names(world_of(flat_with("structure = 'boulder'\ncap = 'moss'"))), (Names{"stone", "moss"}));
+    EXPECT_EQ(block_names(world_of(flat_with("block = 'flower'"))), Names{"flower"});
     const World snowy = world_of(flat_with("structure = 'conifer'\ntrunk = 'log'\nleaves = 'snow'"));
-    EXPECT_EQ(blocks_of(snowy), (Names{"log", "snow"}));
+    EXPECT_EQ(block_names(snowy), (Names{"log", "snow"}));
     EXPECT_EQ(snowy.scatter_rules()[0].color, snowy.block_types()[checked(snowy.block_id("snow"))].color);
     EXPECT_EQ(world_of(flat_with("")).scatter_rules()[0].radius, 0);
 }

@@ -6,18 +6,10 @@
 
 #include "scatter/worlds.hpp"
 #include "structure/shapes.hpp"
+#include "support/blocks.hpp"
 
 namespace drumlin::test {
 namespace {
-
-template <class Visit>
-void for_each_block(const BlockBox& box, const Visit& visit) {
-    for (std::int64_t y = box.origin.y; y < box.end().y; ++y) {
-        for (std::int64_t z = box.origin.z; z < box.end().z; ++z) {
-            for (std::int64_t x = box.origin.x; x < box.end().x; ++x) visit(BlockPos{x, y, z});
-        }
-    }
-}
 
 BlockPos operator+(const BlockPos& a, const BlockPos& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 
@@ -91,7 +83,7 @@ TEST(Structures, AreStampedWholeAndNothingElseIs) {
         const World world = world_of(made.recipe);
         const auto types = world.block_types();
         const BlockBox box = box_over(world, made.area);
-        std::vector<BlockId> expected = blocks_in(bare(made), box);
+        std::vector<BlockId> expected = blocks_of(bare(made), box);
         const auto [x, z, width, depth] = made.area;
         const std::vector<Instance> near = checked(world.scatter({x - 12, z - 12, width + 24, depth + 24}));
         for (const bool opaque : {true, false}) {
@@ -109,7 +101,7 @@ TEST(Structures, AreStampedWholeAndNothingElseIs) {
                 });
             }
         }
-        ASSERT_TRUE(blocks_in(world, box, {0}) == expected);
+        ASSERT_TRUE(blocks_of(world, box, {0}) == expected);
 
         // Another world has nothing cached, and meets the squares in another order.
         const World fresh = world_of(made.recipe);
@@ -118,7 +110,7 @@ TEST(Structures, AreStampedWholeAndNothingElseIs) {
             const BlockBox part{box.origin + low,
                                 {random.whole(1, box.size.x - low.x), random.whole(1, box.size.y - low.y),
                                  random.whole(1, box.size.z - low.z)}};
-            const std::vector<BlockId> blocks = blocks_in(fresh, part);
+            const std::vector<BlockId> blocks = blocks_of(fresh, part);
             std::size_t wrong = 0;
             for_each_block(
                 part, [&](const BlockPos& at) { wrong += blocks[part.index_of(at)] != expected[box.index_of(at)]; });
@@ -138,7 +130,7 @@ TEST(Structures, StandOnDryGroundWithTheirWholeFoot) {
         const auto types = world.block_types();
         const auto [x, z, width, depth] = made.area;
         const BlockBox box = box_over(world, {x - 5, z - 5, width + 10, depth + 10});
-        const std::vector<BlockId> ground = blocks_in(bare(made), box);
+        const std::vector<BlockId> ground = blocks_of(bare(made), box);
         const auto block = [&](const BlockPos& at) { return box.contains(at) ? ground[box.index_of(at)] : kAir; };
         for (const Instance& it : checked(world.scatter(made.area))) {
             ASSERT_TRUE(types[block(it.anchor + BlockPos{0, -1, 0})].solid);
@@ -167,7 +159,7 @@ TEST(Structures, KeepTheirTrunksInAThicket) {
         recipe += fmt::format("[[scatter]]\nname = '{0}'\nstructure = '{0}'\n", shape.name);
     const World world = world_of(recipe + "[[scatter]]\nname = 'grass'\nblock = 'tall_grass'\n");
     const BlockBox box = box_over(world, {-70, -70, 140, 140});
-    const std::vector<BlockId> blocks = blocks_in(world, box);
+    const std::vector<BlockId> blocks = blocks_of(world, box);
     std::set<std::uint32_t> rules;
     for (const Instance& it : checked(world.scatter({-70, -70, 140, 140}))) {
         rules.insert(it.rule);

@@ -34,12 +34,6 @@ std::string flat_with(const std::string& keys) {
     return "[fields]\nheight = 0\n[[scatter]]\nname = 'it'\n" + keys + "\n";
 }
 
-std::vector<BlockId> blocks_in(const World& world, const BlockBox& box, Threads threads) {
-    std::vector<BlockId> blocks(box.volume());
-    checked(world.blocks(box, blocks, threads));
-    return blocks;
-}
-
 BlockBox box_over(const World& world, const Area& area) {
     const Layers layers = checked(world.surface_layers(area, {1}));
     const auto whole = [](double metres) { return static_cast<std::int64_t>(metres); };

@@ -21,8 +21,6 @@ struct ScatteredWorld {
 /// Flat ground at y = 0 with one rule, of which `keys` are the lines.
 [[nodiscard]] std::string flat_with(const std::string& keys);
 
-[[nodiscard]] std::vector<BlockId> blocks_in(const World& world, const BlockBox& box, Threads threads = {1});
-
 /// The box that holds an area of whole metres, from below its ground to above its structures.
 [[nodiscard]] BlockBox box_over(const World& world, const Area& area);
 

@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "engine/support.hpp"
+#include "support/blocks.hpp"
 
 namespace drumlin {
 
@@ -37,25 +38,12 @@ inline const std::string kFlat = "[fields]\nheight = '0'\n";
     return checked(VoxelWorld::create(world_of(recipe), options));
 }
 
-template <class Visit>
-void for_each_block(const BlockBox& box, const Visit& visit) {
-    for (std::int64_t y = box.origin.y; y < box.end().y; ++y) {
-        for (std::int64_t z = box.origin.z; z < box.end().z; ++z) {
-            for (std::int64_t x = box.origin.x; x < box.end().x; ++x) visit(BlockPos{x, y, z});
-        }
-    }
-}
-
 /// Blocks in a plain array, to check against.
 struct Dense {
     BlockBox box;
     std::vector<BlockId> ids = std::vector<BlockId>(box.volume());
 
-    [[nodiscard]] static Dense of(const World& world, const BlockBox& box) {
-        Dense dense{box};
-        checked(world.blocks(box, dense.ids, Threads{1}));
-        return dense;
-    }
+    [[nodiscard]] static Dense of(const World& world, const BlockBox& box) { return {box, blocks_of(world, box)}; }
     [[nodiscard]] BlockId& operator[](const BlockPos& at) { return ids.at(box.index_of(at)); }
     [[nodiscard]] BlockId operator[](const BlockPos& at) const { return ids.at(box.index_of(at)); }
 };

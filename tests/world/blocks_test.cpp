@@ -1,3 +1,5 @@
+#include "support/blocks.hpp"
+
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
@@ -10,12 +12,6 @@ namespace drumlin::test {
 namespace {
 
 using testing::ElementsAre;
-
-std::vector<BlockId> blocks_of(const World& world, const BlockBox& box, Threads threads = {1}) {
-    std::vector<BlockId> blocks(box.volume(), 0xABCD);
-    checked(world.blocks(box, blocks, threads));
-    return blocks;
-}
 
 // From the bottom up.
 std::vector<std::string> column(const World& world, std::int64_t x, Layers layers) {
