@@ -34,9 +34,6 @@ std::vector<float> floats_of(std::string_view bytes) {
 }
 
 InFolder::InFolder() {
-    std::string name = fs::temp_directory_path() / "drumlin-test-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make a folder for the test");
-    root_ = name;
     fs::create_symlink(DRUMLIN_PROGRAM, root_ / "drumlin");
     fs::create_directory(root_ / "scratch");
     fs::current_path(root_ / "scratch");
@@ -45,12 +42,11 @@ InFolder::InFolder() {
 InFolder::~InFolder() {
     std::error_code ignored;
     fs::current_path(before_, ignored);
-    fs::remove_all(root_, ignored);
 }
 
 Outcome InFolder::shell(const std::string& line) const {
     const std::string script =
-        fmt::format("PATH='{}':$PATH; exec </dev/null >../out 2>../err\n{}", root_.string(), line);
+        fmt::format("PATH='{}':$PATH; exec </dev/null >../out 2>../err\n{}", root_.path().string(), line);
     const int status = std::system(script.c_str());
     return {.status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
             .out = read(root_ / "out"),

@@ -12,6 +12,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/scratch_folder.hpp"
+
 namespace drumlin::test {
 
 using ::testing::ElementsAre;
@@ -100,7 +102,7 @@ class InFolder : public ::testing::Test {
 
   private:
     std::filesystem::path before_ = std::filesystem::current_path();
-    std::filesystem::path root_;
+    ScratchFolder root_;
 };
 
 }  // namespace drumlin::test

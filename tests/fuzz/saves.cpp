@@ -12,6 +12,7 @@
 #include "fuzz/target.hpp"
 #include "save/build.hpp"
 #include "save/checksum.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace drumlin::test::fuzz {
 namespace {
@@ -70,7 +71,7 @@ bool check_row(std::string_view input) {
 }
 
 bool check_file(std::string_view bytes) {
-    const Scratch folder;
+    const ScratchFolder folder;
     write_file(folder / "a.drumlin", bytes);
     refused(describe_save(folder / "a.drumlin"));
     const Result<Save> save = Save::read(folder / "a.drumlin");
@@ -94,7 +95,7 @@ Texts save_seeds() {
     Texts seeds{row(kUnrepeated, "stone\n\n"), row(kOnePlane, "air\nstone\nunheard of\n\n\1\2\1"),
                 row(kTwoPlanes, many + "\n\1\1")};
 
-    const Scratch folder;
+    const ScratchFolder folder;
     {
         Save save = checked(Save::start(level_world(), folder / "unused"));
         checked(save.save_as(folder / "a.drumlin"));

@@ -1,6 +1,5 @@
 #include "fuzz/target.hpp"
 
-#include <cstdlib>
 #include <fstream>
 
 namespace drumlin::test::fuzz {
@@ -13,17 +12,6 @@ Result<std::string> FilesInMemory::read(const std::string& path, std::size_t /*m
     const auto found = files_.find(path);
     if (found == files_.end()) return fail("there is no '" + path + "'");
     return found->second;
-}
-
-Scratch::Scratch() {
-    std::string name = std::filesystem::temp_directory_path() / "drumlin-fuzz-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make a folder");
-    folder_ = name;
-}
-
-Scratch::~Scratch() {
-    std::error_code ignored;
-    std::filesystem::remove_all(folder_, ignored);
 }
 
 std::string read_file(const std::filesystem::path& file) { return checked(FileAssets().read(file, kMaxRecipeBytes)); }

@@ -50,20 +50,6 @@ class FilesInMemory final : public Assets {
     std::map<std::string, std::string> files_;
 };
 
-/// An empty folder, for as long as this lives.
-class Scratch {
-  public:
-    Scratch();
-    ~Scratch();
-    Scratch(const Scratch&) = delete;
-    Scratch& operator=(const Scratch&) = delete;
-
-    [[nodiscard]] std::filesystem::path operator/(std::string_view name) const { return folder_ / name; }
-
-  private:
-    std::filesystem::path folder_;
-};
-
 [[nodiscard]] std::string read_file(const std::filesystem::path& file);
 void write_file(const std::filesystem::path& file, std::string_view bytes);
 

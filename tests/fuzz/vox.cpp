@@ -6,6 +6,7 @@
 
 #include "blockworlds/vox_files.hpp"
 #include "fuzz/target.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace drumlin::test::fuzz {
 namespace {
@@ -58,7 +59,7 @@ Texts vox_seeds() {
                     chunk("LAYR", ints({1}) + dictionary({{"_hidden", "1"}}))};
     // The wider is cut into two models.
     for (const std::int64_t width : {3, 257}) {
-        const Scratch folder;
+        const ScratchFolder folder;
         const Region region{.size = Region::Size{width, 1}, .y = Range{-1, 1}};
         checked(export_file(world_of("[fields]\nheight = 'sin(x)'\n"), folder / "a.vox", {.region = region}));
         seeds.push_back(read_file(folder / "a.vox"));

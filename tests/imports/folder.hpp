@@ -8,18 +8,13 @@
 #include <fstream>
 
 #include "engine/support.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace drumlin::test {
 
 /// Gives each test a folder for a recipe and its files, which is not the working one.
 class WithFiles : public ::testing::Test {
   protected:
-    WithFiles() {
-        std::string name = std::filesystem::temp_directory_path() / "drumlin-imports-XXXXXX";
-        folder_ = mkdtemp(name.data());
-    }
-    ~WithFiles() override { std::filesystem::remove_all(folder_); }
-
     [[nodiscard]] std::string path(const std::string& name) const { return folder_ / name; }
     void put(const std::string& name, std::string_view bytes) const {
         std::filesystem::create_directories((folder_ / name).parent_path());
@@ -39,7 +34,7 @@ class WithFiles : public ::testing::Test {
     }
 
   private:
-    std::filesystem::path folder_;
+    ScratchFolder folder_;
 };
 
 template <class Number>

@@ -1,22 +1,15 @@
 #include "scene/glb_file.hpp"
 
 #include <tiny_gltf.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <fstream>
 
 #include "engine/support.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace drumlin::test {
 namespace {
-
-struct ScratchFolder {
-    std::filesystem::path path = std::filesystem::temp_directory_path() / ("drumlin-glb-" + std::to_string(getpid()));
-
-    ScratchFolder() { std::filesystem::create_directory(path); }
-    ~ScratchFolder() { std::filesystem::remove_all(path); }
-};
 
 template <class Item>
 std::vector<Item> items_of(const tinygltf::Model& model, int accessor) {
@@ -53,15 +46,15 @@ GlbFile::Primitive primitive_of(const tinygltf::Model& model, const tinygltf::Pr
 
 GlbFile::GlbFile(const World& world, const ExportOptions& options) {
     const ScratchFolder folder;
-    const ExportReport written = checked(export_file(world, folder.path / "a.glb", options));
+    const ExportReport written = checked(export_file(world, folder / "a.glb", options));
     grid = written.grid;
     report = written.scene.value_or(SceneReport{});
     bytes.resize(written.bytes);
-    std::ifstream(folder.path / "a.glb", std::ios::binary).read(bytes.data(), std::ssize(bytes));
+    std::ifstream(folder / "a.glb", std::ios::binary).read(bytes.data(), std::ssize(bytes));
 
     tinygltf::Model model;
     std::string problem;
-    if (!tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &problem, &problem, folder.path / "a.glb"))
+    if (!tinygltf::TinyGLTF().LoadBinaryFromFile(&model, &problem, &problem, folder / "a.glb"))
         throw std::runtime_error(problem);
     for (const tinygltf::Mesh& mesh : model.meshes) {
         meshes.emplace_back();
@@ -76,8 +69,8 @@ GlbFile::GlbFile(const World& world, const ExportOptions& options) {
 
 std::string glb_error(const World& world, const ExportOptions& options) {
     const ScratchFolder folder;
-    const auto written = export_file(world, folder.path / "a.glb", options);
-    return written || !std::filesystem::is_empty(folder.path) ? "" : render(written.error());
+    const auto written = export_file(world, folder / "a.glb", options);
+    return written || !std::filesystem::is_empty(folder.path()) ? "" : render(written.error());
 }
 
 }  // namespace drumlin::test

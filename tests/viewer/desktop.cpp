@@ -77,9 +77,6 @@ void Process::stop() {
 }
 
 Desktop::Desktop(Point size, const std::vector<std::string>& server_options) {
-    std::string name = fs::temp_directory_path() / "drumlin-desktop-XXXXXX";
-    if (::mkdtemp(name.data()) == nullptr) throw std::runtime_error("cannot make a folder for the desktop");
-    folder_ = name;
     // The server takes a display that is free, and prints its number once it is ready.
     std::vector<std::string> command{"sh",
                                      "-c",
@@ -93,7 +90,7 @@ Desktop::Desktop(Point size, const std::vector<std::string>& server_options) {
                                      "-noreset",
                                      "-nocursor",
                                      "-fbdir",
-                                     folder_,
+                                     folder_.path(),
                                      "-screen",
                                      "0",
                                      fmt::format("{}x{}x24", size.x, size.y)};
@@ -102,13 +99,6 @@ Desktop::Desktop(Point size, const std::vector<std::string>& server_options) {
     eventually([&] { return (display_ = contents(folder_ / "display")).ends_with('\n') || server_->status(); });
     if (!display_.ends_with('\n')) throw std::runtime_error("Xvfb did not start: " + contents(folder_ / "server.log"));
     display_ = "DISPLAY=:" + display_.substr(0, display_.size() - 1);
-}
-
-Desktop::~Desktop() {
-    viewer_.reset();
-    server_.reset();
-    std::error_code ignored;
-    fs::remove_all(folder_, ignored);
 }
 
 void Desktop::launch(std::vector<std::string> arguments, std::vector<std::string> environment) {

@@ -12,6 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "support/scratch_folder.hpp"
+
 namespace drumlin::test {
 
 /// A child, which ends with this object or this program.
@@ -48,7 +50,6 @@ class Desktop {
     explicit Desktop(Point size = {1100, 720}, const std::vector<std::string>& server_options = {});
     Desktop(const Desktop&) = delete;
     Desktop& operator=(const Desktop&) = delete;
-    ~Desktop();
 
     /// Starts `drumlin` in the working folder, and does not wait for it.
     void launch(std::vector<std::string> arguments, std::vector<std::string> environment = {});
@@ -93,7 +94,8 @@ class Desktop {
   private:
     [[nodiscard]] std::vector<std::string> on_window(std::vector<std::string> command) const;
 
-    std::filesystem::path folder_;
+    // They end in reverse: the viewer before its server, and both before their folder.
+    ScratchFolder folder_;
     std::string display_;
     std::optional<Process> server_;
     std::optional<Process> viewer_;
