@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <drumlin/decoders.hpp>
-#include <drumlin/files.hpp>
 
 #include "blockworlds/vox_files.hpp"
+#include "support/files_in_memory.hpp"
 #include "support/results.hpp"
 
 namespace drumlin::test {
@@ -13,19 +13,8 @@ using namespace vox;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-class OneFile final : public Assets {
-  public:
-    explicit OneFile(std::string bytes) : bytes_(std::move(bytes)) {}
-    [[nodiscard]] Result<std::string> read(const std::string& /*path*/, std::size_t /*max_bytes*/) const override {
-        return bytes_;
-    }
-
-  private:
-    std::string bytes_;
-};
-
 Result<std::shared_ptr<const Voxels>> decoded(const std::string& bytes) {
-    return standard_decoders().voxels("a.vox", OneFile(bytes));
+    return standard_decoders().voxels("a.vox", FilesInMemory({{"a.vox", bytes}}));
 }
 
 std::string refusal_of(const std::string& bytes) { return message_of(decoded(bytes)); }

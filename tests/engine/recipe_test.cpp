@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <map>
-
 #include "engine/support.hpp"
+#include "support/files_in_memory.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -83,24 +82,8 @@ TEST(Seeds, AreDecimalNumbersOrText) {
     EXPECT_FALSE(Seed::parse("caf\xE9"));
 }
 
-class Files final : public Assets {
-  public:
-    explicit Files(std::map<std::string, std::string> files) : files_(std::move(files)) {}
-
-    [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t /*max_bytes*/) const override {
-        if (!files_.contains(path)) return fail("no file " + path);
-        return files_.at(path);
-    }
-    [[nodiscard]] Result<Recipe> open(const std::string& path) const {
-        return Recipe::parse({path, files_.at(path)}, this);
-    }
-
-  private:
-    std::map<std::string, std::string> files_;
-};
-
 TEST(Extends, OverridesByNameAndKeepsTheRest) {
-    const Files files(
+    const FilesInMemory files(
         {{"worlds/base/tunable.toml", std::string("seed = 4\n") + kTunable},
          {"worlds/mine.toml", "extends = 'base/tunable.toml'\n[params]\nrelief = 30\n[fields]\nlayers = 'x + 3'"}});
     const World world = checked(World::create(checked(files.open("worlds/mine.toml"))));
@@ -122,14 +105,14 @@ TEST(Extends, ABuiltInRecipeGivesTheSameWorld) {
 }
 
 TEST(Extends, ErrorsNameTheRightFile) {
-    const Files files({{"a.toml", "extends = 'b.toml'"},
-                       {"b.toml", "extends = 'a.toml'"},
-                       {"c.toml", "extends = 'd.toml'"},
-                       {"d.toml", "[fields]\nf = 'oops'"},
-                       {"e.toml", "extends = 'gone.toml'"}});
+    const FilesInMemory files({{"a.toml", "extends = 'b.toml'"},
+                               {"b.toml", "extends = 'a.toml'"},
+                               {"c.toml", "extends = 'd.toml'"},
+                               {"d.toml", "[fields]\nf = 'oops'"},
+                               {"e.toml", "extends = 'gone.toml'"}});
     EXPECT_THAT(render(files.open("a.toml").error()), HasSubstr("b.toml:1:12: error: extending 'a.toml' leads back"));
     EXPECT_THAT(render(files.open("c.toml").error()), HasSubstr("d.toml:2:6:"));
-    EXPECT_THAT(render(files.open("e.toml").error()), HasSubstr("e.toml:1:12: error: no file gone.toml"));
+    EXPECT_THAT(render(files.open("e.toml").error()), HasSubstr("e.toml:1:12: error: there is no 'gone.toml'"));
     EXPECT_THAT(error_of("extends = 'overwrld'"), HasSubstr("did you mean 'overworld'?"));
     EXPECT_THAT(error_of(R"(extends = "C:\terrain\new.toml")"), HasSubstr("control character"));
 }

@@ -12,6 +12,7 @@
 #include "blockworlds/vox_files.hpp"
 #include "engine/random_recipe.hpp"
 #include "fuzz/target.hpp"
+#include "support/files_in_memory.hpp"
 
 namespace drumlin::test::fuzz {
 namespace {

@@ -4,7 +4,6 @@
 
 #include <drumlin/files.hpp>
 #include <filesystem>
-#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,16 +38,6 @@ bool refused(const Result<T>& result) {
     if (!result) require(!result.error().message.empty() && render(result.error()).ends_with('\n'), "errors say why");
     return !result;
 }
-
-class FilesInMemory final : public Assets {
-  public:
-    explicit FilesInMemory(std::map<std::string, std::string> files) : files_(std::move(files)) {}
-    [[nodiscard]] const Decoders* decoders() const override { return &standard_decoders(); }
-    [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t max_bytes) const override;
-
-  private:
-    std::map<std::string, std::string> files_;
-};
 
 [[nodiscard]] std::string read_file(const std::filesystem::path& file);
 void write_file(const std::filesystem::path& file, std::string_view bytes);

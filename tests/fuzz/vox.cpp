@@ -6,6 +6,7 @@
 
 #include "blockworlds/vox_files.hpp"
 #include "fuzz/target.hpp"
+#include "support/files_in_memory.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace drumlin::test::fuzz {

@@ -1,25 +1,15 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <map>
-
 #include "base/text.hpp"
 #include "engine/support.hpp"
+#include "support/files_in_memory.hpp"
 
 namespace drumlin::test {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-class Files final : public Assets {
-  public:
-    std::map<std::string, std::string> texts;
-
-    [[nodiscard]] Result<std::string> read(const std::string& path, std::size_t /*max_bytes*/) const override {
-        return texts.at(path);
-    }
-};
 
 TEST(ListErrors, PointAtTheMistakeAndSuggest) {
     EXPECT_EQ(error_of("[fields]\nheight = 0\nf = \"biome == 'forrest'\"\n[[biomes]]\nname = 'forest'"),
@@ -106,10 +96,9 @@ color = "#010203"
 
 TEST(BlockTypes, ThereCanBe65535) {
     const std::size_t room = kMaxBlockTypes + 1 - world_of("[fields]\nheight = 0").block_types().size();
-    Files files;
-    std::string& text = files.texts["many.toml"] = "blocks = [";
+    std::string text = "blocks = [";
     for (std::size_t i = 0; i < room; ++i) text += fmt::format("{{name='{:x}'}},\n", i);
-    text += "]\n[fields]\nheight = 9";
+    const FilesInMemory files({{"many.toml", text + "]\n[fields]\nheight = 9"}});
     const std::string last = fmt::format("extends = 'many.toml'\n[world]\nrock = '{:x}'\n", room - 1);
     BlockId block = 0;
     checked(
@@ -120,8 +109,7 @@ TEST(BlockTypes, ThereCanBe65535) {
 }
 
 TEST(Extending, ChangesEntriesByNameAndTriesNewBiomesFirst) {
-    Files files;
-    files.texts["base.toml"] = R"toml(
+    const std::string base = R"toml(
 [fields]
 height = 0
 [world]
@@ -136,7 +124,7 @@ name = "rest"
 name = "soil"
 color = "#000"
 )toml";
-    const World world = checked(World::create(checked(Recipe::parse({"a.toml", R"toml(
+    const std::string extending = R"toml(
 extends = "base.toml"
 materials = []
 [world]
@@ -147,8 +135,9 @@ color = "#200"
 [[biomes]]
 name = "far west"
 when = "x < -9"
-)toml"},
-                                                                    &files))));
+)toml";
+    const FilesInMemory files({{"base.toml", base}, {"a.toml", extending}});
+    const World world = checked(World::create(checked(files.open("a.toml"))));
     EXPECT_THAT(names_of(world.materials()), ElementsAre("far west", "west", "rest"));
     EXPECT_EQ(world.biomes()[1].color, (Color{0x22, 0, 0}));
     EXPECT_THAT(samples(checked(world.field("biome")), {{-10, 3, 5}, {}}), ElementsAre(0, 1, 2));
