@@ -1,7 +1,7 @@
 #include <drumlin/save.hpp>
-#include <thread>
 
 #include "c/support.hpp"
+#include "support/waiting.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -68,9 +68,11 @@ TEST_F(CSaves, OneThatWasOnlyReadIsSavedOnceItHasANewFile) {
         CSave save(drumlin_save_open, "template.drumlin", nullptr, &options);
         call(drumlin_save_as, save, file.c_str());
         call(drumlin_voxels_set, CVoxels(drumlin_save_voxels, save), kBuilt, 3);
-        for (int look = 0; autosave && look < 6000 && answer<DrumlinSaveInfo>(drumlin_save_info, save).unsaved; ++look)
-            std::this_thread::sleep_for(std::chrono::milliseconds(10));
-        if (!autosave) save.reset();
+        if (autosave) {
+            EXPECT_TRUE(comes_true([&] { return !answer<DrumlinSaveInfo>(drumlin_save_info, save).unsaved; }));
+        } else {
+            save.reset();
+        }
         EXPECT_EQ(built_in_save(file), 3) << file;
     }
     EXPECT_EQ(built_in_save("template.drumlin"), DRUMLIN_AIR);

@@ -2,13 +2,12 @@
 
 #include <sqlite3.h>
 
-#include <chrono>
 #include <drumlin/files.hpp>
 #include <drumlin/save.hpp>
-#include <thread>
 
 #include "cli/harness.hpp"
 #include "support/results.hpp"
+#include "support/waiting.hpp"
 
 namespace drumlin::test {
 
@@ -64,11 +63,6 @@ inline std::string run_sql(const std::string& file, const std::string& sql) {
     EXPECT_EQ(sqlite3_exec(database, sql.c_str(), keep, &value, nullptr), SQLITE_OK) << sqlite3_errmsg(database);
     sqlite3_close(database);
     return value;
-}
-
-[[nodiscard]] inline bool comes_true(const std::function<bool()>& holds) {
-    for (int look = 0; look < 6000 && !holds(); ++look) std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    return holds();
 }
 
 }  // namespace drumlin::test

@@ -7,35 +7,22 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <csignal>
 #include <fstream>
 #include <iterator>
 #include <sstream>
-#include <thread>
+
+#include "support/waiting.hpp"
 
 namespace drumlin::test {
 namespace {
 
 namespace fs = std::filesystem;
-using namespace std::chrono_literals;
-
-/// Only a fault takes this long, even on a busy machine.
-constexpr auto kPatience = 60s;
 
 std::string contents(const fs::path& path) {
     std::ostringstream bytes;
     bytes << std::ifstream(path, std::ios::binary).rdbuf();
     return bytes.str();
-}
-
-bool eventually(const std::function<bool()>& holds) {
-    const auto deadline = std::chrono::steady_clock::now() + kPatience;
-    while (!holds()) {
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::sleep_for(4ms);
-    }
-    return true;
 }
 
 }  // namespace
@@ -67,7 +54,7 @@ std::optional<int> Process::status() {
 }
 
 int Process::wait() {
-    eventually([&] { return status().has_value(); });
+    static_cast<void>(comes_true([&] { return status().has_value(); }));
     return status_.value_or(-1);
 }
 
@@ -96,7 +83,8 @@ Desktop::Desktop(Point size, const std::vector<std::string>& server_options) {
                                      fmt::format("{}x{}x24", size.x, size.y)};
     command.insert(command.end(), server_options.begin(), server_options.end());
     server_.emplace(command, std::vector<std::string>(), folder_ / "server.log");
-    eventually([&] { return (display_ = contents(folder_ / "display")).ends_with('\n') || server_->status(); });
+    static_cast<void>(
+        comes_true([&] { return (display_ = contents(folder_ / "display")).ends_with('\n') || server_->status(); }));
     if (!display_.ends_with('\n')) throw std::runtime_error("Xvfb did not start: " + contents(folder_ / "server.log"));
     display_ = "DISPLAY=:" + display_.substr(0, display_.size() - 1);
 }
@@ -139,7 +127,7 @@ std::vector<double> Desktop::numbers(const std::string& name) const {
 
 void Desktop::await(const std::string& what, const std::function<bool()>& holds) {
     bool held = false;
-    eventually([&] { return (held = holds()) || viewer_->status(); });
+    static_cast<void>(comes_true([&] { return (held = holds()) || viewer_->status(); }));
     if (!held) {
         throw std::runtime_error(
             fmt::format("waited in vain for {}\n{}\n{}", what, output(), contents(folder_ / "report")));
