@@ -2,9 +2,9 @@
 
 #include <drumlin/decoders.hpp>
 
-#include "blockworlds/vox_files.hpp"
 #include "support/files_in_memory.hpp"
 #include "support/results.hpp"
+#include "support/vox_files.hpp"
 
 namespace drumlin::test {
 namespace {

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "cli/harness.hpp"
+#include "support/vox_files.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -244,11 +245,7 @@ TEST_F(Safety, AnImageThatOutgrowsMemoryIsRefused) {
 TEST_F(Safety, AnOversizedVoxIsRefusedUnderAMemoryCap) {
     write("r.toml", kHills + "[[scatter]]\nname = 'hut'\nstructure = 'big.vox'\n");
     const std::string command = "ulimit -v 500000; drumlin check r.toml --threads 1";
-    // A model of 2000 a side, with one cube.
-    using namespace std::string_literals;
-    write("big.vox",
-          "VOX \x96\0\0\0MAIN\0\0\0\0\x2c\0\0\0SIZE\x0c\0\0\0\0\0\0\0\xd0\7\0\0\xd0\7\0\0\xd0\7\0\0"
-          "XYZI\x08\0\0\0\0\0\0\0\1\0\0\0\0\0\0\1"s);
+    write("big.vox", vox::vox_file(vox::model({2000, 2000, 2000}, {0, 0, 0, 1})));
     expect_refusal(command, 1, "2000");
     fs::resize_file("big.vox", std::uintmax_t{1} << 30U);
     const Outcome outcome = shell(command);

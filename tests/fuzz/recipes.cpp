@@ -9,10 +9,10 @@
 #include <drumlin/model.hpp>
 #include <set>
 
-#include "blockworlds/vox_files.hpp"
 #include "engine/random_recipe.hpp"
 #include "fuzz/target.hpp"
 #include "support/files_in_memory.hpp"
+#include "support/vox_files.hpp"
 
 namespace drumlin::test::fuzz {
 namespace {

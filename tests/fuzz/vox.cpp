@@ -4,10 +4,10 @@
 #include <drumlin/decoders.hpp>
 #include <drumlin/export.hpp>
 
-#include "blockworlds/vox_files.hpp"
 #include "fuzz/target.hpp"
 #include "support/files_in_memory.hpp"
 #include "support/scratch_folder.hpp"
+#include "support/vox_files.hpp"
 
 namespace drumlin::test::fuzz {
 namespace {

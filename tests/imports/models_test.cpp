@@ -7,6 +7,8 @@
 
 #include "imports/folder.hpp"
 #include "structure/modelling.hpp"
+#include "support/text.hpp"
+#include "support/vox_files.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -132,10 +134,7 @@ TEST_F(Models, AGltfIsFlattenedWithItsFacesTheRightWayRound) {
 }
 
 TEST_F(Models, BrokenFilesAreRefusedWithTheirCause) {
-    const auto changed = [](const std::string& from, const std::string& to) {
-        std::string text = gltf();
-        return text.replace(text.find(from), from.size(), to);
-    };
+    const auto changed = [](const std::string& from, const std::string& to) { return replaced(gltf(), from, to); };
     put("a.mtl", "newmtl red\n");
     const std::string deep = R"("extras": )" + std::string(20'000, '[') + std::string(20'000, ']') + R"(, "scenes")";
     for (const auto& [name, text, message] : std::vector<std::array<std::string, 3>>{
@@ -230,23 +229,19 @@ TEST_F(Models, AnAtlasMustHoldTheCellsThatBlocksName) {
 }
 
 /// A lopsided one: a foot of 3 by 2 in stone's colour, and a pink mast over its north-east corner.
-std::string vox_file() {
-    std::string cubes;
-    for (char i = 0; i < 6; ++i) cubes += {static_cast<char>(i % 3), static_cast<char>(i / 3), 0, 1};
-    cubes += {2, 1, 1, 2, 2, 1, 2, 2};
-    const auto chunk = [](const std::string& name, const std::string& own, const std::string& children = "") {
-        return name + bytes_of<std::int32_t>({int(own.size()), int(children.size())}) + own + children;
-    };
+std::string hut_vox() {
+    std::vector<std::uint8_t> cubes;
+    for (std::uint8_t y = 0; y < 2; ++y) {
+        for (std::uint8_t x = 0; x < 3; ++x) cubes.insert(cubes.end(), {x, y, 0, 1});
+    }
+    cubes.insert(cubes.end(), {2, 1, 1, 2, 2, 1, 2, 2});
     std::vector<std::uint32_t> colors(256, 0xff8a8785);
     colors[1] = 0xffc080ff;
-    return "VOX " + bytes_of<std::int32_t>({150}) +
-           chunk("MAIN", "",
-                 chunk("SIZE", bytes_of<std::int32_t>({9, 9, 9})) + chunk("XYZI", bytes_of<std::int32_t>({8}) + cubes) +
-                     chunk("RGBA", bytes_of(colors)));
+    return vox::vox_file(vox::model({9, 9, 9}, cubes) + vox::chunk("RGBA", bytes_of(colors)));
 }
 
 TEST_F(Models, AVoxFileIsPlantedWholeAndNeverMirrored) {
-    put("hut.vox", vox_file());
+    put("hut.vox", hut_vox());
     const World world = checked(open("[fields]\nheight = '10'\n[[scatter]]\nname = 'hut'\nstructure = 'hut.vox'"));
     const std::vector<Instance> huts = checked(world.scatter({0, 0, 60, 60}));
     ASSERT_GT(huts.size(), 20U);
@@ -268,7 +263,7 @@ TEST_F(Models, AVoxFileIsPlantedWholeAndNeverMirrored) {
 }
 
 TEST_F(Models, APaletteChoosesAVoxFilesBlocks) {
-    put("hut.vox", vox_file());
+    put("hut.vox", hut_vox());
     const std::string rule = kFlat + "[[scatter]]\nname = 'hut'\nstructure = ['hut.vox', 'hut.vox']\n";
     const World world = checked(open(rule + "palette = { 1 = 'planks', 2 = 'log' }\nsink = 1"));
     const Structure& hut = *world.structure({});

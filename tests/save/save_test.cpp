@@ -2,6 +2,7 @@
 
 #include "base/hash.hpp"
 #include "save/support.hpp"
+#include "support/text.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -47,10 +48,6 @@ name = "oak"
 structure = "oak"
 color = "#113311"
 )-";
-
-std::string replaced(std::string text, const std::string& before, const std::string& after) {
-    return text.replace(text.find(before), before.size(), after);
-}
 
 std::vector<BlockId> blocks_in(const VoxelWorld& voxels, const BlockBox& box) {
     std::vector<BlockId> blocks(box.volume());

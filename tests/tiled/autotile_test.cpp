@@ -18,7 +18,7 @@ Autotiler tiler_of(const std::string& recipe, const std::string& tsx = {}, doubl
     return illustrate(world_of(recipe), {.tileset = tsx.empty() ? nullptr : load(tsx), .step = step}).value();
 }
 
-std::string replaced(std::string text, const std::string& old, const std::string& replacement) {
+std::string all_replaced(std::string text, const std::string& old, const std::string& replacement) {
     EXPECT_THAT(text, HasSubstr(old));
     for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += replacement.size())
         text.replace(at, old.size(), replacement);
@@ -226,12 +226,12 @@ TEST_F(Tsx, EveryWayOfSavingOneGivesTheSamePicture) {
     };
     const auto expected = picture_of("own.tsx");
     std::string wide = "\xFF\xFE";
-    for (const char letter : replaced(clean, "UTF-8", "UTF-16")) wide += {letter, '\0'};
+    for (const char letter : all_replaced(clean, "UTF-8", "UTF-16")) wide += {letter, '\0'};
     for (const std::string& text :
-         {"\xEF\xBB\xBF" + replaced(clean, "\n", "\r\n"), wide, replaced(clean, " type=\"corner\"", ""),
-          replaced(clean, "ff00ff", "#FF00FF"),
-          replaced(clean, "columns=\"9\">", "columns=\"2\"><!-- a --><editorsettings/><tile id=\"9999\"/>"),
-          replaced(clean, "Deep Snow", "DEEP-SNOW")}) {
+         {"\xEF\xBB\xBF" + all_replaced(clean, "\n", "\r\n"), wide, all_replaced(clean, " type=\"corner\"", ""),
+          all_replaced(clean, "ff00ff", "#FF00FF"),
+          all_replaced(clean, "columns=\"9\">", "columns=\"2\"><!-- a --><editorsettings/><tile id=\"9999\"/>"),
+          all_replaced(clean, "Deep Snow", "DEEP-SNOW")}) {
         write("OTHER.TSX", text);
         EXPECT_TRUE(picture_of("OTHER.TSX") == expected) << text.substr(0, 300);
     }
@@ -280,7 +280,7 @@ TEST_F(Tsx, ABrokenOneIsRefusedWithItsFault) {
           {"0,1,0,1,0,1,0,1", "0,1,0", "wangid must be eight"},
           {"<wangsets>", "<tile id=\"1\" probability=\"nan\"/><wangsets>", "probability must be"},
           {"<wangsets>", "<grid orientation=\"isometric\"/><wangsets>", "is isometric"}}) {
-        EXPECT_THAT(error_in(replaced(clean, old, replacement)), HasSubstr(message));
+        EXPECT_THAT(error_in(all_replaced(clean, old, replacement)), HasSubstr(message));
     }
     for (std::size_t length = 0; length + 2 < clean.size(); length += 37)
         EXPECT_THAT(error_in(clean.substr(0, length)), HasSubstr("is not sound XML"));

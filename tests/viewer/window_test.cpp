@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "cli/harness.hpp"
+#include "support/text.hpp"
 #include "viewer/desktop.hpp"
 
 namespace drumlin::test {
@@ -42,10 +43,6 @@ view = { form = "map", tile_pixels = 8, distance = 300 }
 /// A part of the picture that no card covers while the pointer is on the panel.
 constexpr Point kCorner{200, 200};
 constexpr Point kPatch{320, 240};
-
-std::string with(std::string text, const std::string& old, const std::string& replacement) {
-    return text.replace(text.find(old), old.size(), replacement);
-}
 
 World land(const std::string& text, const std::string& seed, const std::vector<Setting>& settings = {}) {
     return World::create(Recipe::parse({"land.toml", text}).value(), {Seed::parse(seed).value(), settings}).value();
@@ -137,7 +134,7 @@ TEST_F(Viewer, ParamsChangeThePictureAsTheyMoveAndAreWrittenBack) {
     desktop.click("save");
     desktop.await_part("news", "Saved the values");
     const std::string tuned =
-        with(with(kLand, "value = 0,", "value = 0.25,"), R"(value = "round")", R"(value = "sharp")");
+        replaced(replaced(kLand, "value = 0,", "value = 0.25,"), R"(value = "round")", R"(value = "sharp")");
     EXPECT_EQ(read("land.toml"), tuned);
     await_picture_of(land(tuned, "1"));
 }
@@ -149,7 +146,7 @@ TEST_F(Viewer, SavingFromABoxSavesWhatIsTypedInIt) {
     desktop.xdotool({"type", "0.5"});
     desktop.key("ctrl+s");
     desktop.await_part("news", "Saved the values");
-    EXPECT_EQ(read("land.toml"), with(kLand, "value = 0,", "value = 0.5,"));
+    EXPECT_EQ(read("land.toml"), replaced(kLand, "value = 0,", "value = 0.5,"));
 }
 
 TEST_F(Viewer, StatisticsLieUnderTheHelp) {
@@ -168,16 +165,16 @@ TEST_F(Viewer, StatisticsLieUnderTheHelp) {
 
 TEST_F(Viewer, FollowsTheFileThroughABreakAndItsMending) {
     open_land();
-    const std::string wide = with(kLand, "period = 12", "period = 30");
+    const std::string wide = replaced(kLand, "period = 12", "period = 30");
     write("land.toml", wide);
     await_picture_of(land(wide, "1"));
 
-    write("land.toml", with(wide, "perlin(", "perlni("));
+    write("land.toml", replaced(wide, "perlin(", "perlni("));
     desktop.await_part("error", "land.toml:15:11: error: there is no function named 'perlni'");
     desktop.settle();
     EXPECT_TRUE(desktop.pixels(kCorner, kPatch) == tiles_of(land(wide, "1")));
 
-    write("land.toml", with(wide, "if((bent > level) != flip, 1, 0)", "sqrt(perlin(period = 3))"));
+    write("land.toml", replaced(wide, "if((bent > level) != flip, 1, 0)", "sqrt(perlin(period = 3))"));
     desktop.await_part("error", "NaN");
     desktop.settle();
     EXPECT_TRUE(desktop.pixels(kCorner, kPatch) == tiles_of(land(wide, "1")));
@@ -301,7 +298,7 @@ TEST_F(Viewer, ABuiltInRecipeIsSavedToANewFileAndThenFollowed) {
     desktop.type("save.name", "mine");
     desktop.await_fact("recipe", "mine.toml");
     EXPECT_EQ(open_recipe("mine.toml").value().seed().text(), "12");
-    write("mine.toml", with(kLand, "seed = 1", "seed = 5"));
+    write("mine.toml", replaced(kLand, "seed = 1", "seed = 5"));
     desktop.await_fact("seed", "5");
 }
 
