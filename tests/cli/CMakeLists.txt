@@ -9,6 +9,6 @@ target_compile_definitions(cli_harness PUBLIC DRUMLIN_PROGRAM="$<TARGET_FILE:dru
 target_link_libraries(cli_harness PUBLIC drumlin::drumlin fmt::fmt GTest::gmock PNG::PNG nlohmann_json::nlohmann_json)
 add_dependencies(cli_harness drumlin)
 
-drumlin_test(cli blocks_test.cpp commands_test.cpp cover_test.cpp export_test.cpp map_test.cpp
+drumlin_test(cli blocks_test.cpp built_in_test.cpp commands_test.cpp cover_test.cpp export_test.cpp map_test.cpp
   points_test.cpp rivers_test.cpp safety_test.cpp sample_test.cpp tiles_test.cpp)
 target_link_libraries(test_cli PRIVATE cli_harness)

@@ -2,20 +2,12 @@
 #include "gl/objects.hpp"
 #include "mesh/mesh_scene.hpp"
 #include "render/pictures.hpp"
-#include "scene/numbers.hpp"
 #include "scenes.hpp"
 
 namespace drumlin::test {
 namespace {
 
 using namespace viewer;
-
-TEST(Distances, JustShortOfAThousandTheyHaveNoExponent) {
-    EXPECT_EQ(distance_text(999.4), "999 m");
-    EXPECT_EQ(distance_text(999.7), "1 km");
-    EXPECT_EQ(distance_text(1500), "1.5 km");
-    EXPECT_EQ(distance_text(999'700), "1000 km");
-}
 
 class MeshView : public ::testing::Test {
   protected:

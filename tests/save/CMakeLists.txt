@@ -9,6 +9,6 @@ target_compile_definitions(test_save PRIVATE DRUMLIN_SAVE_WRITER="$<TARGET_FILE:
 target_link_libraries(test_save PRIVATE cli_harness SQLite::SQLite3)
 add_dependencies(test_save save_writer)
 if(DRUMLIN_VIEWER)
-  target_sources(test_save PRIVATE viewer_test.cpp)
+  target_sources(test_save PRIVATE keeping_test.cpp window_test.cpp)
   target_link_libraries(test_save PRIVATE test_desktop viewer_session)
 endif()

@@ -8,7 +8,6 @@
 #include <semaphore>
 
 #include "engine/support.hpp"
-#include "scene/numbers.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -162,13 +161,6 @@ TEST(Walking, StopsAtTheEdgeOfABoundedWorldAndAtTheLimit) {
     walker.put({player::kFarthest - 5, 0, 0});
     go(walker, level_land(), kEast, 3);
     EXPECT_EQ(walker.feet(), glm::dvec3(player::kFarthest, 0, 0));
-}
-
-TEST(Whereabouts, ZeroHasNoSign) {
-    EXPECT_EQ(fixed_text(-0.4, 0), "0");
-    EXPECT_EQ(fixed_text(-0.004, 2), "0.00");
-    EXPECT_EQ(fixed_text(-0.04, 2), "-0.04");
-    EXPECT_EQ(fixed_text(-100, 0), "-100");
 }
 
 TEST(Undo, RetracesAnyEditsExactly) {
