@@ -52,9 +52,10 @@ TEST_F(Rasters, ExrOfAnyShape) {
 
 // Each row is a stream of its own, and each run has its compressor at another address.
 TEST_F(Rasters, CompressedBytesAreTheSameInEveryRun) {
-    EXPECT_EQ(succeed("for i in 1 2 3 4; do drumlin export hills.toml -o - --format exr --size 30,3000 | cksum; done | "
-                      "uniq | wc -l"),
-              "1\n");
+    const std::string command = "drumlin export hills.toml -o - --format exr --size 30,3000";
+    const std::string first = succeed(command);
+    ASSERT_FALSE(first.empty());
+    for (int run = 0; run < 3; ++run) EXPECT_TRUE(succeed(command) == first) << run;
 }
 
 TEST_F(Rasters, NoiseThatWillNotShrinkIsStillWritten) {
@@ -63,6 +64,7 @@ TEST_F(Rasters, NoiseThatWillNotShrinkIsStillWritten) {
     succeed("for e in png r16; do drumlin export a.toml -o a.$e --size 40000,40 || exit; done");
     const Png png = read_png("a.png");
     const std::vector<int> words = words_of(read("a.r16"));
+    ASSERT_EQ(words.size(), 40000 * 40);
     for (std::size_t i = 0; i < words.size(); ++i) ASSERT_EQ(words[i], png.grey(i));
 }
 

@@ -134,6 +134,7 @@ void expect_sound_rivers(const Eroding& recipe, const Area& area, int least_trac
         SCOPED_TRACE(fmt::format("seed {} of\n{}", seed, recipe.text()));
         expect_sound_rivers(recipe.world(seed), area, tally);
     }
+    EXPECT_GT(tally.links, 0);
     EXPECT_GE(tally.traced, least_traced);
     fmt::print("{} rivers traced; {} links, {:.0f} km\n", tally.traced, tally.links, tally.metres / 1000);
 }

@@ -25,6 +25,7 @@ PieceKey random_key(Random& random, const Quadtree& quadtree) {
 }
 
 TEST(HeightTiles, NeighboursHaveTheSameBitsAlongTheirSides) {
+    int wet = 0;
     for (std::uint64_t trial = 0; trial < trials(60); ++trial) {
         Random random(trial);
         const HeightMesher mesher = mesher_of(kHills, {.cell = random.pick({1.0, 20.0, 0.3}), .cells = 8});
@@ -37,11 +38,13 @@ TEST(HeightTiles, NeighboursHaveTheSameBitsAlongTheirSides) {
                 ASSERT_EQ(tile.vertices[ours + i].parent, other.vertices[i].parent) << key;
                 if (tile.water.empty() || other.water.empty()) continue;
                 ASSERT_EQ(tile.water[ours + i], other.water[i]) << key;
+                ++wet;
             }
         };
         compare({key.x + 1, key.z, key.level}, 8, 9);
         compare({key.x, key.z + 1, key.level}, 72, 1);
     }
+    EXPECT_GT(wet, 0);
 }
 
 // The tests of joins rely on this.

@@ -116,8 +116,8 @@ def commands():
     yield "at most 65535", export + "a.schem --size 65536,1 --y 0,1"
     yield "at most 61440", export + "out --format luanti --size 61441,1 --y 0,1"
     yield "at most 65536 m", export + "a.geojson --size 65538", {"r.toml": height("erode(x / 9)")}
-    yield "size", export + "out --format unreal --size 16322"
-    yield "size", export + "out --format terrain3d --size 16385"
+    yield "cannot take a size of 16322", export + "out --format unreal --size 16322"
+    yield "cannot take a size of 16385", export + "out --format terrain3d --size 16385"
     materials = {"r.toml": LAND + listed(33, "[[materials]]\nname = 'm@'\ncolor = '#777'\nweight = 0.5\n")}
     yield "at most 32 textures", export + "out --format terrain3d --size 64", materials
     tiles = {"r.toml": LAND + listed(251, "[[tiles]]\nname = 't@'\ncolor = '#777'\n")}

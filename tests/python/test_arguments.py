@@ -115,10 +115,12 @@ def test_no_odd_argument_crashes_or_gets_as_far_as_the_binding(world, method, tm
     request = getattr(world, method)
     names = inspect.signature(request).parameters
     good = {**GOOD, "path": "a.npy"} | ({"origin": (0, 0, 0)} if method == "blocks" else {})
+    good = {key: good[key] for key in good if key in names}
+    request(**good)
     for name in names:
         for value in ODD:
             try:
-                request(**{**{key: good[key] for key in good if key in names}, name: value})
+                request(**{**good, name: value})
             except (drumlin.Error, TypeError, ValueError, MemoryError) as error:
                 assert "incompatible function arguments" not in str(error), (name, value)
 

@@ -132,6 +132,7 @@ def test_a_surface_agrees_with_the_fields(world):
         assert (world.grid(name, **region) == world.surface(name, **region)).all()
     biome = world.surface("biome", **region)
     assert_same_bits(biome, np.uint16(height >= 0))
+    assert set(np.unique(biome)) == {0, 1}
     assert_same_bits(world.surface("tile", **region), biome)
     weights = world.surface("weights", **region)
     assert weights.shape == (2, 100, 200) and np.allclose(weights.sum(axis=0), 1)

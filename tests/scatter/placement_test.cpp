@@ -52,12 +52,14 @@ TEST(Scatter, PartsMakeUpTheWholeAtAnySplit) {
 }
 
 TEST(Scatter, IsTheSameOnAnyThreadsAndInstructionSetAndUnoptimised) {
+    std::size_t seen = 0;
     for (std::uint64_t trial = 0; trial < trials(8); ++trial) {
         Random random(trial + 1000);
         const ScatteredWorld made(random);
         SCOPED_TRACE(made.recipe);
         const World world = world_of(made.recipe);
         const std::vector<Instance> expected = instances(world, made.area);
+        seen += expected.size();
         for (const Simd simd : available_simd())
             ASSERT_EQ(instances(world_of(made.recipe, {.simd = simd}), made.area), expected);
         ASSERT_EQ(instances(world_of(made.recipe, {.optimise = false}), made.area), expected);
@@ -69,9 +71,11 @@ TEST(Scatter, IsTheSameOnAnyThreadsAndInstructionSetAndUnoptimised) {
         });
         ASSERT_EQ(shared, expected);
     }
+    EXPECT_GT(seen, 0);
 }
 
 TEST(Scatter, KeepsSpacingAndClearance) {
+    std::size_t seen = 0;
     for (std::uint64_t trial = 0; trial < trials(40); ++trial) {
         Random random(trial + 2000);
         const ScatteredWorld made(random);
@@ -79,6 +83,7 @@ TEST(Scatter, KeepsSpacingAndClearance) {
         const World world = world_of(made.recipe);
         const auto rules = world.scatter_rules();
         const std::vector<Instance> all = instances(world, made.area);
+        seen += all.size();
         std::size_t too_near = 0;
         for (std::size_t i = 0; i < all.size(); ++i) {
             for (std::size_t j = i + 1; j < all.size(); ++j) {
@@ -95,6 +100,7 @@ TEST(Scatter, KeepsSpacingAndClearance) {
         }
         ASSERT_EQ(too_near, 0);
     }
+    EXPECT_GT(seen, 100);
 }
 
 TEST(Scatter, OnlyWhatStandsKeepsOthersAway) {
@@ -114,6 +120,7 @@ TEST(Scatter, OnlyWhatStandsKeepsOthersAway) {
     }
     std::erase_if(expected,
                   [](const Instance& it) { return it.x < -140 || it.x >= 140 || it.z < -140 || it.z >= 140; });
+    ASSERT_FALSE(expected.empty());
     EXPECT_EQ(instances(with("40", "12"), {-140, -140, 280, 280}), expected);
 }
 

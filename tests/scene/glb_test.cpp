@@ -300,6 +300,7 @@ TEST(GlbVoxels, LargerCubesKeepToABudgetOrABound) {
     options = whole;
     options.max_error = 4;
     const GlbFile near(world, options);
+    ASSERT_FALSE(near.object("terrain").empty());
     EXPECT_LT(4 * triangles_of(near), exact.report.triangles);
     const std::vector<float> heights = samples(checked(world.field("height")), {exact.grid.x, exact.grid.z});
     for (const Primitive& primitive : near.object("terrain")) {

@@ -41,6 +41,7 @@ TEST_F(Tmx, HoldsWhatTheAutotilerChoseWithAnyNumberOfThreads) {
         EXPECT_TRUE(ids_in(map, tiler.layer_names()[i]) == region.layers[i]) << i;
     EXPECT_TRUE(std::ranges::equal(ids_in(map, "collision"), region.blocked, {},
                                    [](std::uint32_t id) { return id != 0 ? 1 : 0; }));
+    ASSERT_FALSE(region.objects.empty());
     std::size_t count = 0;
     for (const pugi::xml_node object : map.child("objectgroup").children()) {
         const MapObject& chosen = region.objects.at(count++);
