@@ -24,7 +24,7 @@ OTHER_BLOCKS = {"text", "c", "cpp", "csharp", "cmake", "python"}
 RUN = {"drumlin", "./run", "cat", "echo", "head", "mkdir", "printf", "rm", "seq", "xargs"}
 # These build, install, test or time the project, which one of its tests cannot do. Its own scripts must exist.
 NOT_RUN = re.compile(r"(\./test|\.ci/run|scripts/[\w.-]+|build/release/drumlin_\w+|cmake|cpack|ctest|sudo apt|"
-                     r"git clone|pip install|python3 -m build|hyperfine)(?= |$)")
+                     r"git clone|pip install|python3 -m build)(?= |$)")
 
 # A reader's own files and folders, and a command that makes one like each. A page gets those that it names.
 CUBE = "drumlin export starter --size 4 --y -40,-36 -o"
