@@ -91,7 +91,7 @@ class CPointers : public CMisuse {
         probe(name, function, arguments..., items.data(), length);
     }
 
-    /// Null, mostly.
+    /// Most of them are null, which must do no harm.
     void clear_made() {
         drumlin_recipe_destroy(made_.recipe);
         drumlin_world_destroy(made_.world);

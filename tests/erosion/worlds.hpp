@@ -37,7 +37,7 @@ struct Eroding {
 [[nodiscard]] std::vector<float> samples(const World& world, std::string_view field,
                                          std::span<const RiverPoint> points);
 
-/// The middle of the longest river in the area.
+/// The middle of the longest river in the area, or the area's corner if it has none.
 [[nodiscard]] RiverPoint on_a_river(const World& world, const Area& area);
 
 [[nodiscard]] double distance(const RiverPoint& a, const RiverPoint& b);

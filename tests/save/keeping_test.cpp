@@ -173,7 +173,7 @@ TEST_F(Keeping, RecipesOfOneGroundEachGetTheirOwnEditsBack) {
     };
     start("mine.toml");
     mark("jade");
-    EXPECT_NE(visit("starter"), "clay");
+    EXPECT_NE(visit("starter"), "clay") << "the jade came along, as the block that stands in for unknown ones";
     EXPECT_EQ(visit("mine.toml"), "jade");
     visit("starter");
     mark("ruby");
