@@ -1,9 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <drumlin/decoders.hpp>
-#include <drumlin/files.hpp>
 
-#include "blockworlds/vox_files.hpp"
+#include "support/files_in_memory.hpp"
+#include "support/results.hpp"
+#include "support/vox_files.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -12,25 +13,11 @@ using namespace vox;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-class OneFile final : public Assets {
-  public:
-    explicit OneFile(std::string bytes) : bytes_(std::move(bytes)) {}
-    [[nodiscard]] Result<std::string> read(const std::string& /*path*/, std::size_t /*max_bytes*/) const override {
-        return bytes_;
-    }
-
-  private:
-    std::string bytes_;
-};
-
 Result<std::shared_ptr<const Voxels>> decoded(const std::string& bytes) {
-    return standard_decoders().voxels("a.vox", OneFile(bytes));
+    return standard_decoders().voxels("a.vox", FilesInMemory({{"a.vox", bytes}}));
 }
 
-std::string refusal_of(const std::string& bytes) {
-    const auto voxels = decoded(bytes);
-    return voxels ? "no error" : voxels.error().message;
-}
+std::string refusal_of(const std::string& bytes) { return message_of(decoded(bytes)); }
 
 /// Colour 1 at the corner, and 2, 3 and 4 along the file's x, y and z.
 const std::string kAxes = model({3, 4, 5}, {0, 0, 0, 1, 2, 0, 0, 2, 0, 3, 0, 3, 0, 0, 4, 4});

@@ -1,8 +1,7 @@
-#include <cmath>
+// How a viewer keeps the edits of each world that it visits, with no window.
 
 #include "save/support.hpp"
 #include "session/session.hpp"
-#include "viewer/desktop.hpp"
 
 namespace drumlin::test {
 namespace {
@@ -20,7 +19,7 @@ class Keeping : public InFolder {
     void start(const std::string& name, const WorldOptions& options = {}) {
         session.reset();
         const viewer::OpenedRecipe opened = viewer::open_watched(name);
-        session.emplace(opened, must(World::create(must(opened.recipe), options)), [] {});
+        session.emplace(opened, checked(World::create(checked(opened.recipe), options)), [] {});
     }
 
     /// The last change, once there has been one and all is done.
@@ -94,8 +93,8 @@ TEST_F(Keeping, EachOfManyWorldsHasItsOwnInThisRunAndTheNext) {
     for (std::size_t level = 0; level < blocks.size(); ++level) {
         visit(level);
         mark(blocks[level]);
-        if (level == 1) must(session->keeper().save().save_as("elsewhere.drumlin"));
-        must(session->keeper().flush());
+        if (level == 1) checked(session->keeper().save().save_as("elsewhere.drumlin"));
+        checked(session->keeper().flush());
     }
     EXPECT_LE(session->keeper().shelf().open_saves().size(), 3U);
     for (std::size_t level = 0; level < blocks.size(); ++level) {
@@ -122,7 +121,7 @@ TEST_F(Keeping, ARecipeThatChangedBetweenRunsIsOfferedItsEdits) {
     start("plain.toml");
     EXPECT_EQ(marked(), "air");
     ASSERT_TRUE(session->keeper().left());
-    EXPECT_EQ(must(session->keeper().carry_over()).carried, 1U);
+    EXPECT_EQ(checked(session->keeper().carry_over()).carried, 1U);
     EXPECT_EQ(marked(), "glass");
 }
 
@@ -140,7 +139,7 @@ TEST_F(Keeping, LooksMakeNoNewWorld) {
     EXPECT_EQ(settle(), viewer::Session::Change::looks);
     EXPECT_EQ(marked(), "marble");
     session.reset();
-    EXPECT_EQ(must(saved_world("data/drumlin/plain-0.drumlin")).recipe().sources()[0].text, text);
+    EXPECT_EQ(checked(saved_world("data/drumlin/plain-0.drumlin")).recipe().sources()[0].text, text);
 }
 
 TEST_F(Keeping, AnotherRecipeWithTheSameGroundLeavesASavesRecipeAndFilesAlone) {
@@ -174,7 +173,7 @@ TEST_F(Keeping, RecipesOfOneGroundEachGetTheirOwnEditsBack) {
     };
     start("mine.toml");
     mark("jade");
-    EXPECT_NE(visit("starter"), "clay");
+    EXPECT_NE(visit("starter"), "clay") << "the jade came along, as the block that stands in for unknown ones";
     EXPECT_EQ(visit("mine.toml"), "jade");
     visit("starter");
     mark("ruby");
@@ -189,7 +188,7 @@ TEST_F(Keeping, RecipesOfOneGroundEachGetTheirOwnEditsBack) {
 TEST_F(Keeping, ASavesRecipeComesOutWithItsFilesAndIsFollowedFromThenOn) {
     build_a_castle();
     start(kCastle);
-    must(session->save_as("again.toml"));
+    checked(session->save_as("again.toml"));
     EXPECT_EQ(session->name(), "again/again.toml");
     settle();
     EXPECT_EQ(marked(), "jade");
@@ -207,10 +206,10 @@ TEST_F(Keeping, ASavesRecipeComesOutWithItsFilesAndIsFollowedFromThenOn) {
 TEST_F(Keeping, TheNextRunGoesOnInTheFileThatTheEditsWereSavedAs) {
     start("plain.toml");
     mark("glass");
-    must(session->keeper().flush());
+    checked(session->keeper().flush());
     fs::last_write_time(kAutomatic, fs::last_write_time(kAutomatic) - std::chrono::seconds(9));
     fs::create_directory("far");
-    must(session->keeper().rescue("far/named.drumlin"));
+    checked(session->keeper().rescue("far/named.drumlin"));
     mark("ruby");
     start("plain.toml");
     EXPECT_EQ(marked(), "ruby");
@@ -230,9 +229,9 @@ TEST_F(Keeping, ANewlyNamedSaveIsOfferedTheWorldsEditsAndDoesNotHideThem) {
     session.reset();
     {
         viewer::OpenedRecipe opened = viewer::open_watched("plain.toml");
-        const World world = must(World::create(must(opened.recipe)));
-        opened.save = viewer::shared(must(Save::start(world, "data")));
-        must(viewer::save_under_name(*opened.save, "named.drumlin"));
+        const World world = checked(World::create(checked(opened.recipe)));
+        opened.save = viewer::shared(checked(Save::start(world, "data")));
+        checked(viewer::save_under_name(*opened.save, "named.drumlin"));
         session.emplace(opened, world, [] {});
     }
     ASSERT_TRUE(session->keeper().left());
@@ -242,7 +241,7 @@ TEST_F(Keeping, ANewlyNamedSaveIsOfferedTheWorldsEditsAndDoesNotHideThem) {
 }
 
 TEST_F(Keeping, ASaveThatIsOnlyOfferedOrWasDismissedIsFreeForAnotherViewer) {
-    const auto is_free = [] { return must(Save::open(kAutomatic, "data")).warnings().empty(); };
+    const auto is_free = [] { return checked(Save::open(kAutomatic, "data")).warnings().empty(); };
     start("plain.toml");
     mark("glass");
     start("plain.toml", {.seed = Seed(5)});
@@ -254,7 +253,7 @@ TEST_F(Keeping, ASaveThatIsOnlyOfferedOrWasDismissedIsFreeForAnotherViewer) {
     EXPECT_FALSE(is_free());
     EXPECT_FALSE(session->keeper().left());
     mark("ruby");
-    must(session->keeper().flush());
+    checked(session->keeper().flush());
     EXPECT_EQ(saved_at(kAutomatic, {1, 60, 3}), "ruby");
 
     session->set_seed(Seed(6));
@@ -286,144 +285,6 @@ TEST_F(Keeping, EditsThatCannotBeSavedOutliveLeavingTheirWorld) {
     fs::remove("data");
     EXPECT_TRUE(comes_true([&] { return !session->keeper().trouble(); }));
     EXPECT_EQ(saved_at("data/drumlin/plain-0.drumlin", {1, 60, 3}), "marble");
-}
-
-class SavingInAWindow : public InFolder {
-  protected:
-    SavingInAWindow() { make_save("a.drumlin"); }
-
-    /// Ends in a world that has edits and, unless the data folder is in order, no file.
-    void carry_to_a_new_seed(const std::vector<std::string>& environment = {}) {
-        desktop.open({"view", "a.drumlin", "--view", "map"}, environment);
-        desktop.type("seed", "7");
-        desktop.await_fact("save.chunks", "0");
-        desktop.click("edits.carry");
-        desktop.await_fact("save.chunks", "2");
-    }
-
-    Desktop desktop;
-};
-
-TEST_F(SavingInAWindow, CarriesEditsOverSaysWhereTheyAreAndListsThem) {
-    carry_to_a_new_seed();
-    const std::string file = desktop.data_folder() / "drumlin/plain-7.drumlin";
-    desktop.await_part("news", file);
-    EXPECT_THAT(desktop.fact("news"), HasSubstr("Carried over 2 blocks."));
-    EXPECT_EQ(saved_at(file, {1, 2, 3}), "marble");
-    desktop.type("seed", "8");
-    desktop.click("edits.back");
-    desktop.await_fact("seed", "7");
-    desktop.choose("saves", "a.drumlin");
-    desktop.await_fact("save.file", "a.drumlin");
-    EXPECT_EQ(desktop.fact("seed"), "0");
-    desktop.await_fact("view", "voxel");
-}
-
-TEST_F(SavingInAWindow, WhatIsMinedOutlivesSlidersAndASignal) {
-    write("plain.toml", kPlain);
-    desktop.open({"view", "plain.toml", "--view", "voxel", "--at", "0.5,1.7,0.5", "--look", "90,-40", "--radius", "32",
-                  "--distance", "100"});
-    desktop.key("f");
-    desktop.await_fact("pointer", "captured");
-    desktop.await_part("aim", "grass");
-    const std::string before = desktop.fact("aim");
-    const std::vector<double> dug = desktop.numbers("aim");
-    desktop.xdotool({"click", "1"});
-    const std::string file = desktop.data_folder() / "drumlin/plain-0.drumlin";
-    desktop.await_part("news", file);
-    desktop.key("Escape");
-
-    desktop.type("value.haze", "90");
-    desktop.await_fact("param.haze", "90");
-    EXPECT_EQ(desktop.fact("save.chunks"), "1");
-    desktop.type("value.level", "5");
-    desktop.await_fact("save.chunks", "0");
-    desktop.type("value.level", "0");
-    desktop.await_fact("save.chunks", "1");
-    desktop.settle();
-    EXPECT_NE(desktop.fact("aim"), before);
-    desktop.close();
-    const Save save = must(Save::read(file));
-    EXPECT_EQ(name_at(save.voxels(), {std::lround(dug.at(0)), std::lround(dug.at(1)), std::lround(dug.at(2))}), "air");
-    EXPECT_EQ(save.voxels().world().view().fog, 90);
-    EXPECT_NEAR(save.player().value().y, 1.62, 0.1) << "the other world's ground moved the player";
-}
-
-TEST_F(SavingInAWindow, TheOfferLeavesThePanelsButtonsInALowWindow) {
-    desktop.open({"view", "a.drumlin", "--seed", "7", "--quality", "low", "--radius", "16", "--distance", "50"});
-    desktop.resize({700, 480});
-    desktop.await_part("picture", " 480");
-    EXPECT_LT(desktop.control("edits.carry").y, desktop.control("export").y);
-    EXPECT_LE(desktop.numbers("control.export").at(3), 480);
-}
-
-TEST_F(SavingInAWindow, ShowsAFailureUntilSavingResumes) {
-    write(desktop.data_folder(), "in the way");
-    carry_to_a_new_seed();
-    desktop.await_part("error", "your edits are kept in memory");
-    fs::remove(desktop.data_folder());
-    desktop.await_fact("save.state", "saved");
-    desktop.await_fact("error", "");
-}
-
-TEST_F(SavingInAWindow, AsksBeforeQuittingLosesEdits) {
-    write(desktop.data_folder(), "in the way");
-    carry_to_a_new_seed();
-    desktop.key("ctrl+q");
-    desktop.type("edits.name", "a");
-    desktop.await_part("edits.error", "exists already");
-    desktop.click("edits.name");
-    desktop.await_fact("typing", "edits.name");
-    desktop.key("ctrl+a");
-    desktop.xdotool({"key", "b", "Return"});
-    EXPECT_EQ(desktop.await_exit(), 0);
-    EXPECT_EQ(desktop.output(), "to see this world again: drumlin view b.drumlin\n");
-    EXPECT_EQ(saved_at("b.drumlin", {1, 2, 3}), "marble");
-}
-
-TEST_F(SavingInAWindow, ASignalPutsUnsavedEditsSomewhere) {
-    write(desktop.data_folder(), "in the way");
-    fs::create_directory("spare");
-    carry_to_a_new_seed({"TMPDIR=spare"});
-    desktop.close();
-    EXPECT_THAT(desktop.output(), HasSubstr("the edits are in 'spare/rescued-"));
-    EXPECT_EQ(saved_at(fs::directory_iterator("spare")->path(), {1, 2, 3}), "marble");
-}
-
-TEST_F(SavingInAWindow, ASecondViewerLeavesAnOpenSaveAlone) {
-    const Save first = must(Save::open("a.drumlin", "data"));
-    const std::string before = read("a.drumlin");
-    desktop.open({"view", "a.drumlin"});
-    desktop.await_part("news", "another viewer has it open");
-    EXPECT_EQ(desktop.fact("save.chunks"), "2");
-    desktop.close();
-    EXPECT_TRUE(read("a.drumlin") == before);
-}
-
-TEST_F(SavingInAWindow, TheSaveOptionMakesANewFileOrNone) {
-    write("notes", "mine");
-    expect_refusal("drumlin view starter --save notes", 1, "--save never replaces a file");
-    expect_refusal("drumlin view starter --save a.drumlin", 1, "to go on with it: drumlin view a.drumlin");
-    desktop.open({"view", "a.drumlin", "--view", "map", "--save", "copy"});
-    EXPECT_EQ(saved_at("copy", {1, 2, 3}), "marble");
-    desktop.open({"view", "tilemap", "--seed", "3", "--save", "new"});
-    EXPECT_EQ(must(describe_save("new")).seed, "3");
-}
-
-TEST_F(SavingInAWindow, RenderShowsTheEditsFromWhereThePlayerIs) {
-    const auto red_in_the_middle = [&] {
-        succeed("drumlin render a.drumlin -o shot.png --pixels 65,65 --quality low --distance 100 --radius 32");
-        const Png shot = read_png("shot.png");
-        const std::uint8_t* pixel = &shot.bytes.at(std::size_t{28 * 65 + 32} * shot.channels);
-        return pixel[0] > 2 * pixel[1];
-    };
-    EXPECT_FALSE(red_in_the_middle());
-    const Save open = must(Save::open("a.drumlin", "data"));
-    must(open.voxels().fill({{-2, 0, 5}, {7, 6, 1}}, must(open.voxels().world().block_id("ruby"))));
-    ASSERT_TRUE(comes_true([&] { return !open.status().unsaved; }));
-    EXPECT_TRUE(red_in_the_middle());
-    fs::create_symlink("a.drumlin", "link.png");
-    expect_refusal("drumlin render a.drumlin -o link.png", 1, "it is a save");
 }
 
 }  // namespace
