@@ -116,13 +116,32 @@ HWY_INLINE Floats join_narrowed(Doubles lower, [[maybe_unused]] Doubles upper) {
 #endif
 }
 
-HWY_INLINE Words join_low_bits(Doubles lower, [[maybe_unused]] Doubles upper) {
-#if HWY_TARGET == HWY_SCALAR
-    return splat(static_cast<std::uint32_t>(hn::GetLane(hn::BitCast(kLong, lower))));
+/// Swaps the middle quarters of an AVX2 vector, whose shuffles are quick only within each half. Others are left alone.
+template <class V>
+HWY_INLINE V woven(V values) {
+#if HWY_TARGET == HWY_AVX2
+    return hn::BitCast(hn::DFromV<V>{}, Words{_mm256_permute4x64_epi64(hn::BitCast(kWord, values).raw, 0b11'01'10'00)});
 #else
-    return hn::ConcatEven(kWord, hn::BitCast(kWord, upper), hn::BitCast(kWord, lower));
+    return values;
 #endif
 }
+
+/// One word of each double, with the lanes `woven`.
+template <bool High>
+HWY_INLINE Words weave_words(Doubles lower, [[maybe_unused]] Doubles upper) {
+#if HWY_TARGET == HWY_SCALAR
+    return splat(static_cast<std::uint32_t>(hn::GetLane(hn::BitCast(kLong, lower)) >> (High ? 32U : 0U)));
+#elif HWY_TARGET == HWY_AVX2
+    return hn::BitCast(kWord, Floats{_mm256_shuffle_ps(hn::BitCast(kFloat, lower).raw, hn::BitCast(kFloat, upper).raw,
+                                                       High ? 0b11'01'11'01 : 0b10'00'10'00)});
+#else
+    return High ? hn::ConcatOdd(kWord, hn::BitCast(kWord, upper), hn::BitCast(kWord, lower))
+                : hn::ConcatEven(kWord, hn::BitCast(kWord, upper), hn::BitCast(kWord, lower));
+#endif
+}
+
+HWY_INLINE Words weave_low_words(Doubles lower, Doubles upper) { return weave_words<false>(lower, upper); }
+HWY_INLINE Words weave_high_words(Doubles lower, Doubles upper) { return weave_words<true>(lower, upper); }
 
 /// Where the upper of those two vectors of doubles starts.
 inline constexpr std::size_t kUpperHalf = kLanes / 2;

@@ -45,6 +45,31 @@ HWY_INLINE std::size_t list_lanes(unsigned bits, std::size_t first, std::uint8_t
     return count;
 }
 
+/// Lane i is all the lanes of `vectors[i]`, combined in some order by `fold`.
+template <std::size_t Count, class Fold>
+HWY_INLINE Floats fold_each(const Floats (&vectors)[Count], [[maybe_unused]] const Fold& fold) {
+    if constexpr (Count == 1) {
+        return vectors[0];
+    } else {
+        Floats halved[Count / 2];
+#if HWY_TARGET != HWY_SCALAR
+        unroll<Count / 2>([&](auto i) DRUMLIN_LAMBDA {
+            const Floats a = vectors[2 * i];
+            const Floats b = vectors[2 * i + 1];
+            if constexpr (Count == 2 && kLanes == 8) {
+                halved[i] = fold(hn::ConcatLowerLower(kFloat, b, a), hn::ConcatUpperUpper(kFloat, b, a));
+            } else {
+                const Doubles lower = hn::BitCast(kDouble, a);
+                const Doubles upper = hn::BitCast(kDouble, b);
+                halved[i] = fold(hn::BitCast(kFloat, weave_low_words(lower, upper)),
+                                 hn::BitCast(kFloat, weave_high_words(lower, upper)));
+            }
+        });
+#endif
+        return fold_each(halved, fold);
+    }
+}
+
 HWY_INLINE void add_to(Floats& sum, bool folded, Floats octave) { sum = add_octave(folded, sum, octave); }
 
 /// Stores only what changes.
@@ -54,14 +79,33 @@ HWY_INLINE void add_to(Layer& sum, bool folded, const Layer& octave) {
     sum.rest = next.rest;
 }
 
+/// At least the size of the largest of `count` numbers; infinite or NaN if one of them is.
+HWY_INLINE double reach_of(Operand in, std::size_t count) {
+    // Without their signs, the high words are in the same order as the numbers.
+    Words highest = hn::Zero(kWord);
+    std::size_t i = 0;
+    for (; i + kLanes <= count; i += kLanes) {
+        const Words high = weave_high_words(load(in.at<double>(i)), load(in.at<double>(i) + kUpperHalf));
+        highest = hn::Max(highest, high + high);
+    }
+    std::uint64_t bits = std::uint64_t{hn::GetLane(hn::MaxOfLanes(kWord, highest))} << 31U;
+    for (; i < count; ++i) bits = std::max(bits, std::bit_cast<std::uint64_t>(*in.at<double>(i)) << 1U >> 1U);
+    return std::bit_cast<double>(bits | 0xFFFF'FFFF);
+}
+
 /// Some consecutive points, and their sums so far.
 template <class Formula>
 struct Block {
-    SumOf<Formula> sums[kBlockVectors];
+    SumOf<Formula> sums[kBlockVectors];  ///< With their lanes `woven`.
     std::array<Operand, Formula::kDimensions> in;
+    std::array<double, Formula::kDimensions> reach;
     std::size_t size = 0;
 
     [[nodiscard]] std::size_t vectors() const { return divide_up(size, kLanes); }
+    /// Whether `kToFixed` can take an axis as it stands, with no whole cells set apart.
+    [[nodiscard]] bool is_near(std::size_t axis, double frequency) const {
+        return reach[axis] * frequency < kFixedReach;
+    }
 };
 
 }  // namespace drumlin::noise::HWY_NAMESPACE

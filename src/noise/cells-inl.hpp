@@ -7,6 +7,8 @@
 #define DRUMLIN_NOISE_CELLS_INL
 #endif
 
+#include <bit>
+
 #include "base/vectors-inl.hpp"
 #include "noise/noise.hpp"
 
@@ -15,30 +17,43 @@ namespace drumlin::noise::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-/// A position along one axis of an octave's lattice. Splitting it in doubles keeps the fraction
-/// as fine at 10^12 as near the origin. Cells wrap at 2^32.
+/// A position along one axis of an octave's lattice. Cells wrap at 2^32.
 struct Place {
     Words cell;
     Floats fraction;
 };
 
+/// Adding this to fewer than `kFixedReach` cells rounds them to fixed point. The sum's low word is then the fraction,
+/// and its high word is the cell plus `kFixedZero`.
+inline constexpr double kToFixed = 0x1.8p20;
+inline constexpr double kFixedReach = 0x1p19 - 2;
+inline constexpr std::uint32_t kFixedZero = std::bit_cast<std::uint64_t>(kToFixed) >> 32U;
+
+HWY_INLINE Floats fraction_of(Words low_words) { return to_floats(hn::ShiftRight<8>(low_words)) * splat(0x1p-24F); }
+
+/// Any position: the nearest whole cell is set apart first, which keeps the rest as fine at 10^12 as near the origin.
 struct HalfPlace {
-    Doubles cell_bits;
-    Doubles fraction;
+    Doubles whole_bits;
+    Doubles rest;  ///< In fixed point.
 };
 
-HWY_INLINE Doubles in_cells(Doubles coordinate, Doubles frequency, Doubles shift) {
-    return coordinate * frequency + shift;
+HWY_INLINE HalfPlace locate(Doubles coordinate, Doubles frequency, Doubles shift, Doubles origin) {
+    const Doubles scaled = coordinate * frequency;
+    const Doubles to_bits = origin + splat(kToLowBits - kFixedZero);
+    const Doubles whole_bits = scaled + to_bits;
+    return {whole_bits, (scaled - (whole_bits - to_bits)) + (shift + splat(kToFixed))};
 }
 
-HWY_INLINE HalfPlace locate(Doubles coordinate, Doubles frequency, Doubles shift, Doubles origin) {
-    const Doubles scaled = in_cells(coordinate, frequency, shift);
-    const Doubles whole = hn::Floor(scaled);
-    return {whole + (origin + splat(kToLowBits)), scaled - whole};
+/// Gives the lanes `woven`. The high word of a double that is NaN is a float that is NaN.
+HWY_INLINE Place weave(const HalfPlace& lower, const HalfPlace& upper) {
+    const Words carry = weave_high_words(lower.rest, upper.rest);
+    return {weave_low_words(lower.whole_bits, upper.whole_bits) + carry,
+            fraction_of(weave_low_words(lower.rest, upper.rest)) + nan_unless_finite(hn::BitCast(kFloat, carry))};
 }
 
 HWY_INLINE Place join(const HalfPlace& lower, const HalfPlace& upper) {
-    return {join_low_bits(lower.cell_bits, upper.cell_bits), join_narrowed(lower.fraction, upper.fraction)};
+    const Place place = weave(lower, upper);
+    return {woven(place.cell), woven(place.fraction)};
 }
 
 /// Locates coordinates along one axis of one octave.
@@ -57,10 +72,6 @@ class Locator {
         return join(half(coordinates), half(coordinates + kUpperHalf));
     }
 
-    [[nodiscard]] HWY_INLINE Doubles scaled(Doubles coordinates) const {
-        return in_cells(coordinates, frequency_, shift_);
-    }
-
   private:
     Doubles frequency_;
     Doubles shift_;
@@ -73,16 +84,12 @@ struct Places {
     alignas(64) std::uint32_t cell[Capacity];
     alignas(64) float fraction[Capacity];
 
-    /// Locates one vector of coordinates.
-    HWY_INLINE void put(std::size_t i, const Locator& locator, const double* coordinates) {
-        const HalfPlace lower = locator.half(coordinates);
-        const HalfPlace upper = locator.half(coordinates + kUpperHalf);
-        store(join_low_bits(lower.cell_bits, upper.cell_bits), cell + i);
-        store(narrow(lower.fraction), fraction + i);
-        store(narrow(upper.fraction), fraction + i + kUpperHalf);
+    HWY_INLINE void put(std::size_t i, const Place& place) {
+        store(place.cell, cell + i);
+        store(place.fraction, fraction + i);
     }
-    HWY_INLINE void fill(const Locator& locator, Operand coordinates, std::size_t begin, std::size_t count) {
-        for (std::size_t i = 0; i < count; i += kLanes) put(i, locator, coordinates.at<double>(begin + i));
+    HWY_INLINE void fill(const Locator& locator, const double* coordinates, std::size_t count) {
+        for (std::size_t i = 0; i < count; i += kLanes) put(i, locator(coordinates + i));
     }
     [[nodiscard]] HWY_INLINE Place from(std::size_t i) const { return {load(cell + i), load(fraction + i)}; }
     [[nodiscard]] HWY_INLINE Place only(std::size_t i) const { return {splat(cell[i]), splat(fraction[i])}; }
@@ -124,20 +131,6 @@ HWY_INLINE unsigned bits_of(FloatMask mask) {
     hn::StoreMaskBits(kFloat, mask, bytes);
     return bytes[0] | static_cast<unsigned>(bytes[1]) << 8U;
 }
-
-/// Checks that numbers are from +0 up to but not including 1. As words, negative ones and NaNs are greater than that.
-class FractionCheck {
-  public:
-    HWY_INLINE FractionCheck() : greatest_(hn::Zero(kWord)) {}
-
-    HWY_INLINE void add(Floats values) { greatest_ = hn::Max(greatest_, hn::BitCast(kWord, values)); }
-    [[nodiscard]] HWY_INLINE bool passed() const {
-        return hn::AllTrue(kWord, greatest_ < hn::BitCast(kWord, splat(1.0F)));
-    }
-
-  private:
-    Words greatest_;
-};
 
 /// For a formula with one lattice point to a cell.
 template <std::size_t N>

@@ -172,8 +172,8 @@ struct Cellular : SquareLattice<N> {
 
     struct Within {};
 
-    static HWY_INLINE void settle(const Floats* /*fraction*/, const Floats* /*home*/, Floats /*gain*/, Within& /*out*/,
-                                  FractionCheck& /*check*/) {}
+    static HWY_INLINE void settle(const Floats* /*fraction*/, const Floats* /*home*/, Floats /*gain*/,
+                                  Within& /*out*/) {}
 
     static HWY_INLINE bool among(const Around<Point>& around, const Floats* fraction, const Within& /*at*/, Floats gain,
                                  Floats& value) {

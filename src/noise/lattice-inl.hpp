@@ -119,7 +119,9 @@ struct Lattice : SquareLattice<N> {
     static HWY_INLINE Layer complete(const Place* place, const Prepared& at, Floats gain) {
         Floats fraction[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA { fraction[a] = place[a].fraction; });
-        return blend_cell(fraction, fades_of(fraction, gain), gain, [&](int line, const Weights& x) DRUMLIN_LAMBDA {
+        Within within;
+        settle(fraction, nullptr, gain, within);
+        return blend_cell(fraction, within, gain, [&](int line, const Weights& x) DRUMLIN_LAMBDA {
             return edge(kSloped ? at.ends[line] : ends_of(place, line), x);
         });
     }
@@ -134,10 +136,9 @@ struct Lattice : SquareLattice<N> {
         Floats faded[N];
     };
 
-    static HWY_INLINE void settle(const Floats* fraction, const Floats* /*home*/, Floats gain, Within& out,
-                                  FractionCheck& /*check*/) {
-        const Within within = fades_of(fraction, gain);
-        unroll<N>([&](auto a) DRUMLIN_LAMBDA { out.faded[a] = within.faded[a]; });
+    static HWY_INLINE void settle(const Floats* fraction, const Floats* /*home*/, Floats gain, Within& out) {
+        unroll<N>([&](auto a)
+                      DRUMLIN_LAMBDA { out.faded[a] = a == 0 ? fade(fraction[a]) * scaled(gain) : fade(fraction[a]); });
     }
 
     static HWY_INLINE bool among(const Around<Point>& around, const Floats* fraction, const Within& within, Floats gain,
@@ -156,13 +157,6 @@ struct Lattice : SquareLattice<N> {
     static HWY_INLINE Weights weights(Floats fraction, Floats far, Floats both) {
         const Floats near = both - far;
         return {{near, far}, {fraction * near, (fraction - splat(1.0F)) * far}};
-    }
-
-    static HWY_INLINE Within fades_of(const Floats* fraction, Floats gain) {
-        Within within;
-        unroll<N>([&](auto a) DRUMLIN_LAMBDA { within.faded[a] = fade(fraction[a]); });
-        within.faded[0] = within.faded[0] * scaled(gain);
-        return within;
     }
 
     static HWY_INLINE Ends ends_of(const Place* place, unsigned line) {

@@ -13,6 +13,9 @@ namespace {
 // so that no sum leaves -1..1, and sqrt(1 - abs(noise)) is known never to be NaN.
 constexpr double kRounding = 0x1p-15;
 
+// How far keeping 24 bits of each fraction can move two positions apart, in cells.
+constexpr double kCellBlur = 0x1p-23;
+
 double periods_per_cell(Kind kind) { return kind == Kind::simplex ? 3 : 1; }
 
 Octaves lay_out(const Settings& settings) {
@@ -77,7 +80,7 @@ Range Noise::bounds(std::span<const Range> box) const {
     Range sum;
     for (std::size_t k = 0; k < octaves_.count; ++k) {
         const double gain = octaves_.gain[k];
-        const double reach = gain * steepest_ * radius * octaves_.frequency[k];
+        const double reach = gain * steepest_ * (radius * octaves_.frequency[k] + kCellBlur);
         const bool folded = octaves_.fractal != Fractal::fbm;
         const double value = folded ? std::abs(middle[k]) : middle[k];
         sum.low += std::max(value - reach, folded ? 0 : -gain);

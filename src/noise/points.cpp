@@ -100,13 +100,16 @@ void points(const void* constants, const Operand* in, std::size_t count, void* r
         // Scattered points go in smaller blocks, which stay in the first-level cache through all the octaves.
         const bool clustered = Formula::kClusters && kLanes > 1 && clusters.survey(octaves, block);
         if (!clustered) block.size = std::min(block.size, kScatteredBatch * kLanes);
+        for (std::size_t a = 0; a < Formula::kDimensions; ++a) block.reach[a] = reach_of(block.in[a], block.size);
         const std::span all(kVectorNumbers.data(), block.vectors());
         for (std::size_t v = 0; v < all.size(); ++v) block.sums[v] = empty_sum<Formula>();
         for (std::size_t k = 0; k < octaves.count; ++k) {
-            const std::span strays = clustered && clusters.frame(octaves, k) ? clusters.add(octaves, k, block) : all;
+            const std::span strays =
+                clustered && clusters.frame(octaves, k, block) ? clusters.add(octaves, k, block) : all;
             if (!strays.empty()) add_scattered(octaves, k, block, strays, out + begin);
         }
-        for (std::size_t v = 0; v < all.size(); ++v) store(finish(fractal, block.sums[v]), out + begin + v * kLanes);
+        for (std::size_t v = 0; v < all.size(); ++v)
+            store(woven(finish(fractal, block.sums[v])), out + begin + v * kLanes);
     }
 }
 

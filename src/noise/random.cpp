@@ -11,10 +11,6 @@ HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Doubles high_half(Doubles bits) {
-    return hn::BitCast(kDouble, hn::ShiftRight<32>(hn::BitCast(kLong, bits)));
-}
-
 void random(const void* constants, const Operand* in, std::size_t count, void* out) {
     const std::uint64_t stream = *static_cast<const std::uint64_t*>(constants);
     for (std::size_t i = 0; i < count; i += kLanes) {
@@ -27,10 +23,10 @@ void random(const void* constants, const Operand* in, std::size_t count, void* o
             const Doubles lower = load(cells) + splat(0.0);  // Makes -0 into 0.
             const Doubles upper = load(cells + kUpperHalf) + splat(0.0);
             nan = nan + join_narrowed(nan_unless_finite(lower), nan_unless_finite(upper));
-            first = stir(stir(first ^ join_low_bits(high_half(lower), high_half(upper))) + second);
-            second = stir(second ^ join_low_bits(lower, upper)) + first;
+            first = stir(stir(first ^ weave_high_words(lower, upper)) + second);
+            second = stir(second ^ weave_low_words(lower, upper)) + first;
         });
-        store(to_floats(hn::ShiftRight<8>(stir(stir(second)))) * splat(0x1p-24F) + nan, static_cast<float*>(out) + i);
+        store(woven(fraction_of(stir(stir(second)))) + nan, static_cast<float*>(out) + i);
     }
 }
 

@@ -91,6 +91,33 @@ HWY_INLINE void for_each_value_by_short_cut(const BatchPlaces* places, std::size
     for (std::size_t i = 0; i < count; ++i) use(i, load(values + i * kLanes));
 }
 
+template <class Formula>
+HWY_INLINE void locate_batch(const Octaves& octaves, std::size_t k, const Block<Formula>& block, std::size_t axis,
+                             std::span<const std::uint8_t> numbers, BatchPlaces& out) {
+    const Operand in = block.in[axis];
+    const auto fill = [&](const auto& place_of) DRUMLIN_LAMBDA {
+        std::size_t i = 0;
+#pragma GCC unroll 2
+        for (const std::size_t v : numbers) {
+            out.put(i, place_of(in.at<double>(v * kLanes)));
+            i += kLanes;
+        }
+    };
+    if (HWY_UNLIKELY(!block.is_near(axis, octaves.frequency[k]))) {
+        const Locator locator(octaves, k, axis);
+        return fill([&](const double* at)
+                        DRUMLIN_LAMBDA { return weave(locator.half(at), locator.half(at + kUpperHalf)); });
+    }
+    const Doubles frequency = splat(octaves.frequency[k]);
+    const Doubles to_fixed = splat(octaves.shift[axis][k] + kToFixed);
+    const Words to_cell = splat(static_cast<std::uint32_t>(octaves.origin[axis][k]) - kFixedZero);
+    fill([&](const double* at) DRUMLIN_LAMBDA {
+        const Doubles lower = load(at) * frequency + to_fixed;
+        const Doubles upper = load(at + kUpperHalf) * frequency + to_fixed;
+        return Place{weave_high_words(lower, upper) + to_cell, fraction_of(weave_low_words(lower, upper))};
+    });
+}
+
 /// Adds octave `k` to some vectors of a block, whose results will go to `out`.
 template <class Formula>
 HWY_NOINLINE void add_scattered(const Octaves& octaves, std::size_t k, Block<Formula>& block,
@@ -102,12 +129,8 @@ HWY_NOINLINE void add_scattered(const Octaves& octaves, std::size_t k, Block<For
     for (std::size_t first = 0; first < vectors.size(); first += kScatteredBatch) {
         const std::size_t count = std::min(kScatteredBatch, vectors.size() - first);
         const std::uint8_t* numbers = vectors.data() + first;
-        for (std::size_t axis = 0; axis < kN; ++axis) {
-            const Locator locator(octaves, k, axis);
-            const Operand in = block.in[axis];
-            for (std::size_t i = 0; i < count; ++i)
-                places[axis].put(i * kLanes, locator, in.at<double>(numbers[i] * kLanes));
-        }
+        for (std::size_t axis = 0; axis < kN; ++axis)
+            locate_batch(octaves, k, block, axis, {numbers, count}, places[axis]);
         const auto use = [&](auto is_folded) DRUMLIN_LAMBDA {
             return [&, is_folded](std::size_t i, const SumOf<Formula>& value) DRUMLIN_LAMBDA {
                 prefetches.for_vector(i);

@@ -146,12 +146,8 @@ struct Simplex {
         Floats anchor[N];
     };
 
-    static HWY_INLINE void settle(const Floats* fraction, const Floats* home, Floats /*gain*/, Within& out,
-                                  FractionCheck& check) {
-        unroll<N>([&](auto a) DRUMLIN_LAMBDA {
-            check.add(on_lattice(fraction, a) - home[a]);
-            out.anchor[a] = anchor_of(home, a);
-        });
+    static HWY_INLINE void settle(const Floats* /*fraction*/, const Floats* home, Floats /*gain*/, Within& out) {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { out.anchor[a] = anchor_of(home, a); });
     }
 
     /// Adds every corner, of which those outside a lane's own simplex give it nothing.

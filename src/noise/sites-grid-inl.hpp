@@ -46,7 +46,7 @@ class SitePatches {
             last_octave_ = k + 1 == octaves.count;
             bool patches_pay = true;
             for (std::size_t axis = 0; axis < kN; ++axis) {
-                axes_[axis].places.fill(Locator(octaves, k, axis), {block.coordinates[axis]}, 0, block.count[axis]);
+                axes_[axis].places.fill(Locator(octaves, k, axis), block.coordinates[axis], block.count[axis]);
                 patches_pay =
                     patches_pay && axes_[axis].divide(axis, block.count[axis], axis == 0 ? 0 : axes_[0].pitch);
             }
