@@ -13,7 +13,7 @@ cmake_dependent_option(DRUMLIN_VIEWER "Build the viewer, which needs OpenGL, GLF
 cmake_dependent_option(DRUMLIN_BENCH "Build the benchmarks" ON "DRUMLIN_PROGRAM;CMAKE_SYSTEM_NAME STREQUAL Linux" OFF)
 option(DRUMLIN_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(DRUMLIN_INSTALL "Add the rules that install and package it" ${PROJECT_IS_TOP_LEVEL})
-option(DRUMLIN_UNITY "Compile several files as one, which halves a first build" ON)
+option(DRUMLIN_UNITY "Compile several files as one, which shortens a first build" ON)
 option(DRUMLIN_WERROR "Treat warnings as errors" OFF)
 set(DRUMLIN_SANITIZE "" CACHE STRING "address or thread, with Clang")
 

@@ -19,6 +19,7 @@ set(checks -fsanitize=address,undefined,float-cast-overflow -fno-sanitize=object
 add_compile_options(${checks})
 # A program in C may link the C library, which is C++ inside.
 add_link_options(${checks} -fsanitize-link-c++-runtime)
+link_libraries(stdc++)
 # An index past the end of a span or a vector may still be inside its allocation.
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 

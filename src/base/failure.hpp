@@ -7,6 +7,11 @@
 
 namespace drumlin {
 
+/// The message is short enough to need none.
+[[nodiscard]] inline tl::unexpected<Error> no_memory() {
+    return tl::unexpected(Error{.message = "out of memory", .out_of_memory = true});
+}
+
 /// Carries an error out of a deep recursion, such as a parser's. It never leaves the library.
 struct Failure {
     Error error;
@@ -35,8 +40,7 @@ template <class Work>
     } catch (Failure& failure) {
         return tl::unexpected(std::move(failure.error));
     } catch (const std::bad_alloc&) {
-        // The message is short enough to need none.
-        return tl::unexpected(Error{.message = "out of memory", .out_of_memory = true});
+        return no_memory();
     }
 }
 

@@ -260,11 +260,10 @@ std::vector<Function> noise_functions() {
          "One number from 0 up to 1 for each period-wide square, unrelated to its neighbours.", random<2>},
         {over_space("random3", 3, per_cell), kGroup, "random for each cube.", random<3>},
         {over_space("random_walk", 2, {{"rows", "150"}, {"low", "-10"}, {"high", "10"}, salt}), kGroup,
-         "Whole heights with no noise. From 0 at x = 0, each metre-wide row is 1 lower than the last, level with it or "
-         "1 "
-         "higher, and about half of a row's cells are 1 lower still; all stay within low and high, which are within a "
-         "million "
-         "of 0. There are up to a million rows, and beyond either end the ground is level with that row.",
+         "Whole heights with no noise. From 0 at x = 0, each metre-wide row is 1 lower than the last, level with it "
+         "or 1 higher, and about half of a row's cells are 1 lower still; all stay within low and high, which are "
+         "within a million of 0. There are up to a million rows, and beyond either end the ground is level with that "
+         "row.",
          random_walk},
         {over_space("godot_noise", 2,
                     {{"octaves", "3"}, {"period", "64"}, {"persistence", "0.5"}, {"lacunarity", "2"}, seed_offset}),

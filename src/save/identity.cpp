@@ -134,15 +134,21 @@ class Tracer {
         }
     }
 
-    // Without their folders, which depend on where the program was started.
+    // Without their folders, which depend on where the program was started. Those only order files of the same name.
     void add_files() {
         const Recipe& recipe = world_.recipe();
-        std::set<std::int64_t> files;
+        std::map<std::filesystem::path, std::string_view> texts;
         for (const Source& file : recipe.inputs().subspan(recipe.sources().size())) {
-            if (document_.library->shapes_terrain(file.name))
-                files.insert(save::Checksum().add(as_text(as_path(file.name).filename())).add(file.text).value());
+            if (document_.library->shapes_terrain(file.name)) texts[as_path(file.name).lexically_normal()] = file.text;
         }
-        for (const std::int64_t file : files) sum_.add(file);
+        std::map<std::string, save::Checksum> by_name;
+        for (const auto& [path, text] : texts) {
+            const std::string name = as_text(path.filename());
+            by_name[name].add(name).add(text);
+        }
+        std::set<std::int64_t> sums;
+        for (const auto& [name, sum] : by_name) sums.insert(sum.value());
+        for (const std::int64_t sum : sums) sum_.add(sum);
     }
 
     const World& world_;

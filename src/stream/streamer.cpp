@@ -7,6 +7,7 @@
 #include <system_error>
 #include <thread>
 
+#include "base/failure.hpp"
 #include "base/float_mode.hpp"
 #include "base/position.hpp"
 #include "stream/ledger.hpp"
@@ -45,7 +46,7 @@ Result<streaming::Made> make(const streaming::Form& form, const PieceKey& key) t
         return fail("making a piece failed");
     }
 } catch (const std::bad_alloc&) {
-    return fail("out of memory");  // Short enough to need none.
+    return no_memory();
 }
 
 }  // namespace

@@ -60,12 +60,7 @@ class Reader {
     std::array<Slot, 8> slots_;
 };
 
-inline void check_position(const Position& at) {
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-        if (const double coordinate = axes_of(at)[axis]; !in_world(coordinate))
-            throw Failure{out_of_world(kAxisNames[axis], coordinate).value()};
-    }
-}
+inline void check_position(const Position& at) { or_throw(check_in_world(at.x, at.y, at.z)); }
 
 inline void check_reach(double metres, std::string_view what) {
     if (!(metres >= 0 && metres <= kMaxReach))

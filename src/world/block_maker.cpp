@@ -38,7 +38,8 @@ void BlockMaker::for_each_footprint(const BlockBox& box, Threads threads, const 
         const TileKey key{first.x + static_cast<std::int64_t>(job) % across,
                           first.z + static_cast<std::int64_t>(job) / across};
         const BlockPos corner{key.x * kFootprintSide, 0, key.z * kFootprintSide};
-        visit(*survey_.footprint(key), *scatterer_.planting(key), corner,
+        const auto footprint = survey_.footprint(key);  // First, so that its error is the one given.
+        visit(*footprint, *scatterer_.planting(key), corner,
               with_sides_within(live, {corner, {kFootprintSide, 1, kFootprintSide}}));
     });
 }

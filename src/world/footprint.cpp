@@ -192,8 +192,10 @@ void Survey::find_tops(Footprint& footprint) const {
 }
 
 void Survey::measure(Footprint& footprint) const {
-    footprint.all_water = {extremes_of(footprint.floor).high - 1, extremes_of(footprint.water_top).low};
-    if (extremes_of(footprint.floor).low < extremes_of(footprint.water_top).high) {
+    const Layers floors = extremes_of(footprint.floor);
+    const Layers water_tops = extremes_of(footprint.water_top);
+    footprint.all_water = {floors.high - 1, water_tops.low};
+    if (floors.low < water_tops.high) {
         for (std::size_t i = 0; i < kFootprintColumns; ++i)
             footprint.water.include({footprint.floor[i], footprint.water_top[i]});
     }

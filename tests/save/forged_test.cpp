@@ -19,7 +19,7 @@ TEST_F(ForgedSave, RowsCannotUnpackToNamesWithoutLimit) {
         for (const char byte : row.bytes) hex += fmt::format("{:02x}", static_cast<unsigned char>(byte));
         run_sql("a.drumlin", fmt::format("INSERT INTO chunks VALUES ({}, 0, 0, {}, x'{}')", x, row.checksum, hex));
     }
-    const Save opened = must(Save::read("a.drumlin"));
+    const Save opened = checked(Save::read("a.drumlin"));
     EXPECT_THAT(opened.damaged_chunks(), ElementsAre(ChunkPos{13, 0, 0}, ChunkPos{14, 0, 0}));
     EXPECT_EQ(name_at(opened.voxels(), {1, 2, 3}), "marble");
 }

@@ -132,6 +132,15 @@ TEST_F(Identity, FollowsTheFilesThatShapeTheLandButNotTheirFolder) {
     EXPECT_EQ(identity("there/a.toml"), first);
     draw("there/land.png", 2);
     EXPECT_NE(identity("there/a.toml"), first);
+
+    // Two files of one name change places.
+    std::filesystem::create_directory("here");
+    write("two.toml", with_height("image('here/land.png') - image('there/land.png')"));
+    draw("here/land.png", 1);
+    const WorldIdentity before = identity("two.toml");
+    draw("here/land.png", 2);
+    draw("there/land.png", 1);
+    EXPECT_NE(identity("two.toml"), before);
 }
 
 TEST_F(Saves, TheFirstEditMakesAFileAndLaterOnesFollowUnasked) {
