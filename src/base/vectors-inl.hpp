@@ -142,6 +142,7 @@ HWY_INLINE Words weave_words(Doubles lower, [[maybe_unused]] Doubles upper) {
 
 HWY_INLINE Words weave_low_words(Doubles lower, Doubles upper) { return weave_words<false>(lower, upper); }
 HWY_INLINE Words weave_high_words(Doubles lower, Doubles upper) { return weave_words<true>(lower, upper); }
+HWY_INLINE Words join_low_bits(Doubles lower, Doubles upper) { return woven(weave_low_words(lower, upper)); }
 
 /// Where the upper of those two vectors of doubles starts.
 inline constexpr std::size_t kUpperHalf = kLanes / 2;
