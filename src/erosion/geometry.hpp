@@ -27,6 +27,12 @@ struct Point {
 [[nodiscard]] inline float length(Point a) { return std::sqrt(a.x * a.x + a.z * a.z); }
 [[nodiscard]] inline Point direction(Point a) { return a * (1 / (length(a) + 1e-6F)); }
 
+/// One branch, where those of `&&` could not be predicted.
+template <class... Floats>
+[[nodiscard]] bool all_negative(Floats... values) {
+    return std::max({values...}) < 0;
+}
+
 /// A rectangle within a tile, edges included.
 struct Rect {
     Point low;
@@ -36,7 +42,7 @@ struct Rect {
     [[nodiscard]] Rect with(Point p) const {
         return {{std::min(low.x, p.x), std::min(low.z, p.z)}, {std::max(high.x, p.x), std::max(high.z, p.z)}};
     }
-    [[nodiscard]] bool touches(const Rect& other) const {
+    [[nodiscard, gnu::always_inline]] bool touches(const Rect& other) const {
         // One branch, since none of four comparisons could be predicted.
         return std::max(std::max(low.x - other.high.x, other.low.x - high.x),
                         std::max(low.z - other.high.z, other.low.z - high.z)) <= 0;
@@ -48,12 +54,12 @@ struct Line {
     Point to;
 
     [[nodiscard]] Point span() const { return to - from; }
-    [[nodiscard]] Rect box() const { return Rect{from, from}.with(to); }
+    [[nodiscard, gnu::always_inline]] Rect box() const { return Rect{from, from}.with(to); }
     /// Positive on one side, negative on the other.
     [[nodiscard]] float side_of(Point p) const { return cross(span(), p - from); }
     /// Lines that only touch, as at a shared end, do not cross.
     [[nodiscard]] bool crosses(const Line& other) const {
-        return side_of(other.from) * side_of(other.to) < 0 && other.side_of(from) * other.side_of(to) < 0;
+        return all_negative(side_of(other.from) * side_of(other.to), other.side_of(from) * other.side_of(to));
     }
     /// To `p` from the nearest point on the line.
     [[nodiscard]] Point offset_of(Point p) const {
@@ -142,7 +148,7 @@ struct Cells {
     std::int64_t last = -1;
 
     /// Those of `count` cells, each 1 / `density` wide, that the span from `low` to `high` touches.
-    [[nodiscard]] static Cells under(float low, float high, float density, std::size_t count) {
+    [[nodiscard, gnu::always_inline]] static Cells under(float low, float high, float density, std::size_t count) {
         return {std::max<std::int64_t>(whole_below(low * density), 0),
                 std::min(whole_below(high * density), static_cast<std::int64_t>(count) - 1)};
     }

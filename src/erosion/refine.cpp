@@ -38,15 +38,10 @@ class Splitter {
     Splitter(float spacing, const Rect& wanted, std::span<const Reach> parents)
         : parents_(parents),
           spacing_(spacing),
-          all_(wanted, 4 * spacing),
-          wet_(wanted, 4 * spacing),
+          all_(wanted, 4 * spacing, parents, Bins::Of::all),
+          wet_(wanted, 4 * spacing, parents, Bins::Of::rivers),
           quantum_(spacing / 1024),
-          per_quantum_(1024 / spacing) {
-        for (std::size_t i = 0; i < parents.size(); ++i) {
-            all_.add(parents[i], i);
-            if (parents[i].wet()) wet_.add(parents[i], i);
-        }
-    }
+          per_quantum_(1024 / spacing) {}
 
     /// `course` is what its neighbours take it to be: the line that it is a bent part of.
     void split(const Reach& reach, const Line& course, std::size_t owner, const Rect& needed,
@@ -123,7 +118,7 @@ class Splitter {
         const Line out{course.from, apex};
         const Line back{apex, course.to};
         const auto encloses = [&](Point p) {
-            return course.side_of(p) * aside > 0 && out.side_of(p) * aside < 0 && back.side_of(p) * aside < 0;
+            return all_negative(-course.side_of(p) * aside, out.side_of(p) * aside, back.side_of(p) * aside);
         };
         return !others.any(course.box().with(apex), owner, [&](const Line& other) {
             return other.crosses(out) || other.crosses(back) || encloses(other.from);

@@ -207,10 +207,7 @@ class Survey {
     // Counted over whole trees from their ends, catchments can only grow downstream, so no stream dries up.
     void count_new_streams() {
         streams_.resize(nodes_.kinds.size());
-        Bins rivers(nodes_.zone.within(nodes_.zone), 2 * nodes_.spacing);
-        for (const Reach& curve : curves_) {
-            if (curve.wet()) rivers.add(curve, 0);
-        }
+        const Bins rivers(nodes_.zone.within(nodes_.zone), 2 * nodes_.spacing, curves_, Bins::Of::rivers);
         for_inner(kLongestNewStream, [&](std::size_t i) {
             const Capacity capacity = capacity_at(i);
             if (capacity.root == 0) return;
@@ -304,11 +301,11 @@ class Survey {
     void add(Reach& reach, bool inherited) {
         reach.from = reach.from + shift_;
         reach.to = reach.to + shift_;
-        tile_.valleys.push_back(reach);
+        tile_.valleys.add(reach);
         if (reach.wet()) {
-            tile_.rivers.push_back(reach);
+            tile_.rivers.add(reach);
         } else if (inherited && level_ < model_.finest) {
-            tile_.gullies.push_back(reach);
+            tile_.gullies.add(reach);
         }
     }
 

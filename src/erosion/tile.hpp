@@ -36,17 +36,53 @@ struct Reach : Valley {
     [[nodiscard]] std::int32_t rank() const { return static_cast<std::int32_t>(id >> 33U); }
 };
 
+/// Valleys in the order in which they were added. Each run of them has a box, so that a search can pass over most.
+template <class Item>
+class Listing {
+  public:
+    void reserve(std::size_t count) { items_.reserve(count); }
+    void shrink_to_fit() { items_.shrink_to_fit(); }
+    [[nodiscard]] std::size_t bytes() const {
+        return items_.capacity() * sizeof(Item) + runs_.capacity() * sizeof(Rect);
+    }
+
+    void add(const Item& item) {
+        const Rect box = floor_of(item);
+        if (items_.size() % kRun == 0) runs_.push_back(box);
+        runs_.back() = runs_.back().with(box.low).with(box.high);
+        items_.push_back(item);
+    }
+
+    /// Visits, in order, each whose floor touches `area`.
+    template <class Visit>
+    void for_each_in(const Rect& area, const Visit& visit) const {
+        for (std::size_t run = 0; run < runs_.size(); ++run) {
+            if (!runs_[run].touches(area)) continue;
+            for (std::size_t i = run * kRun; i < std::min(items_.size(), (run + 1) * kRun); ++i) {
+                if (floor_of(items_[i]).touches(area)) visit(items_[i]);
+            }
+        }
+    }
+
+  private:
+    static constexpr std::size_t kRun = 16;
+
+    static Rect floor_of(const Item& item) { return item.box().grown(item.floor); }
+
+    std::vector<Item> items_;
+    std::vector<Rect> runs_;
+};
+
 /// A square of one level of the drainage network. It holds the valleys that start in it.
 struct Tile {
     Zone zone;
-    std::vector<Valley> valleys;
-    std::vector<Reach> gullies;  ///< The dry ones among them that are inherited.
-    std::vector<Reach> rivers;
+    Listing<Valley> valleys;
+    Listing<Reach> gullies;  ///< The dry ones among them that are inherited.
+    Listing<Reach> rivers;
     Lakes lakes;  ///< At the top level, those whose pits are here. Below it, all that affect the tile.
 
     [[nodiscard]] std::size_t bytes() const {
-        return valleys.capacity() * sizeof(Valley) + (gullies.capacity() + rivers.capacity()) * sizeof(Reach) +
-               lakes.size() * sizeof(Lake);
+        return valleys.bytes() + gullies.bytes() + rivers.bytes() + lakes.size() * sizeof(Lake);
     }
 };
 
@@ -55,18 +91,15 @@ using Tiles = std::vector<std::shared_ptr<const Tile>>;
 /// Calls `visit` with each item of the tiles' `list` whose floor touches `area`. Both are measured from the corner
 /// of `frame`.
 template <class Item, class Visit>
-void for_each_in(const Tiles& tiles, std::vector<Item> Tile::*list, const Zone& frame, const Rect& area,
+void for_each_in(const Tiles& tiles, Listing<Item> Tile::*list, const Zone& frame, const Rect& area,
                  const Visit& visit) {
     for (const auto& tile : tiles) {
         const Point shift = tile->zone.within(frame).low;
-        const Rect there{area.low - shift, area.high - shift};
-        for (const Item& item : (*tile).*list) {
-            if (!item.box().grown(item.floor).touches(there)) continue;
-            Item moved = item;
-            moved.from = item.from + shift;
-            moved.to = item.to + shift;
+        ((*tile).*list).for_each_in({area.low - shift, area.high - shift}, [&](Item moved) {
+            moved.from = moved.from + shift;
+            moved.to = moved.to + shift;
             visit(moved);
-        }
+        });
     }
 }
 
