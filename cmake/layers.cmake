@@ -58,11 +58,10 @@ function(drumlin_layer name)
 endfunction()
 
 # For a layer with Highway kernels. The fallback is the one-lane target with every compiler.
-# AVX-512 stays off until its bits have been checked on a processor that has it.
 function(drumlin_use_simd target)
   target_link_libraries(${target} PRIVATE hwy::hwy)
   target_compile_definitions(${target} PRIVATE HWY_BROKEN_EMU128=1
-    "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_NEON|HWY_SSE4|HWY_AVX2))")
+    "HWY_DISABLED_TARGETS=(~(HWY_SCALAR|HWY_NEON|HWY_SSE4|HWY_AVX2|HWY_AVX3))")
   if(NOT CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" OR APPLE)
     # Where every processor has vectors, Highway would leave out the scalar target, which tests compare with.
     target_compile_definitions(${target} PRIVATE HWY_COMPILE_ALL_ATTAINABLE)

@@ -15,9 +15,12 @@ HWY_BEFORE_NAMESPACE();
 namespace drumlin::simd::HWY_NAMESPACE {
 
 /// The number of the lowest set bit, from its exponent as a float.
-HWY_INLINE Words lowest_bit(Words words) {
-    const Words exponent = hn::ShiftRight<23>(hn::BitCast(kWord, to_floats(words & (hn::Zero(kWord) - words))));
-    return (exponent + splat(1U)) & splat(31U);
+template <class V>
+HWY_INLINE V lowest_bit(V words) {
+    const hn::DFromV<V> tag;
+    const auto lowest = hn::BitCast(hn::RebindToSigned<hn::DFromV<V>>{}, words & (hn::Zero(tag) - words));
+    const V exponent = hn::ShiftRight<23>(hn::BitCast(tag, hn::ConvertTo(hn::RebindToFloat<hn::DFromV<V>>{}, lowest)));
+    return (exponent + hn::Set(tag, 1)) & hn::Set(tag, 31);
 }
 
 /// One step of a bit transpose, for rows that are `Distance` apart in the matrix and `Gap` apart in the array.

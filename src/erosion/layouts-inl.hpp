@@ -13,7 +13,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::erosion::HWY_NAMESPACE {
 
-static_assert(kRowAlignment % kLanes == 0);
 static_assert(Block::kMostRows <= RowTaps::kMostRows);
 
 HWY_INLINE FloatMask between(Floats values, float low, float high) {

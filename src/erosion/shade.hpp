@@ -8,9 +8,6 @@ namespace drumlin::erosion {
 
 enum class Output : std::uint8_t { height, water_level, river_distance, catchment, flow };
 
-/// Rows of a block's arrays are a multiple of this apart.
-inline constexpr std::size_t kRowAlignment = 8;
-
 /// Some positions in one patch: every combination of `x` and `z`, or their pairs. Every array has room for a vector
 /// past its end, and there `x` and `z` also hold positions in the patch.
 struct Block {
@@ -20,7 +17,7 @@ struct Block {
     bool scattered = false;  ///< Then there is one row.
     std::size_t columns = 0;
     std::size_t rows = 1;
-    std::size_t stride = 0;  ///< From one row of values to the next: at least `columns`, and aligned.
+    std::size_t stride = 0;  ///< From one row of values to the next: at least `columns`, in whole `kMaxLanes`.
     const float* x = nullptr;
     const float* z = nullptr;
     Rect box = {};

@@ -57,7 +57,7 @@ std::pair<float, float> localise(std::span<const double> positions, double edge,
         low = std::min(low, *out);
         high = std::max(high, *out++);
     }
-    std::fill_n(out, kRowAlignment, out[-1]);
+    std::fill_n(out, kMaxLanes, out[-1]);
     return {low, high};
 }
 
@@ -202,19 +202,20 @@ void View::piece(Workspace& space, Reader& reader, std::span<const double> x, st
         return;
     }
     // Noises are faster on rows of whole vectors, and when they are set up once for all the patches.
-    const std::span wide(space.world[0].data(), round_up(x.size(), kRowAlignment));
+    const std::span wide(space.world[0].data(), round_up(x.size(), kMaxLanes / 2));
+    const std::size_t pitch = round_up(x.size(), kMaxLanes);
     std::fill(std::ranges::copy(x, wide.begin()).out, wide.end(), x.back());
-    if (reads_base_) base().grid(wide, z, space.base.data(), wide.size());
-    if (reads_protect_) model_.protect->grid(wide, z, space.protect.data(), wide.size());
+    if (reads_base_) base().grid(wide, z, space.base.data(), pitch);
+    if (reads_protect_) model_.protect->grid(wide, z, space.protect.data(), pitch);
     for_each_part(
         x, z, [&](double at) { return patch_at(at); },
         [&](auto across, auto down, std::size_t column, std::size_t row) {
             const Block block{.columns = across.size(),
                               .rows = down.size(),
-                              .stride = wide.size(),
+                              .stride = pitch,
                               .out = out + row * stride + column,
                               .out_stride = stride};
-            reader.shade(space, across, down, block, row * wide.size() + column);
+            reader.shade(space, across, down, block, row * pitch + column);
         });
 }
 

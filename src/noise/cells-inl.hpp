@@ -109,16 +109,31 @@ HWY_INLINE Words stir(Words hash) { return (hash ^ hn::ShiftRight<15>(hash)) * s
 inline constexpr double kGradientUnit = 0x1p24;
 
 /// Which gradient the hash's top four bits choose, in the form that `gradient` reads.
-HWY_INLINE Words gradient_choice(Words hash) { return hn::ShiftRight<4>(hash) | splat(std::uint32_t{0x00808080}); }
+HWY_INLINE Words gradient_choice(Words hash) {
+    if constexpr (kLanes == 16) return hn::ShiftRight<28>(hash);
+    return hn::ShiftRight<4>(hash) | splat(std::uint32_t{0x00808080});
+}
+
+template <std::size_t N>
+alignas(64) inline constexpr auto kGradientFloats = [] {
+    std::array<std::array<float, 16>, N> floats{};
+    for (std::size_t axis = 0; axis < N; ++axis) {
+        for (std::size_t i = 0; i < 16; ++i)
+            floats[axis][i] = static_cast<float>((N == 2 ? kGradients2[axis] : kGradients3[axis])[i] * kGradientUnit);
+    }
+    return floats;
+}();
 
 /// One component of that gradient.
 template <std::size_t N>
 HWY_INLINE Floats gradient(Words choice, std::size_t axis) {
-    const std::int8_t* table = N == 2 ? kGradients2[axis].data() : kGradients3[axis].data();
 #if HWY_TARGET == HWY_SCALAR
-    return splat(static_cast<float>(table[hn::GetLane(choice) >> 24U] * kGradientUnit));
+    return splat(kGradientFloats<N>[axis][hn::GetLane(choice) >> 24U]);
+#elif HWY_TARGET == HWY_AVX3
+    return hn::TableLookupLanes(load(kGradientFloats<N>[axis].data()), hn::IndicesFromVec(kFloat, choice));
 #else
     // One byte shuffle puts the entry in the top byte and clears the others.
+    const std::int8_t* table = N == 2 ? kGradients2[axis].data() : kGradients3[axis].data();
     const hn::ScalableTag<std::int8_t> bytes;
     return to_floats(
         hn::BitCast(kWord, hn::TableLookupBytesOr0(hn::LoadDup128(bytes, table), hn::BitCast(bytes, choice))));

@@ -30,7 +30,7 @@ inline constexpr std::size_t kSweepLength = 1024;
 /// GCC would otherwise read a value from memory again for each use, and the loads would set the pace.
 HWY_INLINE Floats in_register(Floats value) {
 #if HWY_ARCH_X86 && HWY_COMPILER_GCC_ACTUAL
-    asm("" : "+x"(value.raw));
+    asm("" : "+v"(value.raw));
 #endif
     return value;
 }

@@ -18,7 +18,13 @@ namespace drumlin::voxel::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-static_assert(kLanes <= 8);
+// These hide the full-width ones. Faces often span only a few layers, which would leave more lanes than eight idle.
+inline constexpr hn::CappedTag<std::uint32_t, 8> kWord;
+inline constexpr std::size_t kLanes = hn::MaxLanes(kWord);
+using Words = hn::Vec<hn::CappedTag<std::uint32_t, 8>>;
+HWY_INLINE Words splat(std::uint32_t value) { return hn::Set(kWord, value); }
+HWY_INLINE Words load(const std::uint32_t* from) { return hn::LoadU(kWord, from); }
+
 inline constexpr int kStep = kLanes;
 /// Vectors in a line of 32 words.
 inline constexpr int kLineVectors = 32 / kStep;
@@ -74,8 +80,9 @@ class Gather {
 #if HWY_TARGET == HWY_SCALAR
         return splat(words[indexes_[0]]);
 #else
+        const hn::Repartition<std::uint64_t, hn::DFromV<Words>> pairs;
         const auto two = [&](int i) DRUMLIN_LAMBDA {
-            return hn::BitCast(kLong, hn::OddEven(splat(words[indexes_[i + 1]]), splat(words[indexes_[i]])));
+            return hn::BitCast(pairs, hn::OddEven(splat(words[indexes_[i + 1]]), splat(words[indexes_[i]])));
         };
         const auto four = [&](int i) DRUMLIN_LAMBDA { return hn::BitCast(kWord, hn::OddEven(two(i + 2), two(i))); };
         return hn::OddEvenBlocks(four(kStep - 4), four(0));

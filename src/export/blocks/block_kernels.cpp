@@ -128,7 +128,7 @@ void classify(const BlockId* layer, const std::uint64_t* table, const LayerBits&
 }
 
 bool flood(const Flood& given) {
-    static_assert(kRowWords % hn::MaxLanes(kLong) == 0);
+    static_assert((kShaftSide - 2) * kRowWords % hn::MaxLanes(kLong) == 0);
     const Flood step = given;  // A copy, which the stores cannot change.
     bool any = false;
     for (std::size_t i = kRowWords; i < step.dark->words.size() - kRowWords; i += hn::Lanes(kLong)) {
