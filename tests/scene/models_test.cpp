@@ -59,7 +59,17 @@ TEST(ModelVersions, ADenseForestOfAHeavyModelKeepsToTheBudget) {
         extra += batch.count * (batch.version->model.indices.size() - versions.list.back().model.indices.size()) / 3;
     EXPECT_LE(extra, 500'000U);
     EXPECT_GT(flock.batches().front().version->model.indices.size(), 3U * 1000);
-    EXPECT_LT(glm::length(flock.placed().front().place), 20);
+    // All that have a finer version are nearer than all that have a coarser one.
+    float reached = 0;
+    for (const models::Batch& batch : flock.batches()) {
+        const auto distance = [&](const models::Placed& one) {
+            return glm::length(one.place + glm::vec3(0, versions.middle, 0));
+        };
+        const auto [nearest, farthest] =
+            std::ranges::minmax(std::span(flock.placed()).subspan(batch.first, batch.count), {}, distance);
+        EXPECT_GT(distance(nearest), reached);
+        reached = distance(farthest);
+    }
 }
 
 Image picture_of(const std::string& more, const Place& place, View::Form form = View::Form::mesh) {
@@ -90,10 +100,20 @@ double changed(const Image& a, const Image& b, Range band = {0, 1}) {
 
 TEST(ModelPictures, APropShowsInBothViewsAndIsTheSameFarFromTheOrigin) {
     for (const View::Form form : {View::Form::mesh, View::Form::voxel}) {
-        const Image near = picture_of(chicken_at(0), {0.25, 15, 2, Look{0, 10}}, form);
-        EXPECT_GT(changed(near, picture_of("", {0.25, 15, 2, Look{0, 10}}, form)), 0.04);
-        EXPECT_LT(changed(near, picture_of(chicken_at(0x1p39), {0x1p39 + 0.25, 15, 2, Look{0, 10}}, form), {0, 0.5}),
-                  0.002);
+        // Against the sky. Its shading is left out, since a shadow map's texels fall differently at each place.
+        const auto outline_at = [&](double x) {
+            const Place place{x + 0.25, 15, 2, Look{0, 10}};
+            const Image with = picture_of(chicken_at(x), place, form);
+            const Image without = picture_of("", place, form);
+            EXPECT_GT(changed(with, without), 0.04);
+            std::vector<std::size_t> covered;
+            for (std::size_t i = 0; i < with.pixels.size() / 2; ++i) {
+                if (with.pixels[i] != without.pixels[i]) covered.push_back(i);
+            }
+            EXPECT_GT(covered.size(), 100U);
+            return covered;
+        };
+        EXPECT_EQ(outline_at(0), outline_at(0x1p39));
     }
 }
 
