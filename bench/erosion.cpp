@@ -105,9 +105,9 @@ void lone_points(benchmark::State& state) {
     const Field height = new_world().field("height").value();
     const Work ours = [&] {
         for (int i = 0; i < kPoints; ++i) {
-            const Result<float> value =
-                height.at(grid.x.origin + i * 7919 % 10240 * 0.1, grid.z.origin + i * 6007 % 10240 * 0.1);
-            benchmark::DoNotOptimize(value.value());
+            float value =
+                height.at(grid.x.origin + i * 7919 % 10240 * 0.1, grid.z.origin + i * 6007 % 10240 * 0.1).value();
+            benchmark::DoNotOptimize(value);
         }
     };
     ours();

@@ -29,6 +29,26 @@ struct GltfFiles {
         if (!bytes) nearby.failure = bytes.error();
         return bytes.has_value();
     }
+
+    /// Later versions of the library also ask for sizes, and go to the disk themselves unless every callback is set.
+    template <class Callbacks = tinygltf::FsCallbacks>
+    Callbacks callbacks() {
+        Callbacks all{};
+        all.FileExists = [](const std::string&, void*) { return true; };
+        all.ExpandFilePath = [](const std::string& name, void*) { return name; };
+        all.ReadWholeFile = read;
+        all.WriteWholeFile = [](std::string*, const std::string&, const std::vector<unsigned char>&, void*) {
+            return false;
+        };
+        if constexpr (requires { all.GetFileSizeInBytes; }) {
+            all.GetFileSizeInBytes = [](std::size_t* size, std::string*, const std::string&, void*) {
+                *size = 0;  // `read` has its own limit.
+                return true;
+            };
+        }
+        all.user_data = this;
+        return all;
+    }
 };
 
 /// The library would read a plus in a file's name as a space.
@@ -69,8 +89,7 @@ std::string prepared_gltf(const std::string& path, std::string_view bytes) {
 tinygltf::Model parse_gltf(const std::string& path, std::string_view bytes, const Assets& files) {
     GltfFiles nearby{path, files};
     tinygltf::TinyGLTF loader;
-    loader.SetFsCallbacks({[](const std::string&, void*) { return true; },
-                           [](const std::string& name, void*) { return name; }, GltfFiles::read, nullptr, &nearby});
+    loader.SetFsCallbacks(nearby.callbacks());
     // Only those that colour something are decoded, later.
     loader.SetImageLoader(
         [](tinygltf::Image* image, int, std::string*, std::string*, int, int, const unsigned char* data, int size,

@@ -234,6 +234,9 @@ std::error_code become(const fs::path& program, std::span<const char* const> arg
     return error_of(::execvp(program.c_str(), const_cast<char* const*>(list.data())));
 }
 
-void* loaded_function(const char* name) { return ::dlsym(RTLD_DEFAULT, name); }
+void* library_function(const char* library, const char* name) {
+    void* handle = ::dlopen(library, RTLD_LAZY);
+    return handle != nullptr ? ::dlsym(handle, name) : nullptr;
+}
 
 }  // namespace drumlin::platform

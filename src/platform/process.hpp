@@ -26,7 +26,7 @@ void survive_broken_pipes();
 [[nodiscard]] std::filesystem::path program_beside(std::string_view name, const char* first_argument);
 /// Runs `program` in place of this one, with the `arguments` that this one was given. Returns only if it fails.
 [[nodiscard]] std::error_code become(const std::filesystem::path& program, std::span<const char* const> arguments);
-/// A function of a Unix library that is already loaded, or null.
-[[nodiscard]] void* loaded_function(const char* name);
+/// A function of a Unix shared library, which then stays loaded; null if either is missing.
+[[nodiscard]] void* library_function(const char* library, const char* name);
 
 }  // namespace drumlin::platform

@@ -225,6 +225,6 @@ std::error_code become(const fs::path& program, std::span<const char* const> /*a
     end_process(status);
 }
 
-void* loaded_function(const char* /*name*/) { return nullptr; }
+void* library_function(const char* /*library*/, const char* /*name*/) { return nullptr; }
 
 }  // namespace drumlin::platform

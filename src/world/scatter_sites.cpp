@@ -160,7 +160,7 @@ struct Tile {
     Spots spots;  ///< From north to south.
 };
 
-const Spots& spots_of(const Colors& colors) {
+const Spots& spots_of(Colors colors) {
     static const std::array<Lazy<Tile>, kColors * kColors * kColors * kColors> tiles{};
     const std::size_t number = ((colors[0] * kColors + colors[1]) * kColors + colors[2]) * kColors + colors[3];
     return tiles[number].get(colors, number).spots;

@@ -87,6 +87,26 @@ bool shares_frame(const Event& event) {
            event.kind == Kind::character || is_plain_key(event);
 }
 
+/// ImGui's backend reads the pointer, and from 1.87 the modifiers, as they are now, which may be several events on.
+/// This puts back those of the frame's own events.
+void rewind_input(ImVec2 pointer, [[maybe_unused]] const std::vector<Event>& events) {
+    ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM < 18700
+    io.MousePos = pointer;
+#else
+    io.ConfigInputTrickleEventQueue = false;  // `take_events` has already spread them over frames.
+    io.AddMousePosEvent(pointer.x, pointer.y);
+    for (const Event& event : events) {
+        // A modifier's own event does not tell of itself on X11.
+        if (event.kind != Kind::key || !event.down || event.code >= GLFW_KEY_LEFT_SHIFT) continue;
+        io.AddKeyEvent(ImGuiMod_Ctrl, (event.modifiers & GLFW_MOD_CONTROL) != 0);
+        io.AddKeyEvent(ImGuiMod_Shift, (event.modifiers & GLFW_MOD_SHIFT) != 0);
+        io.AddKeyEvent(ImGuiMod_Alt, (event.modifiers & GLFW_MOD_ALT) != 0);
+        io.AddKeyEvent(ImGuiMod_Super, (event.modifiers & GLFW_MOD_SUPER) != 0);
+    }
+#endif
+}
+
 }  // namespace
 
 Controls::Controls(Window& window) : window_(window) {
@@ -175,13 +195,13 @@ Actions Controls::begin_frame(double drawing_time) {
 
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
-    // The backend has just read the pointer as it is now, which may be several events on. Widgets work in pixels.
+    // Widgets work in pixels.
     ImGuiIO& io = ImGui::GetIO();
     const Pixel size = window_.size();
     const Pixel at = pointer_.value_or(Pixel{-FLT_MAX, -FLT_MAX});
     io.DisplaySize = {static_cast<float>(size.x), static_cast<float>(size.y)};
     io.DisplayFramebufferScale = {1, 1};
-    io.MousePos = {static_cast<float>(at.x), static_cast<float>(at.y)};
+    rewind_input({static_cast<float>(at.x), static_cast<float>(at.y)}, events);
     io.DeltaTime = std::min(io.DeltaTime, 0.1F);  // A key held for one slow frame is not held long enough to repeat.
     std::ranges::copy(buttons_, io.MouseDown);
     ImGui::NewFrame();

@@ -10,6 +10,14 @@
 namespace drumlin::viewer {
 namespace {
 
+#if IMGUI_VERSION_NUM < 18700
+constexpr ImGuiKey kKeypadEnter = ImGuiKey_KeyPadEnter;
+#else
+constexpr ImGuiKey kKeypadEnter = ImGuiKey_KeypadEnter;
+#endif
+
+bool is_pressed(ImGuiKey key) { return ImGui::IsKeyPressed(ImGui::GetKeyIndex(key)); }
+
 std::string hidden(const std::string& name) { return "##" + name; }
 
 float or_rest_of_line(float width) { return width > 0 ? width : ImGui::GetContentRegionAvail().x; }
@@ -240,7 +248,7 @@ bool Widgets::item(const std::string& label, bool chosen, std::string_view about
 }
 
 void Widgets::end_list() {
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) ImGui::CloseCurrentPopup();
+    if (is_pressed(ImGuiKey_Escape)) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
@@ -272,8 +280,7 @@ bool Widgets::live_box(const std::string& name, std::string& value) {
     ImGui::InputText(hidden(name).c_str(), &value, ImGuiInputTextFlags_AutoSelectAll);
     mark(name);
     if (ImGui::IsItemActive()) report_.add("typing", name);
-    return ImGui::IsItemDeactivated() && (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Enter)) ||
-                                          ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_KeyPadEnter)));
+    return ImGui::IsItemDeactivated() && (is_pressed(ImGuiKey_Enter) || is_pressed(kKeypadEnter));
 }
 
 void Widgets::begin_card(const char* name, ImVec2 at, ImVec2 pivot, ImU32 color, bool is_urgent) const {

@@ -40,10 +40,20 @@ double density_of(float content_scale) {
     std::_Exit(1);
 }
 
-/// Xlib is there only if GLFW uses it.
+/// Not every system has Xlib.
 template <class Handler>
 void set_x_handler(const char* setter, Handler* handler) {
-    if (void* found = platform::loaded_function(setter)) reinterpret_cast<Handler* (*)(Handler*)>(found)(handler);
+    if (void* found = platform::library_function("libX11.so.6", setter))
+        reinterpret_cast<Handler* (*)(Handler*)>(found)(handler);
+}
+
+/// From 3.4 GLFW would try Wayland first, which prints an error where there is none, and may give a window no frame.
+void prefer_x11() {
+#ifdef GLFW_PLATFORM_X11
+    const bool only_wayland = std::getenv("DISPLAY") == nullptr && std::getenv("WAYLAND_DISPLAY") != nullptr;
+    if (!only_wayland && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE)
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
 }
 
 GLFWwindow* create_window() {
@@ -80,6 +90,7 @@ GLFWwindow* create_window() {
 Result<std::unique_ptr<Window>> Window::open() {
     platform::survive_broken_pipes();
     set_x_handler("XSetIOErrorHandler", on_lost_display);
+    prefer_x11();
     if (glfwInit() == GLFW_FALSE) {
         return fail(fmt::format("there is no display to open a window on ({})", last_error()),
                     "'drumlin render' and 'drumlin export --format map' make pictures without one");
