@@ -10,6 +10,7 @@
 #define DRUMLIN_BASE_VECTORS_INL
 #endif
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include <algorithm>
@@ -45,6 +46,8 @@ using FloatMask = hn::Mask<hn::ScalableTag<float>>;
 inline constexpr std::size_t kLanes = hn::MaxLanes(kFloat);
 inline constexpr std::size_t kDoubleLanes = hn::MaxLanes(kDouble);
 static_assert(kLanes <= kMaxLanes);
+/// Whether loops are laid out for 32 vector registers. NEON has them too, but its loops have not been timed.
+inline constexpr bool kManyRegisters = HWY_TARGET == HWY_AVX3;
 
 /// Adding this to a whole number below 2^51 leaves that number in the low bits of the sum.
 inline constexpr double kToLowBits = 0x1.8p52;
@@ -82,9 +85,23 @@ HWY_INLINE void store(V values, hn::TFromV<V>* to) {
 /// Stores no more than `room` lanes.
 HWY_INLINE void store(Floats values, float* to, std::size_t room) {
     if (HWY_LIKELY(room >= kLanes)) return store(values, to);
+#if HWY_TARGET == HWY_AVX3
+    hn::BlendedStore(values, hn::FirstN(kFloat, room), kFloat, to);
+#else
     float lanes[kLanes];
     store(values, lanes);
     std::copy_n(lanes, room, to);
+#endif
+}
+
+/// Takes a number, since an address past an array's end is harmless here but not as pointer arithmetic.
+HWY_INLINE void prefetch(std::uintptr_t address) {
+    hwy::Prefetch(reinterpret_cast<const char*>(address));  // NOLINT(performance-no-int-to-ptr)
+}
+
+template <class T>
+HWY_INLINE void prefetch_past(const T* items, std::int64_t count) {
+    prefetch(reinterpret_cast<std::uintptr_t>(items) + count * sizeof(T));
 }
 
 /// Rounds to float; too large a value becomes infinite.

@@ -19,6 +19,25 @@ namespace drumlin::noise::HWY_NAMESPACE {
 template <class Formula>
 using SumOf = decltype(Formula::complete(nullptr, {}, Floats{}));
 
+// On NEON, `{}` leaves a vector uninitialised.
+template <class Formula>
+HWY_INLINE SumOf<Formula> empty_sum() {
+    if constexpr (std::is_same_v<SumOf<Formula>, Layer>) {
+        return {hn::Zero(kFloat), hn::Zero(kFloat)};
+    } else {
+        return hn::Zero(kFloat);
+    }
+}
+
+/// A formula with a `ShortCut`: a cheaper one whose tally is right for most lanes.
+template <class Formula>
+concept HasShortCut = Formula::kShortCut;
+
+/// Whether the steps of a formula for three vectors fit in registers together.
+template <class Formula>
+inline constexpr bool kPipelined = kManyRegisters && sizeof(typename Formula::Prepared) <= 16 * sizeof(Floats) &&
+                                   !HasShortCut<Formula>;
+
 /// A vector's number within its block fits a byte.
 inline constexpr std::size_t kBlockVectors = 64;
 
@@ -72,11 +91,11 @@ HWY_INLINE Floats fold_each(const Floats (&vectors)[Count], [[maybe_unused]] con
 
 HWY_INLINE void add_to(Floats& sum, bool folded, Floats octave) { sum = add_octave(folded, sum, octave); }
 
-/// Stores only what changes.
+/// Stores only what changes. Assigning would have GCC keep a copy on the stack as well.
 HWY_INLINE void add_to(Layer& sum, bool folded, const Layer& octave) {
     const Layer next = add_octave(folded, sum, octave);
-    if (!folded) sum.base = next.base;
-    sum.rest = next.rest;
+    if (!folded) store(next.base, reinterpret_cast<float*>(&sum.base));
+    store(next.rest, reinterpret_cast<float*>(&sum.rest));
 }
 
 /// At least the size of the largest of `count` numbers; infinite or NaN if one of them is.

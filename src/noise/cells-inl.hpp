@@ -7,8 +7,6 @@
 #define DRUMLIN_NOISE_CELLS_INL
 #endif
 
-#include <bit>
-
 #include "base/vectors-inl.hpp"
 #include "noise/noise.hpp"
 
@@ -23,12 +21,6 @@ struct Place {
     Floats fraction;
 };
 
-/// Adding this to fewer than `kFixedReach` cells rounds them to fixed point. The sum's low word is then the fraction,
-/// and its high word is the cell plus `kFixedZero`.
-inline constexpr double kToFixed = 0x1.8p20;
-inline constexpr double kFixedReach = 0x1p19 - 2;
-inline constexpr std::uint32_t kFixedZero = std::bit_cast<std::uint64_t>(kToFixed) >> 32U;
-
 HWY_INLINE Floats fraction_of(Words low_words) { return to_floats(hn::ShiftRight<8>(low_words)) * splat(0x1p-24F); }
 
 /// Any position: the nearest whole cell is set apart first, which keeps the rest as fine at 10^12 as near the origin.
@@ -37,11 +29,11 @@ struct HalfPlace {
     Doubles rest;  ///< In fixed point.
 };
 
-HWY_INLINE HalfPlace locate(Doubles coordinate, Doubles frequency, Doubles shift, Doubles origin) {
+HWY_INLINE HalfPlace locate(Doubles coordinate, Doubles frequency, Doubles to_fixed, Doubles origin) {
     const Doubles scaled = coordinate * frequency;
     const Doubles to_bits = origin + splat(kToLowBits - kFixedZero);
     const Doubles whole_bits = scaled + to_bits;
-    return {whole_bits, (scaled - (whole_bits - to_bits)) + (shift + splat(kToFixed))};
+    return {whole_bits, (scaled - (whole_bits - to_bits)) + to_fixed};
 }
 
 /// Gives the lanes `woven`. The high word of a double that is NaN is a float that is NaN.
@@ -61,21 +53,33 @@ class Locator {
   public:
     HWY_INLINE Locator(const Octaves& octaves, std::size_t octave, std::size_t axis)
         : frequency_(splat(octaves.frequency[octave])),
-          shift_(splat(octaves.shift[axis][octave])),
-          origin_(splat(octaves.origin[axis][octave])) {}
+          to_fixed_(splat(octaves.to_fixed[axis][octave])),
+          origin_(splat(octaves.origin[axis][octave])),
+          to_cell_(splat(octaves.to_cell[axis][octave])) {}
 
     HWY_INLINE HalfPlace half(const double* coordinates) const {
-        return locate(load(coordinates), frequency_, shift_, origin_);
+        return locate(load(coordinates), frequency_, to_fixed_, origin_);
     }
 
     HWY_INLINE Place operator()(const double* coordinates) const {
         return join(half(coordinates), half(coordinates + kUpperHalf));
     }
 
+    /// These two give the lanes `woven`, and agree within `kFixedReach`.
+    [[nodiscard]] HWY_INLINE Place anywhere(Doubles lower, Doubles upper) const {
+        return weave(locate(lower, frequency_, to_fixed_, origin_), locate(upper, frequency_, to_fixed_, origin_));
+    }
+    [[nodiscard]] HWY_INLINE Place near(Doubles lower, Doubles upper) const {
+        lower = lower * frequency_ + to_fixed_;
+        upper = upper * frequency_ + to_fixed_;
+        return {weave_high_words(lower, upper) + to_cell_, fraction_of(weave_low_words(lower, upper))};
+    }
+
   private:
     Doubles frequency_;
-    Doubles shift_;
+    Doubles to_fixed_;
     Doubles origin_;
+    Words to_cell_;
 };
 
 /// A run of places, in memory.
@@ -210,7 +214,7 @@ HWY_INLINE void for_each_value(std::size_t count, Floats gain, const PlaceOf& pl
         const std::size_t size = std::min(kBatch, count - first);
         for (std::size_t i = 0; i < size; ++i) {
             find(first + i);
-            Formula::prepare(place, gain, prepared[i]);
+            Formula::prepare(place, prepared[i]);
         }
         for (std::size_t i = 0; i < size; ++i) {
             find(first + i);

@@ -75,7 +75,7 @@ struct Cellular : SquareLattice<N> {
     using Prepared = Hashes<1>;
 
     template <int Cells>
-    static HWY_INLINE void prepare(const Place* place, Floats /*gain*/, Hashes<Cells>& out) {
+    static HWY_INLINE void prepare(const Place* place, Hashes<Cells>& out) {
         constexpr std::size_t kWidth = 2 * Cells + 1;
         Words key[N][kWidth];
         unroll<N * kWidth>([&](auto i) DRUMLIN_LAMBDA {
@@ -114,7 +114,7 @@ struct Cellular : SquareLattice<N> {
             Words hash[1U << N];
         };
 
-        static HWY_INLINE void prepare(const Place* place, Floats /*gain*/, Prepared& out) {
+        static HWY_INLINE void prepare(const Place* place, Prepared& out) {
             Words key[N];
             unroll<N>([&](auto a) DRUMLIN_LAMBDA {
                 const Floats fraction = place[a].fraction;
@@ -264,7 +264,7 @@ struct Cellular : SquareLattice<N> {
         Floats fraction[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA { fraction[a] = place[a].fraction; });
         Hashes<2> hashes;
-        prepare(place, hn::Zero(kFloat), hashes);
+        prepare(place, hashes);
         return search(fraction, hashes);
     }
 

@@ -35,12 +35,11 @@ class Clusters {
     HWY_INLINE bool survey(const Octaves& octaves, const Block<Formula>& block) {
         vectors_ = block.size / kLanes;
         if (vectors_ < kFewestVectors) return false;
-        const double coarsest = std::min(octaves.frequency[0], octaves.frequency[octaves.count - 1]);
         const auto is_short = [&](std::size_t v) DRUMLIN_LAMBDA {
             double length = 0;
             for (const Operand& axis : block.in)
                 length += std::abs(axis.at<double>(v * kLanes)[kLanes - 1] - *axis.at<double>(v * kLanes));
-            return length * coarsest < 1;
+            return length * octaves.coarsest() < 1;
         };
         if (!is_short(0) && !is_short(1)) return false;
         for (std::size_t a = 0; a < kN; ++a) measure(block.in[a], a);
@@ -58,7 +57,7 @@ class Clusters {
         for (std::size_t a = 0; a < kN; ++a) {
             const double reach = block.reach[a] * octaves.frequency[k];
             if (!(reach < 0x1p44)) return false;
-            const double start = start_[a] * octaves.frequency[k] + octaves.shift[a][k];
+            const double start = start_[a] * octaves.frequency[k] + (octaves.to_fixed[a][k] - kToFixed);
             const double whole = std::floor(start);
             const double slack = kSlack + reach * 0x1p-50;
             phase_[0][a] = static_cast<float>(start - whole - slack);
@@ -90,6 +89,10 @@ class Clusters {
     HWY_NOINLINE std::span<const std::uint8_t> add(const Octaves& octaves, std::size_t k, Block<Formula>& block) {
         const std::size_t housed = find_homes();
         if (block.vectors() > vectors_) strays_[stray_count_++] = static_cast<std::uint8_t>(vectors_);
+        if constexpr (kPipelined<Formula>) {
+            if (housed > 0) add_by_pipeline(octaves, k, housed, block);
+            return {strays_, stray_count_};
+        }
         for (std::size_t first = 0; first < housed; first += kBatch) {
             const std::span numbers(housed_ + first, std::min(kBatch, housed - first));
             for (std::size_t a = 0; a < kN; ++a) find_fractions(octaves, k, block.in[a], a, numbers);
@@ -109,7 +112,7 @@ class Clusters {
     static constexpr std::size_t kMostPoints = 192;
     static constexpr std::size_t kBatch = 32;
     /// The most lattice steps that a vector may span on average, over all axes. That share of them strays.
-    static constexpr float kLongestVector = 0.55F;
+    static constexpr float kLongestVector = kPipelined<Formula> ? 0.25F : 0.55F;
     /// Room for the rounding of a box in floats, in cells. `kMostPoints` keeps it ample.
     static constexpr double kSlack = 0x1p-11;
 
@@ -199,22 +202,95 @@ class Clusters {
         return housed;
     }
 
-    // The next three each have a loop of their own, for the reason that `for_each_value` gives.
+    /// Finds the fractions of vectors along one axis of one octave.
+    struct Fractions {
+        Operand in;
+        Doubles frequency;
+        Doubles to_fixed;
+        Doubles apart;
 
-    HWY_NOINLINE void find_fractions(const Octaves& octaves, std::size_t k, const Operand in, std::size_t axis,
-                                     std::span<const std::uint8_t> numbers) {
-        const Doubles frequency = splat(octaves.frequency[k]);
-        const Doubles to_fixed = splat(octaves.shift[axis][k] + kToFixed);
-        const Doubles apart = splat(apart_[axis]);
-        const auto fill = [&](bool far) DRUMLIN_LAMBDA {
+        [[nodiscard]] HWY_INLINE Floats of(std::size_t v, bool far) const {
             const auto fixed = [&](const double* at) DRUMLIN_LAMBDA {
                 return (far ? load(at) * frequency - apart : load(at) * frequency) + to_fixed;
             };
+            const double* at = in.at<double>(v * kLanes);
+            return fraction_of(weave_low_words(fixed(at), fixed(at + kUpperHalf)));
+        }
+    };
+
+    [[nodiscard]] HWY_INLINE Fractions fractions_along(const Octaves& octaves, std::size_t k, Operand in,
+                                                       std::size_t axis) const {
+        return {in, splat(octaves.frequency[k]), splat(octaves.to_fixed[axis][k]), splat(apart_[axis])};
+    }
+
+    HWY_INLINE void settle_vector(std::size_t v, const Floats* fraction, Floats gain, Within& out) const {
+        Floats home[kN];
+        unroll<kN>([&](auto a) DRUMLIN_LAMBDA { home[a] = splat(kSquare ? 0 : home_[a][v]); });
+        Formula::settle(fraction, home, gain, out);
+    }
+
+    HWY_INLINE void add_vector(std::size_t v, Around<Point> around, const Floats* fraction, const Within& within,
+                               Floats gain, bool folded, Block<Formula>& block) {
+        around.home = reinterpret_cast<const Point*>(reinterpret_cast<const char*>(around.home) + entry_[v]);
+        SumOf<Formula> value;
+        if (HWY_LIKELY(Formula::among(around, fraction, within, gain, value))) {
+            add_to(block.sums[v], folded, value);
+        } else {
+            strays_[stray_count_++] = static_cast<std::uint8_t>(v);
+        }
+    }
+
+    [[nodiscard]] HWY_INLINE Around<Point> table() const { return {points_, size_[0], size_[0] * size_[1]}; }
+
+    /// Finds, settles and adds in one loop, each on a vector of its own.
+    HWY_INLINE void add_by_pipeline(const Octaves& octaves, std::size_t k, std::size_t count, Block<Formula>& block) {
+        const bool folded = octaves.fractal != Fractal::fbm;
+        if (std::ranges::any_of(apart_, [](double cells) { return cells != 0; }))
+            return folded ? run_steps<true, true>(octaves, k, count, block)
+                          : run_steps<false, true>(octaves, k, count, block);
+        folded ? run_steps<true, false>(octaves, k, count, block) : run_steps<false, false>(octaves, k, count, block);
+    }
+
+    template <bool Folded, bool Far>
+    HWY_NOINLINE void run_steps(const Octaves& octaves, std::size_t k, std::size_t count, Block<Formula>& block) {
+        Fractions axes[kN];
+        unroll<kN>([&](auto a) DRUMLIN_LAMBDA { axes[a] = fractions_along(octaves, k, block.in[a], a); });
+        const auto find = [&](std::size_t i, Floats* out) DRUMLIN_LAMBDA {
+            unroll<kN>([&](auto a) DRUMLIN_LAMBDA { out[a] = axes[a].of(housed_[i], Far); });
+        };
+        const Around<Point> around = table();
+        const Floats gain = splat(octaves.gain[k]);
+        housed_[count] = housed_[count + 1] = housed_[0];
+        Floats due[kN];
+        Floats found[kN];
+        Within within;
+        find(0, due);
+        find(1, found);
+        settle_vector(housed_[0], due, gain, within);
+        for (std::size_t i = 0; i < count; ++i) {
+            Floats newest[kN];
+            Within next;
+            find(i + 2, newest);
+            settle_vector(housed_[i + 1], found, gain, next);
+            add_vector(housed_[i], around, due, within, gain, Folded, block);
+            within = next;
+            unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
+                due[a] = found[a];
+                found[a] = newest[a];
+            });
+        }
+    }
+
+    // With fewer registers each has a loop of its own, for the reason that `for_each_value` gives.
+
+    HWY_NOINLINE void find_fractions(const Octaves& octaves, std::size_t k, const Operand in, std::size_t axis,
+                                     std::span<const std::uint8_t> numbers) {
+        const Fractions along = fractions_along(octaves, k, in, axis);
+        const auto fill = [&](bool far) DRUMLIN_LAMBDA {
             float* fractions = fractions_[axis];
 #pragma GCC unroll 2
             for (const std::size_t v : numbers) {
-                const double* at = in.at<double>(v * kLanes);
-                store(fraction_of(weave_low_words(fixed(at), fixed(at + kUpperHalf))), fractions);
+                store(along.of(v, far), fractions);
                 fractions += kLanes;
             }
         };
@@ -224,29 +300,17 @@ class Clusters {
     HWY_NOINLINE void settle_batch(float gain, std::span<const std::uint8_t> numbers) {
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             Floats fraction[kN];
-            Floats home[kN];
-            unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
-                fraction[a] = load(fractions_[a] + i * kLanes);
-                home[a] = splat(kSquare ? 0 : home_[a][numbers[i]]);
-            });
-            Formula::settle(fraction, home, splat(gain), within_[i]);
+            unroll<kN>([&](auto a) DRUMLIN_LAMBDA { fraction[a] = load(fractions_[a] + i * kLanes); });
+            settle_vector(numbers[i], fraction, splat(gain), within_[i]);
         }
     }
 
     HWY_NOINLINE void add_batch(float gain, bool folded, std::span<const std::uint8_t> numbers, Block<Formula>& block) {
-        const std::ptrdiff_t row = size_[0];
-        const std::ptrdiff_t layer = row * size_[1];
+        const Around<Point> around = table();
         for (std::size_t i = 0; i < numbers.size(); ++i) {
-            const std::size_t v = numbers[i];
             Floats fraction[kN];
             unroll<kN>([&](auto a) DRUMLIN_LAMBDA { fraction[a] = load(fractions_[a] + i * kLanes); });
-            const auto* entry = reinterpret_cast<const Point*>(reinterpret_cast<const char*>(points_) + entry_[v]);
-            SumOf<Formula> value;
-            if (HWY_LIKELY(Formula::among({entry, row, layer}, fraction, within_[i], splat(gain), value))) {
-                add_to(block.sums[v], folded, value);
-            } else {
-                strays_[stray_count_++] = static_cast<std::uint8_t>(v);
-            }
+            add_vector(numbers[i], around, fraction, within_[i], splat(gain), folded, block);
         }
     }
 

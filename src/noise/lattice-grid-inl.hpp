@@ -17,11 +17,12 @@
 #include <vector>
 
 #include "noise/lattice-inl.hpp"
+#include "noise/row-layout-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
 
-inline constexpr std::size_t kSheetSamples = 2048;
+inline constexpr std::size_t kSheetSamples = kManyRegisters ? 512 : 2048;
 inline constexpr std::size_t kFlatSheetWidth = 1024;
 inline constexpr std::size_t kSheetWidth = 128;  // In 3D.
 inline constexpr std::size_t kSheetDepth = 32;
@@ -52,44 +53,10 @@ struct FadedRun {
     }
 };
 
-/// Which columns the vectors of a row hold. All but the last follow on from `lead`. Each half of the last has a place
-/// of its own, so that it can cover a ragged end, or both ends of a row that starts half a vector out of line in
-/// memory.
-struct RowLayout {
-    std::size_t columns = 0;
-    std::size_t vectors = 0;
-    std::size_t lead = 0;
-    std::size_t last_halves[2] = {};
-
-    RowLayout() = default;
-    RowLayout(std::size_t count, bool out_of_line) : columns(count), vectors(divide_up(count, kLanes)) {
-        last_halves[0] = std::max(count, kLanes) - kLanes;
-        last_halves[1] = last_halves[0] + kUpperHalf;
-        if (!out_of_line || count % kLanes != 0) return;
-        lead = kUpperHalf;
-        last_halves[0] = 0;
-    }
-
-    [[nodiscard]] HWY_INLINE Place locate(const Locator& locator, const double* row, std::size_t v) const {
-        if (v + 1 < vectors) return locator(row + lead + v * kLanes);
-        return join(locator.half(row + last_halves[0]), locator.half(row + last_halves[1]));
-    }
-
-    HWY_INLINE void store_last(Floats values, float* row) const {
-#if HWY_TARGET != HWY_SCALAR
-        if (HWY_LIKELY(columns >= kLanes)) {
-            store(hn::LowerHalf(kNarrow, values), row + last_halves[0]);
-            store(hn::UpperHalf(kNarrow, values), row + last_halves[1]);
-            return;
-        }
-#endif
-        store(values, row + last_halves[0], columns);
-    }
-};
-
 struct SweptOctave {
     /// The padding puts the arrays of a narrow sheet in different cache sets.
-    static constexpr std::size_t kVectors = (kSheetSamples + kFlatSheetWidth / 4 + kMaxLanes) / kLanes;
+    static constexpr std::size_t kVectors =
+        (std::max(kSheetSamples, kFlatSheetWidth) + kFlatSheetWidth / 4 + kMaxLanes) / kLanes;
 
     /// For each vector of the sheet, what every step reads of its crossing: the rise, and then any slope and bend.
     Floats moving[3 * kVectors];
@@ -116,10 +83,11 @@ template <class Formula>
 class LatticeSweep {
   public:
     static void run(const Octaves& octaves, const GridJob& job) {
-        // A large sheet writes long runs. But many octaves reach fine cells, and renew it too often to leave the cache.
-        const std::size_t samples = (kFlat ? kFlatSheetWidth : kSheetSamples) / (octaves.count <= 4 ? 1
-                                                                                 : kFlat            ? 4
-                                                                                                    : 2);
+        // A large sheet writes long runs. But many octaves, or fine cells, renew it too often to leave the cache.
+        const double* steps = job.coordinates[kLast];
+        const bool restless =
+            octaves.count > 4 || (job.count[kLast] > 1 && std::abs(steps[1] - steps[0]) * octaves.finest() > 0.25);
+        const std::size_t samples = kFlat ? kFlatSheetWidth / (restless ? 4 : 1) : kSheetSamples / (restless ? 2 : 1);
         const std::size_t widest = kFlat ? samples : kSheetWidth;
         const std::size_t width = round_up(divide_up(job.count[0], divide_up(job.count[0], widest)), kWide * kLanes);
 
@@ -140,9 +108,9 @@ class LatticeSweep {
     static constexpr std::size_t kLast = Formula::kDimensions - 1;
     static constexpr std::size_t kMoving = Formula::kSloped ? 3 : 1;
     /// How many sums fit in registers, and over how many steps they are best spread.
-    static constexpr std::size_t kSums = 8;
-    static constexpr std::size_t kMostSteps = Formula::kSloped || kFlat ? 2 : 4;
-    static constexpr std::size_t kWide = kSums / 2;
+    static constexpr std::size_t kSums = kManyRegisters && !kFlat ? 16 : 8;
+    static constexpr std::size_t kMostSteps = kFlat ? 2 : kManyRegisters ? 8 : Formula::kSloped ? 2 : 4;
+    static constexpr std::size_t kWide = 4;
 
     explicit LatticeSweep(const Octaves& octaves)
         : octaves_(&octaves),
@@ -159,15 +127,15 @@ class LatticeSweep {
     }
 
     HWY_INLINE void place_columns(const GridJob& job) {
-        // A store that straddles two lines of the cache is slow, and allocators align to less than a wide vector.
-        const bool out_of_line = reinterpret_cast<std::uintptr_t>(job.out) % sizeof(Floats) == sizeof(Floats) / 2;
-        row_ = RowLayout(job.count[0], out_of_line);
+        row_ = RowLayout(job.count[0], reinterpret_cast<std::uintptr_t>(job.out) / sizeof(float) % kLanes);
+        const RowLayout::LastColumns last = row_.last_of(job.coordinates[0]);
         for (std::size_t k = 0; k < octaves_->count; ++k) {
             SweptOctave& octave = begin_[k];
             const Locator locator(*octaves_, k, 0);
             const Floats gain = splat(octaves_->gain[k]);
             for (std::size_t v = 0; v < row_.vectors; ++v) {
-                const Place place = row_.locate(locator, job.coordinates[0], v);
+                const Place place =
+                    locator(v + 1 < row_.vectors ? job.coordinates[0] + row_.lead + v * kLanes : last.data());
                 octave.x_key[v] = key_of(place.cell, 0);
                 octave.x[v] = Formula::weights(place.fraction, gain);
             }
@@ -312,6 +280,9 @@ class LatticeSweep {
             };
             // NOLINTBEGIN(bugprone-infinite-loop): `emit` moves v on.
             while (v + kTogether <= end) emit(std::integral_constant<std::size_t, kTogether>{});
+            if constexpr (kTogether > 2 && kManyRegisters) {
+                if (v + 2 <= end) emit(std::integral_constant<std::size_t, 2>{});
+            }
             while (v < end) emit(std::integral_constant<std::size_t, 1>{});
             // NOLINTEND(bugprone-infinite-loop)
         }
@@ -322,6 +293,9 @@ class LatticeSweep {
         const LatticeSweep self = *this;  // A local copy cannot be touched by the stores.
         if constexpr (kMostSteps > 2) {
             for (; step + kMostSteps <= end; step += kMostSteps) self.emit_sheet<Folded, kMostSteps>(step, out);
+        }
+        if constexpr (kMostSteps > 4) {
+            for (; step + 4 <= end; step += 4) self.emit_sheet<Folded, 4>(step, out);
         }
         for (; step + 2 <= end; step += 2) self.emit_sheet<Folded, 2>(step, out);
         if (step < end) self.emit_sheet<Folded, 1>(step, out);

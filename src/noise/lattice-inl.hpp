@@ -112,7 +112,7 @@ struct Lattice : SquareLattice<N> {
         Ends ends[1U << (N - 1)];
     };
 
-    static HWY_INLINE void prepare(const Place* place, Floats /*gain*/, Prepared& out) {
+    static HWY_INLINE void prepare(const Place* place, Prepared& out) {
         unroll<kSloped ? 1U << (N - 1) : 0>([&](auto line) DRUMLIN_LAMBDA { out.ends[line] = ends_of(place, line); });
     }
 

@@ -31,7 +31,8 @@ Octaves lay_out(const Settings& settings) {
         for (std::size_t axis = 0; axis < 3; ++axis) {
             const std::uint64_t place = hash_with(settings.stream, 3 * k + axis);
             octaves.origin[axis][k] = static_cast<double>(place >> 32U);
-            octaves.shift[axis][k] = static_cast<std::uint32_t>(place) * 0x1p-32;
+            octaves.to_fixed[axis][k] = static_cast<std::uint32_t>(place) * 0x1p-32 + kToFixed;
+            octaves.to_cell[axis][k] = static_cast<std::uint32_t>(place >> 32U) - kFixedZero;
         }
     }
     const double span = (settings.fractal == Fractal::fbm ? 1 : 2) * (1 - kRounding);

@@ -2,7 +2,9 @@
 
 // Fractal noise. Axes are numbered in storage order: 0 is x, 1 is z and 2 is y.
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <drumlin/grid.hpp>
@@ -70,8 +72,14 @@ alignas(16) inline constexpr std::array<GradientTable, 3> kGradients3{{
 /// A simplex vertex reaches sqrt(1/2); a little less leaves room for rounding at the simplex's faces.
 inline constexpr double kSimplexReachSquared = 0.4999;
 
+/// Adding this to fewer than `kFixedReach` cells rounds them to fixed point. The sum's low word is then the fraction,
+/// and its high word is the cell plus `kFixedZero`.
+inline constexpr double kToFixed = 0x1.8p20;
+inline constexpr double kFixedReach = 0x1p19 - 2;
+inline constexpr std::uint32_t kFixedZero = std::bit_cast<std::uint64_t>(kToFixed) >> 32U;
+
 /// What the kernels read. Octave k samples the one endless lattice at cell
-/// `origin[a][k] + position * frequency[k] + shift[a][k]`: a stream is just a set of far-apart places in it.
+/// `origin[a][k] + position * frequency[k] + shift`: a stream is just a set of far-apart places in it.
 struct Octaves {
     template <class T>
     using Each = std::array<T, kMaxOctaves>;
@@ -79,9 +87,13 @@ struct Octaves {
     std::size_t count = 0;
     Fractal fractal = Fractal::fbm;
     Each<double> frequency{};
-    std::array<Each<double>, 3> shift{};   ///< Within a cell.
-    std::array<Each<double>, 3> origin{};  ///< Whole cells, below 2^32.
-    Each<float> gain{};                    ///< Doubled for ridged and billow noise.
+    std::array<Each<double>, 3> origin{};          ///< Whole cells, below 2^32.
+    std::array<Each<double>, 3> to_fixed{};        ///< The shift, which is within a cell, plus `kToFixed`.
+    std::array<Each<std::uint32_t>, 3> to_cell{};  ///< The origin less `kFixedZero`.
+    Each<float> gain{};                            ///< Doubled for ridged and billow noise.
+
+    [[nodiscard]] double coarsest() const { return std::min(frequency[0], frequency[count - 1]); }
+    [[nodiscard]] double finest() const { return std::max(frequency[0], frequency[count - 1]); }
 };
 
 /// Every combination of the coordinates along each axis; a 2D noise has one on the third.

@@ -10,6 +10,7 @@
 #include "base/dispatch.hpp"
 #include "noise/clusters-inl.hpp"
 #include "noise/formulas-inl.hpp"
+#include "noise/pipeline-inl.hpp"
 #include "noise/scattered-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -21,16 +22,6 @@ constexpr auto kVectorNumbers = [] {
     std::iota(numbers.begin(), numbers.end(), std::uint8_t{0});
     return numbers;
 }();
-
-// On NEON, `{}` leaves a vector uninitialised.
-template <class Formula>
-HWY_INLINE SumOf<Formula> empty_sum() {
-    if constexpr (std::is_same_v<SumOf<Formula>, Layer>) {
-        return {hn::Zero(kFloat), hn::Zero(kFloat)};
-    } else {
-        return hn::Zero(kFloat);
-    }
-}
 
 HWY_INLINE Floats total(Floats value) { return value; }
 HWY_INLINE Floats total(const Layer& value) { return value.base + value.rest; }
@@ -46,13 +37,13 @@ HWY_INLINE SumOf<Formula> across_octaves(const Octaves& octaves, std::size_t fir
     Place place[Formula::kDimensions];
     unroll<Formula::kDimensions>([&](auto axis) DRUMLIN_LAMBDA {
         const auto half = [&](std::size_t k) DRUMLIN_LAMBDA {
-            return locate(splat(position[axis]), load(&octaves.frequency[k]), load(&octaves.shift[axis][k]),
+            return locate(splat(position[axis]), load(&octaves.frequency[k]), load(&octaves.to_fixed[axis][k]),
                           load(&octaves.origin[axis][k]));
         };
         place[axis] = join(half(first), half(first + kUpperHalf));
     });
     typename Formula::Prepared prepared;
-    Formula::prepare(place, load(&octaves.gain[first]), prepared);
+    Formula::prepare(place, prepared);
     return Formula::complete(place, prepared, load(&octaves.gain[first]));
 }
 
@@ -83,6 +74,23 @@ struct Room {
     Clusters<Formula> clusters;
 };
 
+/// Sums octaves one at a time, until the pipeline would do better. Gives their number.
+template <class Formula>
+HWY_INLINE std::size_t add_octaves(const Octaves& octaves, Block<Formula>& block, Clusters<Formula>* clusters,
+                                   const float* out) {
+    if (kPipelined<Formula> && clusters == nullptr) return 0;
+    for (std::size_t a = 0; a < Formula::kDimensions; ++a) block.reach[a] = reach_of(block.in[a], block.size);
+    const std::span all(kVectorNumbers.data(), block.vectors());
+    for (std::size_t v = 0; v < all.size(); ++v) block.sums[v] = empty_sum<Formula>();
+    for (std::size_t k = 0; k < octaves.count; ++k) {
+        const bool framed = clusters != nullptr && clusters->frame(octaves, k, block);
+        if (kPipelined<Formula> && !framed) return k;
+        const std::span strays = framed ? clusters->add(octaves, k, block) : all;
+        if (!strays.empty()) add_scattered(octaves, k, block, strays, out);
+    }
+    return octaves.count;
+}
+
 template <class Formula>
 void points(const void* constants, const Operand* in, std::size_t count, void* results) {
     const auto& octaves = *static_cast<const Octaves*>(constants);
@@ -97,18 +105,14 @@ void points(const void* constants, const Operand* in, std::size_t count, void* r
         for (std::size_t a = 0; a < Formula::kDimensions; ++a)
             block.in[a] = {in[a].at<double>(begin), in[a].index_mask};
         block.size = std::min(kBlockVectors * kLanes, count - begin);
-        // Scattered points go in smaller blocks, which stay in the first-level cache through all the octaves.
         const bool clustered = Formula::kClusters && kLanes > 1 && clusters.survey(octaves, block);
-        if (!clustered) block.size = std::min(block.size, kScatteredBatch * kLanes);
-        for (std::size_t a = 0; a < Formula::kDimensions; ++a) block.reach[a] = reach_of(block.in[a], block.size);
-        const std::span all(kVectorNumbers.data(), block.vectors());
-        for (std::size_t v = 0; v < all.size(); ++v) block.sums[v] = empty_sum<Formula>();
-        for (std::size_t k = 0; k < octaves.count; ++k) {
-            const std::span strays =
-                clustered && clusters.frame(octaves, k, block) ? clusters.add(octaves, k, block) : all;
-            if (!strays.empty()) add_scattered(octaves, k, block, strays, out + begin);
+        // Scattered points go in smaller blocks, which stay in the first-level cache through all the octaves.
+        if (!clustered && !kPipelined<Formula>) block.size = std::min(block.size, kScatteredBatch * kLanes);
+        const std::size_t done = add_octaves(octaves, block, clustered ? &clusters : nullptr, out + begin);
+        if constexpr (kPipelined<Formula>) {
+            if (done < octaves.count) finish_by_pipeline(octaves, done, block, out + begin);
         }
-        for (std::size_t v = 0; v < all.size(); ++v)
+        for (std::size_t v = 0; done == octaves.count && v < block.vectors(); ++v)
             store(woven(finish(fractal, block.sums[v])), out + begin + v * kLanes);
     }
 }

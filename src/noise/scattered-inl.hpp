@@ -7,8 +7,6 @@
 #define DRUMLIN_NOISE_SCATTERED_INL
 #endif
 
-#include <hwy/cache_control.h>
-
 #include "noise/block-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -20,7 +18,6 @@ using BatchPlaces = Places<kScatteredBatch * kLanes>;
 
 /// The caller's points come from main memory, in bursts too short to set off its own prefetcher, and the results
 /// go there. So each octave of a batch fetches an even share of both for the next.
-/// An address may be past their end, which is harmless here but not as pointer arithmetic.
 template <std::size_t N>
 class Prefetches {
   public:
@@ -33,20 +30,13 @@ class Prefetches {
     }
 
     HWY_INLINE void for_vector(std::size_t v) const {
-        unroll<N + 1>([&](auto i) DRUMLIN_LAMBDA {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr)
-            hwy::Prefetch(reinterpret_cast<const char*>(starts_[i] + v * step_));
-        });
+        unroll<N + 1>([&](auto i) DRUMLIN_LAMBDA { prefetch(starts_[i] + v * step_); });
     }
 
   private:
     std::array<std::uintptr_t, N + 1> starts_;
     std::size_t step_;
 };
-
-/// A formula with a `ShortCut`: a cheaper one whose tally is right for most lanes.
-template <class Formula>
-concept HasShortCut = Formula::kShortCut;
 
 template <class Formula, class Use>
 HWY_INLINE void for_each_value_in(const BatchPlaces* places, std::size_t count, Floats gain, const Use& use) {
@@ -95,27 +85,18 @@ template <class Formula>
 HWY_INLINE void locate_batch(const Octaves& octaves, std::size_t k, const Block<Formula>& block, std::size_t axis,
                              std::span<const std::uint8_t> numbers, BatchPlaces& out) {
     const Operand in = block.in[axis];
-    const auto fill = [&](const auto& place_of) DRUMLIN_LAMBDA {
+    const Locator locator(octaves, k, axis);
+    const auto fill = [&](bool near) DRUMLIN_LAMBDA {
         std::size_t i = 0;
 #pragma GCC unroll 2
         for (const std::size_t v : numbers) {
-            out.put(i, place_of(in.at<double>(v * kLanes)));
+            const Doubles lower = load(in.at<double>(v * kLanes));
+            const Doubles upper = load(in.at<double>(v * kLanes) + kUpperHalf);
+            out.put(i, near ? locator.near(lower, upper) : locator.anywhere(lower, upper));
             i += kLanes;
         }
     };
-    if (HWY_UNLIKELY(!block.is_near(axis, octaves.frequency[k]))) {
-        const Locator locator(octaves, k, axis);
-        return fill([&](const double* at)
-                        DRUMLIN_LAMBDA { return weave(locator.half(at), locator.half(at + kUpperHalf)); });
-    }
-    const Doubles frequency = splat(octaves.frequency[k]);
-    const Doubles to_fixed = splat(octaves.shift[axis][k] + kToFixed);
-    const Words to_cell = splat(static_cast<std::uint32_t>(octaves.origin[axis][k]) - kFixedZero);
-    fill([&](const double* at) DRUMLIN_LAMBDA {
-        const Doubles lower = load(at) * frequency + to_fixed;
-        const Doubles upper = load(at + kUpperHalf) * frequency + to_fixed;
-        return Place{weave_high_words(lower, upper) + to_cell, fraction_of(weave_low_words(lower, upper))};
-    });
+    HWY_LIKELY(block.is_near(axis, octaves.frequency[k])) ? fill(true) : fill(false);
 }
 
 /// Adds octave `k` to some vectors of a block, whose results will go to `out`.

@@ -67,7 +67,7 @@ struct Simplex {
         Floats to_anchor[N + 1][N];
     };
 
-    static HWY_INLINE void prepare(const Place* place, Floats /*gain*/, Prepared& out) {
+    static HWY_INLINE void prepare(const Place* place, Prepared& out) {
         Words cell[N];
         Floats fraction[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {

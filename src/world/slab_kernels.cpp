@@ -2,7 +2,6 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "world/slab_kernels.cpp"
-#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 
 #include <bit>
@@ -167,11 +166,8 @@ HWY_INLINE void write_layer(const Source& ids, const BlockPos& size, BlockId* ou
                             std::int64_t ahead) {
     for (std::int64_t z = 0; z < size.z; ++z, out += stride) {
         // The rows of a large box lie too far apart for the processor to see them coming.
-        for (const std::int64_t x : {std::int64_t{0}, size.x - 1}) {
-            // It may be past the box, which is harmless here but not as pointer arithmetic.
-            const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(out) + (ahead + x) * sizeof(BlockId);
-            hwy::Prefetch(reinterpret_cast<const char*>(address));  // NOLINT(performance-no-int-to-ptr)
-        }
+        prefetch_past(out, ahead);
+        prefetch_past(out, ahead + size.x - 1);
         std::array<BlockId, kFootprintSide> row;
         BlockId* to = size.x == kFootprintSide ? out : row.data();
         unroll<kFootprintSide / kIdLanes>([&](auto v) DRUMLIN_LAMBDA {

@@ -77,7 +77,7 @@ TEST(Purity, ANoiseFillsAGridWithItsPointsAndWritesNothingElse) {
         noise::GridJob job{.coordinates = {coordinates[0].data(), coordinates[1].data(), coordinates[2].data()},
                            .count = shape,
                            .stride = {1, row, row * shape[1]}};
-        const std::size_t margin = random.pick({16, 17, 18, 20});
+        const std::size_t margin = random.pick({16, 17, 18, 20, 24, 31});
 
         constexpr float kUntouched = 7;
         std::vector<float> wanted(row * shape[1] * shape[2] + 2 * margin, kUntouched);

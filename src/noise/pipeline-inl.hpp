@@ -1,0 +1,134 @@
+// The path for points that may lie anywhere, on processors with registers to spare.
+//
+// A vector takes all its octaves in turn, with nothing stored between them. An octave is one long chain of dependent
+// operations, so three are under way at once: one is located while the last is prepared and the one before completed.
+
+#if defined(DRUMLIN_NOISE_PIPELINE_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef DRUMLIN_NOISE_PIPELINE_INL
+#undef DRUMLIN_NOISE_PIPELINE_INL
+#else
+#define DRUMLIN_NOISE_PIPELINE_INL
+#endif
+
+#include "noise/block-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace drumlin::noise::HWY_NAMESPACE {
+
+/// Gives the places of each vector of a block at each octave from `first` on, and then repeats the last vector's.
+/// They are right if it is `Far`, or if `stayed_near` and the points of a ragged last vector are near too.
+template <class Formula, bool Far>
+class PlaceFeed {
+  public:
+    static constexpr std::size_t kN = Formula::kDimensions;
+
+    HWY_INLINE PlaceFeed(const Octaves& octaves, std::size_t first, const Block<Formula>& block, const float* out)
+        : octaves_(octaves),
+          in_(block.in),
+          out_(out),
+          size_(block.size),
+          last_vector_((block.vectors() - 1) * kLanes),
+          first_octave_(first),
+          octave_(first),
+          largest_(hn::Zero(kDouble)) {}
+
+    HWY_INLINE void next(Place* place) {
+        if (octave_ == first_octave_) fetch();
+        unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
+            const Locator locator(octaves_, octave_, a);
+            place[a] = Far ? locator.anywhere(lower_[a], upper_[a]) : locator.near(lower_[a], upper_[a]);
+        });
+        if (++octave_ == octaves_.count) octave_ = first_octave_;
+    }
+
+    [[nodiscard]] HWY_INLINE bool stayed_near() const {
+        const double reach = kFixedReach / octaves_.finest();
+        return hn::AllTrue(kDouble, largest_ < splat(reach * reach));
+    }
+
+  private:
+    HWY_INLINE void fetch() {
+        constexpr std::size_t kAhead = 8 * kLanes;
+        Doubles squares = hn::Zero(kDouble);
+        unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
+            const double* at = in_[a].template at<double>(std::min(index_, last_vector_));
+            lower_[a] = load(at);
+            upper_[a] = load(at + kUpperHalf);
+            prefetch_past(at, kAhead);
+            prefetch_past(at, kAhead + kUpperHalf);
+            squares = hn::MulAdd(lower_[a], lower_[a], hn::MulAdd(upper_[a], upper_[a], squares));
+        });
+        // As bits, NaN is the largest of all.
+        if (index_ + kLanes <= size_)
+            largest_ = hn::BitCast(kDouble, hn::Max(hn::BitCast(kLong, largest_), hn::BitCast(kLong, squares)));
+        prefetch_past(out_, index_ + kAhead);
+        index_ += kLanes;
+    }
+
+    const Octaves& octaves_;
+    std::array<Operand, kN> in_;
+    const float* out_;
+    std::size_t index_ = 0;
+    std::size_t size_;
+    std::size_t last_vector_;
+    std::size_t first_octave_;
+    std::size_t octave_;
+    Doubles lower_[kN];
+    Doubles upper_[kN];
+    Doubles largest_;  ///< No coordinate's square has been more.
+};
+
+template <class Formula, bool Far, bool Folded>
+HWY_NOINLINE bool run_pipeline(const Octaves& octaves, std::size_t first, const Block<Formula>& block, float* out) {
+    constexpr std::size_t kN = Formula::kDimensions;
+    PlaceFeed<Formula, Far> feed(octaves, first, block, out);
+    Place due[kN];
+    Place located[kN];
+    typename Formula::Prepared prepared;
+    feed.next(due);
+    feed.next(located);
+    Formula::prepare(due, prepared);
+    const std::size_t count = octaves.count;
+    const Fractal fractal = Folded ? octaves.fractal : Fractal::fbm;
+    for (std::size_t v = 0, vectors = block.vectors(); v < vectors; ++v) {
+        SumOf<Formula> sum = first == 0 ? empty_sum<Formula>() : block.sums[v];
+        for (std::size_t k = first; k < count; ++k) {
+            Place newest[kN];
+            typename Formula::Prepared next;
+            feed.next(newest);
+            Formula::prepare(located, next);
+            sum = add_octave(Folded, sum, Formula::complete(due, prepared, splat(octaves.gain[k])));
+            prepared = next;
+            unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
+                due[a] = located[a];
+                located[a] = newest[a];
+            });
+        }
+        store(woven(finish(fractal, sum)), out + v * kLanes);
+    }
+    return Far || feed.stayed_near();
+}
+
+/// Adds the octaves from `first` on to a block's sums, which are not read if that is 0, and writes the results.
+template <class Formula>
+HWY_INLINE void finish_by_pipeline(const Octaves& octaves, std::size_t first, const Block<Formula>& block, float* out) {
+    // Measuring the points beforehand would wait for memory, so the first stands for them all until they are read.
+    const std::size_t ragged = block.size % kLanes;
+    const auto is_near = [&](Operand axis) DRUMLIN_LAMBDA {
+        const double reach = kFixedReach / octaves.finest();
+        return std::abs(*axis.at<double>(0)) < reach / 4 &&
+               (ragged == 0 || reach_of({axis.at<double>(block.size - ragged), axis.index_mask}, ragged) < reach);
+    };
+    bool near = true;
+    for (const Operand axis : block.in) near = near && is_near(axis);
+    const auto run = [&](auto folded) DRUMLIN_LAMBDA {
+        if (near && run_pipeline<Formula, false, folded>(octaves, first, block, out)) return;
+        run_pipeline<Formula, true, folded>(octaves, first, block, out);
+    };
+    octaves.fractal == Fractal::fbm ? run(std::false_type{}) : run(std::true_type{});
+}
+
+}  // namespace drumlin::noise::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
