@@ -49,10 +49,10 @@ Plan Plan::of(const World* world, const Settings& settings, bool is_afloat) {
 }
 
 bool land_floats(const World& world) {
-    constexpr Range kWide{-1e6, 1e6};
+    constexpr Range kAnywhere{-1e6, 1e6};
     constexpr double kDeep = -1e5;
     const Result<Field> solid = world.field("solid");
-    if (!solid || solid->bounds({kWide, kWide, {kDeep, kDeep}}).value_or(Range{0, 1}).high > 0) return false;
+    if (!solid || solid->bounds({kAnywhere, kAnywhere, {kDeep, kDeep}}).value_or(Range{0, 1}).high > 0) return false;
 
     // Whole ground may also have air beneath it, so look for columns that are empty.
     constexpr std::size_t kSide = 16;

@@ -93,6 +93,8 @@ void rewind_input(ImVec2 pointer, [[maybe_unused]] const std::vector<Event>& eve
     ImGuiIO& io = ImGui::GetIO();
 #if IMGUI_VERSION_NUM < 18700
     io.MousePos = pointer;
+#elif IMGUI_VERSION_NUM < 18900
+#error "The viewer needs Dear ImGui 1.86 or 1.90"
 #else
     io.ConfigInputTrickleEventQueue = false;  // `take_events` has already spread them over frames.
     io.AddMousePosEvent(pointer.x, pointer.y);
