@@ -20,6 +20,8 @@ add_compile_options(${checks})
 # A program in C may link the C library, which is C++ inside.
 add_link_options(${checks} -fsanitize-link-c++-runtime)
 link_libraries(stdc++)
+# Given to the linker's driver, it reaches every program without becoming a target that would have to be installed.
+add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:${sanitize_dir}/keep_loaded.cpp>)
 # An index past the end of a span or a vector may still be inside its allocation.
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 
