@@ -1,5 +1,6 @@
 #include "peer.hpp"
 
+#include <drumlin/simd.hpp>
 #include <stdexcept>
 
 namespace drumlin::bench {
@@ -16,10 +17,12 @@ Peer::Peer(const std::string& path) : library_(path) {
 }
 
 Peer::Node Peer::make(const std::string& name) const {
-    constexpr unsigned kFastestInstructions = ~0U;
+    // Where DRUMLIN_SIMD holds us to AVX2, the peer is held to it too. These are its sets of feature bits.
+    constexpr unsigned kUpToAvx2 = 0x3FE;
+    const unsigned instructions = default_simd() == Simd::avx2 ? kUpToAvx2 : ~0U;
     for (int id = 0; id < library_.find<int()>("fnGetMetadataCount")(); ++id) {
         if (name != library_.find<const char*(int)>("fnGetMetadataName")(id)) continue;
-        return {library_.find<void*(int, unsigned)>("fnNewFromMetadata")(id, kFastestInstructions),
+        return {library_.find<void*(int, unsigned)>("fnNewFromMetadata")(id, instructions),
                 library_.find<void(void*)>("fnDeleteNodeRef")};
     }
     throw std::runtime_error("the peer has no node named " + name);
