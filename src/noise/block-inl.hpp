@@ -127,6 +127,11 @@ struct Block {
     }
 };
 
+/// Adds the octaves from `first` on to a block's sums, which are not read if that is 0, and writes the results.
+/// pipeline.cpp has it for each formula that is `kPipelined`.
+template <class Formula>
+void finish_by_pipeline(const Octaves& octaves, std::size_t first, const Block<Formula>& block, float* out);
+
 }  // namespace drumlin::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -10,7 +10,6 @@
 #include "base/dispatch.hpp"
 #include "noise/clusters-inl.hpp"
 #include "noise/formulas-inl.hpp"
-#include "noise/pipeline-inl.hpp"
 #include "noise/scattered-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();

@@ -3,17 +3,16 @@
 // A vector takes all its octaves in turn, with nothing stored between them. An octave is one long chain of dependent
 // operations, so three are under way at once: one is located while the last is prepared and the one before completed.
 
-#if defined(DRUMLIN_NOISE_PIPELINE_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef DRUMLIN_NOISE_PIPELINE_INL
-#undef DRUMLIN_NOISE_PIPELINE_INL
-#else
-#define DRUMLIN_NOISE_PIPELINE_INL
-#endif
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "noise/pipeline.cpp"
+#include <hwy/foreach_target.h>
 
 #include "noise/block-inl.hpp"
+#include "noise/formulas-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
+namespace {
 
 /// Gives the places of each vector of a block at each octave from `first` on, and then repeats the last vector's.
 /// They are right if it is `Far`, or if `stayed_near` and the points of a ragged last vector are near too.
@@ -109,9 +108,10 @@ HWY_NOINLINE bool run_pipeline(const Octaves& octaves, std::size_t first, const 
     return Far || feed.stayed_near();
 }
 
-/// Adds the octaves from `first` on to a block's sums, which are not read if that is 0, and writes the results.
+}  // namespace
+
 template <class Formula>
-HWY_INLINE void finish_by_pipeline(const Octaves& octaves, std::size_t first, const Block<Formula>& block, float* out) {
+void finish_by_pipeline(const Octaves& octaves, std::size_t first, const Block<Formula>& block, float* out) {
     // Measuring the points beforehand would wait for memory, so the first stands for them all until they are read.
     const std::size_t ragged = block.size % kLanes;
     const auto is_near = [&](Operand axis) DRUMLIN_LAMBDA {
@@ -128,7 +128,16 @@ HWY_INLINE void finish_by_pipeline(const Octaves& octaves, std::size_t first, co
     octaves.fractal == Fractal::fbm ? run(std::false_type{}) : run(std::true_type{});
 }
 
+#if HWY_TARGET == HWY_AVX3
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Lattice<Kind::perlin, 2>>&, float*);
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Lattice<Kind::perlin, 3>>&, float*);
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Lattice<Kind::value, 2>>&, float*);
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Lattice<Kind::value, 3>>&, float*);
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Simplex<2>>&, float*);
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Simplex<3>>&, float*);
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Cellular<Kind::second, 2>>&, float*);
+template void finish_by_pipeline(const Octaves&, std::size_t, const Block<Cellular<Kind::difference, 2>>&, float*);
+#endif
+
 }  // namespace drumlin::noise::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif
