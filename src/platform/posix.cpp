@@ -8,6 +8,9 @@
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include <algorithm>
 #include <cerrno>
@@ -232,6 +235,12 @@ std::error_code become(const fs::path& program, std::span<const char* const> arg
     std::vector<const char*> list(arguments.begin(), arguments.end());
     list.push_back(nullptr);
     return error_of(::execvp(program.c_str(), const_cast<char* const*>(list.data())));
+}
+
+void release_free_memory() {
+#ifdef __GLIBC__
+    ::malloc_trim(0);
+#endif
 }
 
 void* library_function(const char* library, const char* name) {

@@ -22,6 +22,9 @@ void stop_at_signals();
 /// A write to a closed pipe then fails, and does not end the process.
 void survive_broken_pipes();
 
+/// Hands the heap's free pages back to the system, where its allocator would keep them. It can take milliseconds.
+void release_free_memory();
+
 /// The path of the program called `name` in this one's folder. `first_argument` serves if the system cannot tell.
 [[nodiscard]] std::filesystem::path program_beside(std::string_view name, const char* first_argument);
 /// Runs `program` in place of this one, with the `arguments` that this one was given. Returns only if it fails.

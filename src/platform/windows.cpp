@@ -225,6 +225,8 @@ std::error_code become(const fs::path& program, std::span<const char* const> /*a
     end_process(status);
 }
 
+void release_free_memory() {}
+
 void* library_function(const char* /*library*/, const char* /*name*/) { return nullptr; }
 
 }  // namespace drumlin::platform

@@ -10,7 +10,9 @@
 #include "gl/context.hpp"
 #include "gl/objects.hpp"
 #include "outdoors/patterns.hpp"
+#include "platform/process.hpp"
 #include "platform/stop.hpp"
+#include "scene/background.hpp"
 #include "session/player.hpp"
 #include "ui/controls.hpp"
 #include "ui/export_dialog.hpp"
@@ -32,6 +34,8 @@ constexpr double kMovingFrame = 1.0 / 250;
 constexpr Range kLoadingFrame = {0.02, 0.2};
 /// A longer gap between frames is a stall, which should not throw the camera.
 constexpr double kLongestStep = 0.25;
+/// Seconds of drawing between one release of freed memory and the next.
+constexpr double kReleaseEvery = 3;
 /// How long Ctrl-C waits for a frame to end.
 constexpr std::chrono::milliseconds kLastFrame{500};
 
@@ -129,6 +133,16 @@ class App {
         if (changed_at_ && settled) response_time_ = Window::now() - *std::exchange(changed_at_, std::nullopt);
         if (!status.loading) prepare_patterns();  // For the next view.
         if (report_.wanted()) report(status, settled);
+        if (frame_start_ > released_at_ + kReleaseEvery) release_memory();
+    }
+
+    /// Each thread's heap would otherwise stay as large as it has ever been, and every world brings new threads.
+    void release_memory() {
+        released_at_ = frame_start_;
+        releaser_.request([] {
+            platform::release_free_memory();
+            return Result<void>{};
+        });
     }
 
     void draw(glm::ivec2 picture) {
@@ -295,6 +309,8 @@ class App {
     int since_input_ = 0;
     std::uint64_t clicks_ = 0;
     double frame_start_ = 0;
+    Background<void> releaser_{[] {}};
+    double released_at_ = 0;
     double drawn_at_ = -1;
     double drawing_time_ = 0;
     std::optional<double> changed_at_ = 0;  ///< When the user asked for a world that is not yet in the picture.
