@@ -100,7 +100,13 @@ double changed(const Image& a, const Image& b, Range band = {0, 1}) {
 
 TEST(ModelPictures, APropShowsInBothViewsAndIsTheSameFarFromTheOrigin) {
     for (const View::Form form : {View::Form::mesh, View::Form::voxel}) {
-        // Against the sky. Its shading is left out, since a shadow map's texels fall differently at each place.
+        // A shadow map's texels fall differently at each place, so shading is compared from the sunny side.
+        const auto lit_at = [&](double x) { return picture_of(chicken_at(x), {x - 15, 0.25, 2, Look{90, 10}}, form); };
+        const Image near = lit_at(0);
+        EXPECT_GT(changed(near, picture_of("", {-15, 0.25, 2, Look{90, 10}}, form), {0, 0.5}), 0.04);
+        EXPECT_LT(changed(near, lit_at(0x1p39), {0, 0.5}), 0.002);
+
+        // Against the sky.
         const auto outline_at = [&](double x) {
             const Place place{x + 0.25, 15, 2, Look{0, 10}};
             const Image with = picture_of(chicken_at(x), place, form);
