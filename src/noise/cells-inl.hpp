@@ -43,10 +43,7 @@ HWY_INLINE Place weave(const HalfPlace& lower, const HalfPlace& upper) {
             fraction_of(weave_low_words(lower.rest, upper.rest)) + nan_unless_finite(hn::BitCast(kFloat, carry))};
 }
 
-HWY_INLINE Place join(const HalfPlace& lower, const HalfPlace& upper) {
-    const Place place = weave(lower, upper);
-    return {woven(place.cell), woven(place.fraction)};
-}
+HWY_INLINE Place in_order(const Place& place) { return {woven(place.cell), woven(place.fraction)}; }
 
 /// Locates coordinates along one axis of one octave.
 class Locator {
@@ -57,12 +54,8 @@ class Locator {
           origin_(splat(octaves.origin[axis][octave])),
           to_cell_(splat(octaves.to_cell[axis][octave])) {}
 
-    HWY_INLINE HalfPlace half(const double* coordinates) const {
-        return locate(load(coordinates), frequency_, to_fixed_, origin_);
-    }
-
     HWY_INLINE Place operator()(const double* coordinates) const {
-        return join(half(coordinates), half(coordinates + kUpperHalf));
+        return in_order(anywhere(load(coordinates), load(coordinates + kUpperHalf)));
     }
 
     /// These two give the lanes `woven`, and agree within `kFixedReach`.
@@ -114,8 +107,11 @@ inline constexpr double kGradientUnit = 0x1p24;
 
 /// Which gradient the hash's top four bits choose, in the form that `gradient` reads.
 HWY_INLINE Words gradient_choice(Words hash) {
-    if constexpr (kLanes == 16) return hn::ShiftRight<28>(hash);
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_AVX3
+    return hn::ShiftRight<28>(hash);
+#else
     return hn::ShiftRight<4>(hash) | splat(std::uint32_t{0x00808080});
+#endif
 }
 
 template <std::size_t N>
@@ -132,7 +128,7 @@ alignas(64) inline constexpr auto kGradientFloats = [] {
 template <std::size_t N>
 HWY_INLINE Floats gradient(Words choice, std::size_t axis) {
 #if HWY_TARGET == HWY_SCALAR
-    return splat(kGradientFloats<N>[axis][hn::GetLane(choice) >> 24U]);
+    return splat(kGradientFloats<N>[axis][hn::GetLane(choice)]);
 #elif HWY_TARGET == HWY_AVX3
     return hn::TableLookupLanes(load(kGradientFloats<N>[axis].data()), hn::IndicesFromVec(kFloat, choice));
 #else

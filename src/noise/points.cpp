@@ -39,7 +39,7 @@ HWY_INLINE SumOf<Formula> across_octaves(const Octaves& octaves, std::size_t fir
             return locate(splat(position[axis]), load(&octaves.frequency[k]), load(&octaves.to_fixed[axis][k]),
                           load(&octaves.origin[axis][k]));
         };
-        place[axis] = join(half(first), half(first + kUpperHalf));
+        place[axis] = in_order(weave(half(first), half(first + kUpperHalf)));
     });
     typename Formula::Prepared prepared;
     Formula::prepare(place, prepared);
