@@ -1,7 +1,7 @@
 // Vector types, and the operations on which Highway's targets would otherwise disagree.
 //
-// Kernels must also avoid MulAdd (fused on some targets), Round (wrong just below 0.5 on the scalar
-// one), and Min or Max where an operand may be NaN.
+// Kernels must also avoid MulAdd where its rounding shows (it is fused on only some targets: see fused-inl.hpp), Round
+// (wrong just below 0.5 on the scalar one), and Min or Max where an operand may be NaN.
 
 #if defined(DRUMLIN_BASE_VECTORS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRUMLIN_BASE_VECTORS_INL
@@ -61,6 +61,12 @@ HWY_INLINE void unroll(const Body& body) {
     }
 }
 
+/// Calls `body(flag)` with the flag as a compile-time constant.
+template <class Body>
+HWY_INLINE void with_flag(bool flag, const Body& body) {
+    flag ? body(std::true_type{}) : body(std::false_type{});
+}
+
 HWY_INLINE Floats splat(float value) { return hn::Set(kFloat, value); }
 HWY_INLINE Doubles splat(double value) { return hn::Set(kDouble, value); }
 HWY_INLINE Words splat(std::uint32_t value) { return hn::Set(kWord, value); }
@@ -115,6 +121,23 @@ HWY_INLINE NarrowFloats narrow(Doubles values) {
 
 HWY_INLINE Doubles widen(NarrowFloats values) { return hn::PromoteTo(kDouble, values); }
 
+/// The scalar target's one lane is both.
+HWY_INLINE NarrowFloats lower_half(Floats values) {
+#if HWY_TARGET == HWY_SCALAR
+    return values;
+#else
+    return hn::LowerHalf(kNarrow, values);
+#endif
+}
+
+HWY_INLINE NarrowFloats upper_half(Floats values) {
+#if HWY_TARGET == HWY_SCALAR
+    return values;
+#else
+    return hn::UpperHalf(kNarrow, values);
+#endif
+}
+
 /// Reads the words as signed.
 HWY_INLINE Floats to_floats(Words words) { return hn::ConvertTo(kFloat, hn::BitCast(kInt, words)); }
 
@@ -133,17 +156,8 @@ HWY_INLINE Floats join_narrowed(Doubles lower, [[maybe_unused]] Doubles upper) {
 #endif
 }
 
-/// Swaps the middle quarters of an AVX2 vector, whose shuffles are quick only within each half. Others are left alone.
-template <class V>
-HWY_INLINE V woven(V values) {
-#if HWY_TARGET == HWY_AVX2
-    return hn::BitCast(hn::DFromV<V>{}, Words{_mm256_permute4x64_epi64(hn::BitCast(kWord, values).raw, 0b11'01'10'00)});
-#else
-    return values;
-#endif
-}
-
-/// One word of each double, with the lanes `woven`.
+/// One word of each double. Shuffles are quick only within 128 bits, so a wider vector's lanes come out woven: two from
+/// `lower`, two from `upper`, and so on.
 template <bool High>
 HWY_INLINE Words weave_words(Doubles lower, [[maybe_unused]] Doubles upper) {
 #if HWY_TARGET == HWY_SCALAR
@@ -151,15 +165,32 @@ HWY_INLINE Words weave_words(Doubles lower, [[maybe_unused]] Doubles upper) {
 #elif HWY_TARGET == HWY_AVX2
     return hn::BitCast(kWord, Floats{_mm256_shuffle_ps(hn::BitCast(kFloat, lower).raw, hn::BitCast(kFloat, upper).raw,
                                                        High ? 0b11'01'11'01 : 0b10'00'10'00)});
+#elif HWY_TARGET == HWY_AVX3
+    return hn::BitCast(kWord, Floats{_mm512_shuffle_ps(hn::BitCast(kFloat, lower).raw, hn::BitCast(kFloat, upper).raw,
+                                                       High ? 0b11'01'11'01 : 0b10'00'10'00)});
 #else
     return High ? hn::ConcatOdd(kWord, hn::BitCast(kWord, upper), hn::BitCast(kWord, lower))
                 : hn::ConcatEven(kWord, hn::BitCast(kWord, upper), hn::BitCast(kWord, lower));
 #endif
 }
 
+/// Puts woven lanes in order.
+template <class V>
+HWY_INLINE V unwoven(V values) {
+#if HWY_TARGET == HWY_AVX2
+    return hn::BitCast(hn::DFromV<V>{}, Words{_mm256_permute4x64_epi64(hn::BitCast(kWord, values).raw, 0b11'01'10'00)});
+#elif HWY_TARGET == HWY_AVX3
+    constexpr std::int64_t kPairs[] = {0, 2, 4, 6, 1, 3, 5, 7};
+    return hn::BitCast(hn::DFromV<V>{},
+                       hn::TableLookupLanes(hn::BitCast(kLong, values), hn::SetTableIndices(kLong, kPairs)));
+#else
+    return values;
+#endif
+}
+
 HWY_INLINE Words weave_low_words(Doubles lower, Doubles upper) { return weave_words<false>(lower, upper); }
 HWY_INLINE Words weave_high_words(Doubles lower, Doubles upper) { return weave_words<true>(lower, upper); }
-HWY_INLINE Words join_low_bits(Doubles lower, Doubles upper) { return woven(weave_low_words(lower, upper)); }
+HWY_INLINE Words join_low_bits(Doubles lower, Doubles upper) { return unwoven(weave_low_words(lower, upper)); }
 
 /// Where the upper of those two vectors of doubles starts.
 inline constexpr std::size_t kUpperHalf = kLanes / 2;

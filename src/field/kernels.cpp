@@ -158,15 +158,19 @@ bool surely_within(const void* data, std::size_t count, double limit) {
     constexpr std::size_t kStep = hn::MaxLanes(kTag);
     constexpr std::size_t kSums = 4;
     if (count % (kSums * kStep) != 0) return false;
+    const T* first = static_cast<const T*>(data);
     // No square is above the sum of them all, however that is rounded or fused.
     hn::Vec<decltype(kTag)> sums[kSums];
     for (auto& sum : sums) sum = hn::Zero(kTag);
-    for (std::size_t i = 0; i < count; i += kSums * kStep) {
-        unroll<kSums>([&](auto n) DRUMLIN_LAMBDA {
-            const auto values = load(static_cast<const T*>(data) + i + n * kStep);
-            sums[n] = hn::MulAdd(values, values, sums[n]);
-        });
-    }
+    const auto add = [&](std::size_t n, const T* at)
+                         DRUMLIN_LAMBDA { sums[n] = hn::MulAdd(load(at), load(at), sums[n]); };
+    // Loads that straddle lines of the cache take twice as long, so only those at the two ends do.
+    const std::size_t lead = kStep - reinterpret_cast<std::uintptr_t>(data) / sizeof(T) % kStep;
+    std::size_t i = lead;
+    for (; i + kSums * kStep <= count; i += kSums * kStep)
+        unroll<kSums>([&](auto n) DRUMLIN_LAMBDA { add(n, first + i + n * kStep); });
+    if (count > 0) add(0, first);
+    if (count > 0) unroll<kSums>([&](auto n) DRUMLIN_LAMBDA { add(n, first + count - (n + 1) * kStep); });
     return hn::AllTrue(kTag, (sums[0] + sums[1]) + (sums[2] + sums[3]) < like(sums[0], limit * limit));
 }
 

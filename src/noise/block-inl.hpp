@@ -10,19 +10,15 @@
 #include <bit>
 #include <cstring>
 
-#include "noise/cells-inl.hpp"
+#include "noise/lattice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
 
-/// One octave's value, or a sum of them: a `Layer` or plain `Floats`.
-template <class Formula>
-using SumOf = decltype(Formula::complete(nullptr, {}, Floats{}));
-
 // On NEON, `{}` leaves a vector uninitialised.
 template <class Formula>
 HWY_INLINE SumOf<Formula> empty_sum() {
-    if constexpr (std::is_same_v<SumOf<Formula>, Layer>) {
+    if constexpr (std::is_same_v<SumOf<Formula>, LatticeSum>) {
         return {hn::Zero(kFloat), hn::Zero(kFloat)};
     } else {
         return hn::Zero(kFloat);
@@ -77,6 +73,11 @@ HWY_INLINE Floats fold_each(const Floats (&vectors)[Count], [[maybe_unused]] con
             const Floats b = vectors[2 * i + 1];
             if constexpr (Count == 2 && kLanes == 8) {
                 halved[i] = fold(hn::ConcatLowerLower(kFloat, b, a), hn::ConcatUpperUpper(kFloat, b, a));
+            } else if constexpr (Count <= 4 && kLanes == 16) {
+#if HWY_TARGET == HWY_AVX3
+                halved[i] = fold(Floats{_mm512_shuffle_f32x4(a.raw, b.raw, 0b10'00'10'00)},
+                                 Floats{_mm512_shuffle_f32x4(a.raw, b.raw, 0b11'01'11'01)});
+#endif
             } else {
                 const Doubles lower = hn::BitCast(kDouble, a);
                 const Doubles upper = hn::BitCast(kDouble, b);
@@ -92,33 +93,100 @@ HWY_INLINE Floats fold_each(const Floats (&vectors)[Count], [[maybe_unused]] con
 HWY_INLINE void add_to(Floats& sum, bool folded, Floats octave) { sum = add_octave(folded, sum, octave); }
 
 /// Stores only what changes. Assigning would have GCC keep a copy on the stack as well.
-HWY_INLINE void add_to(Layer& sum, bool folded, const Layer& octave) {
-    const Layer next = add_octave(folded, sum, octave);
-    if (!folded) store(next.base, reinterpret_cast<float*>(&sum.base));
+template <bool Sloped>
+HWY_INLINE void add_to(LatticeSum& sum, bool folded, const Passage<Sloped>& octave) {
+    const LatticeSum next = add_octave(folded, sum, octave);
+    if (!folded) store(next.starts, reinterpret_cast<float*>(&sum.starts));
     store(next.rest, reinterpret_cast<float*>(&sum.rest));
 }
 
 /// At least the size of the largest of `count` numbers; infinite or NaN if one of them is.
-HWY_INLINE double reach_of(Operand in, std::size_t count) {
+/// Each vector goes to `use(i, values)` on the way.
+template <class Use>
+HWY_INLINE double reach_of(Operand in, std::size_t count, const Use& use) {
     // Without their signs, the high words are in the same order as the numbers.
     Words highest = hn::Zero(kWord);
     std::size_t i = 0;
+    const auto read = [&]() DRUMLIN_LAMBDA {
+        const Doubles lower = load(in.at<double>(i));
+        const Doubles upper = load(in.at<double>(i) + kUpperHalf);
+        use(i, lower);
+        use(i + kUpperHalf, upper);
+        return weave_high_words(lower, upper);
+    };
     for (; i + kLanes <= count; i += kLanes) {
-        const Words high = weave_high_words(load(in.at<double>(i)), load(in.at<double>(i) + kUpperHalf));
+        const Words high = read();
         highest = hn::Max(highest, high + high);
     }
+    if (i < count) read();
     std::uint64_t bits = std::uint64_t{hn::GetLane(hn::MaxOfLanes(kWord, highest))} << 31U;
     for (; i < count; ++i) bits = std::max(bits, std::bit_cast<std::uint64_t>(*in.at<double>(i)) << 1U >> 1U);
     return std::bit_cast<double>(bits | 0xFFFF'FFFF);
 }
 
+HWY_INLINE double reach_of(Operand in, std::size_t count) {
+    return reach_of(in, count, [](std::size_t /*i*/, Doubles /*values*/) DRUMLIN_LAMBDA {});
+}
+
+/// Takes each of `count` items through three steps. A formula is one long chain of dependent operations, so the steps
+/// of three items share a turn of the loop. The first two steps also meet up to two items past the end.
+template <class Found, class Prepared, class Find, class Prepare, class Complete>
+HWY_INLINE void pipeline(std::size_t count, const Find& find, const Prepare& prepare, const Complete& complete) {
+    Found due;
+    Found found;
+    Prepared prepared;
+    find(0, due);
+    find(1, found);
+    prepare(0, due, prepared);
+    for (std::size_t i = 0; i < count; ++i) {
+        Found newest;
+        Prepared next;
+        find(i + 2, newest);
+        prepare(i + 1, found, next);
+        complete(i, due, prepared);
+        due = found;
+        found = newest;
+        prepared = next;
+    }
+}
+
 /// Some consecutive points, and their sums so far.
 template <class Formula>
 struct Block {
-    SumOf<Formula> sums[kBlockVectors];  ///< With their lanes `woven`.
-    std::array<Operand, Formula::kDimensions> in;
-    std::array<double, Formula::kDimensions> reach;
+    static constexpr std::size_t kN = Formula::kDimensions;
+
+    SumOf<Formula> sums[kBlockVectors];  ///< With their lanes woven.
+    /// The points in cells of the first octave, if the octaves are `doubling`. The rest is room for a `pipeline`.
+    alignas(64) double in_cells[kN][(kBlockVectors + 2) * kLanes];
+    std::array<Operand, kN> in;
+    std::array<double, kN> reach;
     std::size_t size = 0;
+
+    /// Whether the points seem close enough to their neighbours to share the lattice points of some octave.
+    [[nodiscard]] HWY_INLINE bool is_close(const Octaves& octaves) const {
+        constexpr std::size_t kFewestVectors = 8;
+        const auto is_short = [&](std::size_t v) DRUMLIN_LAMBDA {
+            double length = 0;
+            for (const Operand& axis : in)
+                length += std::abs(axis.at<double>(v * kLanes)[kLanes - 1] - *axis.at<double>(v * kLanes));
+            return length * octaves.coarsest() < 1;
+        };
+        return size >= kFewestVectors * kLanes && (is_short(0) || is_short(1));
+    }
+
+    /// Fills in `reach` and `in_cells`.
+    HWY_INLINE void read(const Octaves& octaves) {
+        const Doubles frequency = splat(octaves.frequency[0]);
+        for (std::size_t a = 0; a < kN; ++a) {
+            const auto scale = [&, to = in_cells[a]](std::size_t i, Doubles values)
+                                   DRUMLIN_LAMBDA { store(values * frequency, to + i); };
+            reach[a] = octaves.doubling ? reach_of(in[a], size, scale) : reach_of(in[a], size);
+        }
+    }
+
+    HWY_INLINE void clear_sums() {
+        for (std::size_t v = 0, count = vectors(); v < count; ++v) sums[v] = empty_sum<Formula>();
+    }
 
     [[nodiscard]] std::size_t vectors() const { return divide_up(size, kLanes); }
     /// Whether `kToFixed` can take an axis as it stands, with no whole cells set apart.

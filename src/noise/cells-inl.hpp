@@ -7,6 +7,8 @@
 #define DRUMLIN_NOISE_CELLS_INL
 #endif
 
+#include <cmath>
+
 #include "base/vectors-inl.hpp"
 #include "noise/noise.hpp"
 
@@ -21,7 +23,25 @@ struct Place {
     Floats fraction;
 };
 
-HWY_INLINE Floats fraction_of(Words low_words) { return to_floats(hn::ShiftRight<8>(low_words)) * splat(0x1p-24F); }
+HWY_INLINE Floats fraction_of(Words low_words) {
+    const Floats whole = to_floats(hn::ShiftRight<8>(low_words));
+#if HWY_TARGET == HWY_SCALAR
+    return whole * splat(0x1p-24F);
+#else
+    // Multipliers are what noise runs short of. This lowers the exponent instead, and leaves 0 as it is.
+    const hn::ScalableTag<std::uint16_t> halves;
+    return hn::BitCast(kFloat, hn::SaturatedSub(hn::BitCast(halves, whole), hn::BitCast(halves, splat(24U << 23U))));
+#endif
+}
+
+/// Of positions in fixed point. The lanes come woven, and each cell has the bits of `kToFixed` above it.
+HWY_INLINE Place split(Doubles lower, Doubles upper) {
+    return {weave_high_words(lower, upper), fraction_of(weave_low_words(lower, upper))};
+}
+
+/// The whole cells to take from positions within a few thousand of `cell`, for `kToFixed` to reach the rest. Nothing is
+/// rounded in taking a number from one that is between half of it and twice it.
+HWY_INLINE double cells_apart(double cell) { return std::abs(cell) < kFixedReach / 2 ? 0 : cell; }
 
 /// Any position: the nearest whole cell is set apart first, which keeps the rest as fine at 10^12 as near the origin.
 struct HalfPlace {
@@ -36,14 +56,14 @@ HWY_INLINE HalfPlace locate(Doubles coordinate, Doubles frequency, Doubles to_fi
     return {whole_bits, (scaled - (whole_bits - to_bits)) + to_fixed};
 }
 
-/// Gives the lanes `woven`. The high word of a double that is NaN is a float that is NaN.
+/// Gives the lanes woven. The high word of a double that is NaN is a float that is NaN.
 HWY_INLINE Place weave(const HalfPlace& lower, const HalfPlace& upper) {
     const Words carry = weave_high_words(lower.rest, upper.rest);
     return {weave_low_words(lower.whole_bits, upper.whole_bits) + carry,
             fraction_of(weave_low_words(lower.rest, upper.rest)) + nan_unless_finite(hn::BitCast(kFloat, carry))};
 }
 
-HWY_INLINE Place in_order(const Place& place) { return {woven(place.cell), woven(place.fraction)}; }
+HWY_INLINE Place in_order(const Place& place) { return {unwoven(place.cell), unwoven(place.fraction)}; }
 
 /// Locates coordinates along one axis of one octave.
 class Locator {
@@ -52,26 +72,29 @@ class Locator {
         : frequency_(splat(octaves.frequency[octave])),
           to_fixed_(splat(octaves.to_fixed[axis][octave])),
           origin_(splat(octaves.origin[axis][octave])),
+          to_near_(splat(octaves.to_near[axis][octave])),
           to_cell_(splat(octaves.to_cell[axis][octave])) {}
 
     HWY_INLINE Place operator()(const double* coordinates) const {
         return in_order(anywhere(load(coordinates), load(coordinates + kUpperHalf)));
     }
 
-    /// These two give the lanes `woven`, and agree within `kFixedReach`.
+    /// These two give the lanes woven, and agree within `kFixedReach`.
     [[nodiscard]] HWY_INLINE Place anywhere(Doubles lower, Doubles upper) const {
         return weave(locate(lower, frequency_, to_fixed_, origin_), locate(upper, frequency_, to_fixed_, origin_));
     }
-    [[nodiscard]] HWY_INLINE Place near(Doubles lower, Doubles upper) const {
-        lower = lower * frequency_ + to_fixed_;
-        upper = upper * frequency_ + to_fixed_;
-        return {weave_high_words(lower, upper) + to_cell_, fraction_of(weave_low_words(lower, upper))};
+    /// If the octaves are `doubling`, it takes coordinates that are in cells of the first.
+    [[nodiscard]] HWY_INLINE Place near(bool doubling, Doubles lower, Doubles upper) const {
+        const Place place = split((doubling ? lower : lower * frequency_) + to_near_,
+                                  (doubling ? upper : upper * frequency_) + to_near_);
+        return {place.cell + to_cell_, place.fraction};
     }
 
   private:
     Doubles frequency_;
     Doubles to_fixed_;
     Doubles origin_;
+    Doubles to_near_;
     Words to_cell_;
 };
 
@@ -169,20 +192,7 @@ struct Around {
     HWY_INLINE const Point& operator()(int x, int z, int y) const { return home[x + z * row + y * layer]; }
 };
 
-/// One octave's value, or a sum of them, in two parts. A lattice noise's `base` changes only from cell
-/// to cell along the last axis; keeping it apart lets a grid add those of all octaves just once.
-struct Layer {
-    Floats base;
-    Floats rest;
-};
-
 /// Sums start at +0 and take the octaves in order. Ridged and billow noise are `folded`.
-HWY_INLINE Layer add_octave(bool folded, const Layer& sum, const Layer& octave) {
-    if (folded) return {sum.base, sum.rest + hn::Abs(octave.base + octave.rest)};
-    return {sum.base + octave.base, sum.rest + octave.rest};
-}
-
-/// The same, for a noise with no base.
 HWY_INLINE Floats add_octave(bool folded, Floats sum, Floats octave) {
     return sum + (folded ? hn::Abs(octave) : octave);
 }
@@ -192,7 +202,11 @@ HWY_INLINE Floats finish(Fractal fractal, Floats sum) {
     return fractal == Fractal::ridged ? splat(1.0F) - sum : sum - splat(1.0F);
 }
 
-HWY_INLINE Floats finish(Fractal fractal, const Layer& sum) { return finish(fractal, sum.rest + sum.base); }
+/// What a formula gives for one octave, and a sum of those. Both are plain `Floats` for all but lattice noise.
+template <class Formula>
+using ValueOf = decltype(Formula::complete(nullptr, {}, Floats{}));
+template <class Formula>
+using SumOf = typename Formula::Sum;
 
 /// Gives `use(v, value)` a formula's value at each of `count` vectors of places, from `place_of(v, axis)`.
 /// A formula comes in two halves, `prepare` and `complete`. Each gets a loop of its own, because a

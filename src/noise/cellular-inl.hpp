@@ -22,6 +22,10 @@ struct Cellular : SquareLattice<N> {
     static constexpr float kUnit = 0x1p32F;  // So that a hash is a displacement as it stands.
     static constexpr bool kNeedsSecond = K == Kind::second || K == Kind::difference;
 
+    static constexpr double kGainUnit = 1;
+
+    using Sum = Floats;
+
     // For the grid path.
     static constexpr Widths kPatch = N == 2 ? Widths{3.0F, 4.0F} : Widths{2.0F, 2.4F};
     static constexpr Widths kZone = N == 2 ? Widths{0.5F, 1.5F} : Widths{0.3F, 2.0F};
@@ -172,8 +176,7 @@ struct Cellular : SquareLattice<N> {
 
     struct Within {};
 
-    static HWY_INLINE void settle(const Floats* /*fraction*/, const Floats* /*home*/, Floats /*gain*/,
-                                  Within& /*out*/) {}
+    static HWY_INLINE void settle(const Floats* /*fraction*/, const Floats* /*home*/, Within& /*out*/) {}
 
     static HWY_INLINE bool among(const Around<Point>& around, const Floats* fraction, const Within& /*at*/, Floats gain,
                                  Floats& value) {

@@ -31,19 +31,10 @@ namespace drumlin::noise::HWY_NAMESPACE {
 template <class Formula>
 class Clusters {
   public:
-    /// Whether the block's points are close enough for some octave to gain.
-    HWY_INLINE bool survey(const Octaves& octaves, const Block<Formula>& block) {
+    /// For a block that `is_close`.
+    HWY_INLINE void survey(const Block<Formula>& block) {
         vectors_ = block.size / kLanes;
-        if (vectors_ < kFewestVectors) return false;
-        const auto is_short = [&](std::size_t v) DRUMLIN_LAMBDA {
-            double length = 0;
-            for (const Operand& axis : block.in)
-                length += std::abs(axis.at<double>(v * kLanes)[kLanes - 1] - *axis.at<double>(v * kLanes));
-            return length * octaves.coarsest() < 1;
-        };
-        if (!is_short(0) && !is_short(1)) return false;
         for (std::size_t a = 0; a < kN; ++a) measure(block.in[a], a);
-        return true;
     }
 
     /// Fills the tables for octave `k`, unless too few vectors would share their entries.
@@ -62,8 +53,7 @@ class Clusters {
             const double slack = kSlack + reach * 0x1p-50;
             phase_[0][a] = static_cast<float>(start - whole - slack);
             phase_[1][a] = static_cast<float>(start - whole + slack);
-            // Nothing is rounded in taking it from a number that is between half of it and twice it.
-            apart_[a] = std::abs(whole) < kFixedReach / 2 ? 0 : whole;
+            apart_[a] = cells_apart(whole);
             cell[a] = static_cast<std::uint32_t>(static_cast<std::int64_t>(whole + octaves.origin[a][k]));
         }
         const Whereabouts low = whereabouts(0, [&](std::size_t a) DRUMLIN_LAMBDA { return splat(box_[0][a]); });
@@ -95,9 +85,9 @@ class Clusters {
         }
         for (std::size_t first = 0; first < housed; first += kBatch) {
             const std::span numbers(housed_ + first, std::min(kBatch, housed - first));
-            for (std::size_t a = 0; a < kN; ++a) find_fractions(octaves, k, block.in[a], a, numbers);
-            settle_batch(octaves.gain[k], numbers);
-            add_batch(octaves.gain[k], octaves.fractal != Fractal::fbm, numbers, block);
+            for (std::size_t a = 0; a < kN; ++a) find_fractions(octaves, k, block, a, numbers);
+            settle_batch(numbers);
+            add_batch(octaves.weight[k], octaves.fractal != Fractal::fbm, numbers, block);
         }
         return {strays_, stray_count_};
     }
@@ -108,7 +98,6 @@ class Clusters {
 
     static constexpr std::size_t kN = Formula::kDimensions;
     static constexpr bool kSquare = std::is_base_of_v<SquareLattice<kN>, Formula>;
-    static constexpr std::size_t kFewestVectors = 8;
     static constexpr std::size_t kMostPoints = 192;
     static constexpr std::size_t kBatch = 32;
     /// The most lattice steps that a vector may span on average, over all axes. That share of them strays.
@@ -202,37 +191,39 @@ class Clusters {
         return housed;
     }
 
-    /// Finds the fractions of vectors along one axis of one octave.
+    /// Finds the fractions of vectors along one axis of one octave. A `scaled` one reads the block's `in_cells`.
     struct Fractions {
         Operand in;
         Doubles frequency;
         Doubles to_fixed;
         Doubles apart;
 
-        [[nodiscard]] HWY_INLINE Floats of(std::size_t v, bool far) const {
+        [[nodiscard]] HWY_INLINE Floats of(std::size_t v, bool scaled) const {
             const auto fixed = [&](const double* at) DRUMLIN_LAMBDA {
-                return (far ? load(at) * frequency - apart : load(at) * frequency) + to_fixed;
+                return (scaled ? load(at) : load(at) * frequency - apart) + to_fixed;
             };
             const double* at = in.at<double>(v * kLanes);
-            return fraction_of(weave_low_words(fixed(at), fixed(at + kUpperHalf)));
+            return split(fixed(at), fixed(at + kUpperHalf)).fraction;
         }
     };
 
-    [[nodiscard]] HWY_INLINE Fractions fractions_along(const Octaves& octaves, std::size_t k, Operand in,
-                                                       std::size_t axis) const {
-        return {in, splat(octaves.frequency[k]), splat(octaves.to_fixed[axis][k]), splat(apart_[axis])};
+    [[nodiscard]] HWY_INLINE Fractions fractions_along(const Octaves& octaves, std::size_t k,
+                                                       const Block<Formula>& block, std::size_t axis,
+                                                       bool scaled) const {
+        return {scaled ? Operand{block.in_cells[axis]} : block.in[axis], splat(octaves.frequency[k]),
+                splat((scaled ? octaves.to_near : octaves.to_fixed)[axis][k]), splat(apart_[axis])};
     }
 
-    HWY_INLINE void settle_vector(std::size_t v, const Floats* fraction, Floats gain, Within& out) const {
+    HWY_INLINE void settle_vector(std::size_t v, const Floats* fraction, Within& out) const {
         Floats home[kN];
         unroll<kN>([&](auto a) DRUMLIN_LAMBDA { home[a] = splat(kSquare ? 0 : home_[a][v]); });
-        Formula::settle(fraction, home, gain, out);
+        Formula::settle(fraction, home, out);
     }
 
     HWY_INLINE void add_vector(std::size_t v, Around<Point> around, const Floats* fraction, const Within& within,
                                Floats gain, bool folded, Block<Formula>& block) {
         around.home = reinterpret_cast<const Point*>(reinterpret_cast<const char*>(around.home) + entry_[v]);
-        SumOf<Formula> value;
+        ValueOf<Formula> value;
         if (HWY_LIKELY(Formula::among(around, fraction, within, gain, value))) {
             add_to(block.sums[v], folded, value);
         } else {
@@ -244,64 +235,54 @@ class Clusters {
 
     /// Finds, settles and adds in one loop, each on a vector of its own.
     HWY_INLINE void add_by_pipeline(const Octaves& octaves, std::size_t k, std::size_t count, Block<Formula>& block) {
-        const bool folded = octaves.fractal != Fractal::fbm;
-        if (std::ranges::any_of(apart_, [](double cells) { return cells != 0; }))
-            return folded ? run_steps<true, true>(octaves, k, count, block)
-                          : run_steps<false, true>(octaves, k, count, block);
-        folded ? run_steps<true, false>(octaves, k, count, block) : run_steps<false, false>(octaves, k, count, block);
+        const bool near = std::ranges::all_of(apart_, [](double cells) { return cells == 0; });
+        with_flag(octaves.fractal != Fractal::fbm, [&](auto folded) DRUMLIN_LAMBDA {
+            with_flag(octaves.doubling && near,
+                      [&](auto scaled) DRUMLIN_LAMBDA { run_steps<folded, scaled>(octaves, k, count, block); });
+        });
     }
 
-    template <bool Folded, bool Far>
+    template <bool Folded, bool Scaled>
     HWY_NOINLINE void run_steps(const Octaves& octaves, std::size_t k, std::size_t count, Block<Formula>& block) {
         Fractions axes[kN];
-        unroll<kN>([&](auto a) DRUMLIN_LAMBDA { axes[a] = fractions_along(octaves, k, block.in[a], a); });
-        const auto find = [&](std::size_t i, Floats* out) DRUMLIN_LAMBDA {
-            unroll<kN>([&](auto a) DRUMLIN_LAMBDA { out[a] = axes[a].of(housed_[i], Far); });
-        };
+        unroll<kN>([&](auto a) DRUMLIN_LAMBDA { axes[a] = fractions_along(octaves, k, block, a, Scaled); });
         const Around<Point> around = table();
-        const Floats gain = splat(octaves.gain[k]);
+        const Floats gain = splat(octaves.weight[k]);
         housed_[count] = housed_[count + 1] = housed_[0];
-        Floats due[kN];
-        Floats found[kN];
-        Within within;
-        find(0, due);
-        find(1, found);
-        settle_vector(housed_[0], due, gain, within);
-        for (std::size_t i = 0; i < count; ++i) {
-            Floats newest[kN];
-            Within next;
-            find(i + 2, newest);
-            settle_vector(housed_[i + 1], found, gain, next);
-            add_vector(housed_[i], around, due, within, gain, Folded, block);
-            within = next;
-            unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
-                due[a] = found[a];
-                found[a] = newest[a];
-            });
-        }
+        struct Found {
+            Floats fraction[kN];
+        };
+        pipeline<Found, Within>(
+            count,
+            [&](std::size_t i, Found& out) DRUMLIN_LAMBDA {
+                unroll<kN>([&](auto a) DRUMLIN_LAMBDA { out.fraction[a] = axes[a].of(housed_[i], Scaled); });
+            },
+            [&](std::size_t i, const Found& found, Within& out)
+                DRUMLIN_LAMBDA { settle_vector(housed_[i], found.fraction, out); },
+            [&](std::size_t i, const Found& found, const Within& within)
+                DRUMLIN_LAMBDA { add_vector(housed_[i], around, found.fraction, within, gain, Folded, block); });
     }
 
     // With fewer registers each has a loop of its own, for the reason that `for_each_value` gives.
 
-    HWY_NOINLINE void find_fractions(const Octaves& octaves, std::size_t k, const Operand in, std::size_t axis,
-                                     std::span<const std::uint8_t> numbers) {
-        const Fractions along = fractions_along(octaves, k, in, axis);
-        const auto fill = [&](bool far) DRUMLIN_LAMBDA {
+    HWY_NOINLINE void find_fractions(const Octaves& octaves, std::size_t k, const Block<Formula>& block,
+                                     std::size_t axis, std::span<const std::uint8_t> numbers) {
+        with_flag(octaves.doubling && apart_[axis] == 0, [&](auto scaled) DRUMLIN_LAMBDA {
+            const Fractions along = fractions_along(octaves, k, block, axis, scaled);
             float* fractions = fractions_[axis];
 #pragma GCC unroll 2
             for (const std::size_t v : numbers) {
-                store(along.of(v, far), fractions);
+                store(along.of(v, scaled), fractions);
                 fractions += kLanes;
             }
-        };
-        apart_[axis] == 0 ? fill(false) : fill(true);
+        });
     }
 
-    HWY_NOINLINE void settle_batch(float gain, std::span<const std::uint8_t> numbers) {
+    HWY_NOINLINE void settle_batch(std::span<const std::uint8_t> numbers) {
         for (std::size_t i = 0; i < numbers.size(); ++i) {
             Floats fraction[kN];
             unroll<kN>([&](auto a) DRUMLIN_LAMBDA { fraction[a] = load(fractions_[a] + i * kLanes); });
-            settle_vector(numbers[i], fraction, splat(gain), within_[i]);
+            settle_vector(numbers[i], fraction, within_[i]);
         }
     }
 

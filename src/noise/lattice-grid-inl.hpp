@@ -2,7 +2,7 @@
 //
 // It sweeps a sheet of samples (a row in 2D, a flat rectangle in 3D) along the last axis. For each
 // octave it keeps the sheet's crossing of the current cell, and hashes only on entering another.
-// A sample of Perlin noise then costs three multiplications and three additions an octave.
+// A sample of Perlin noise then costs three fused multiply-adds an octave.
 
 #if defined(DRUMLIN_NOISE_LATTICE_GRID_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef DRUMLIN_NOISE_LATTICE_GRID_INL
@@ -132,7 +132,7 @@ class LatticeSweep {
         for (std::size_t k = 0; k < octaves_->count; ++k) {
             SweptOctave& octave = begin_[k];
             const Locator locator(*octaves_, k, 0);
-            const Floats gain = splat(octaves_->gain[k]);
+            const Floats gain = splat(octaves_->weight[k]);
             for (std::size_t v = 0; v < row_.vectors; ++v) {
                 const Place place =
                     locator(v + 1 < row_.vectors ? job.coordinates[0] + row_.lead + v * kLanes : last.data());
@@ -238,9 +238,8 @@ class LatticeSweep {
                     if (Formula::kSloped) crossing.bend = in_register(crossing.bend);
                 }
                 unroll<Steps>([&](auto s) DRUMLIN_LAMBDA {
-                    const Layer layer = Formula::along(crossing, splat(t[s]), splat(faded[s]));
-                    const Floats part = Folded ? hn::Abs(layer.base + layer.rest) : layer.rest;
-                    sum[s][i] = is_first ? part : sum[s][i] + part;
+                    const LatticeSum before{crossing.start, is_first ? hn::Zero(kFloat) : sum[s][i]};
+                    sum[s][i] = add_octave(Folded, before, Formula::along(crossing, splat(t[s]), splat(faded[s]))).rest;
                 });
             });
         };

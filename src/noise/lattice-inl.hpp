@@ -8,13 +8,18 @@
 #define DRUMLIN_NOISE_LATTICE_INL
 #endif
 
+#include "base/fused-inl.hpp"
 #include "noise/cells-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::noise::HWY_NAMESPACE {
 
-/// Perlin's quintic, whose first two derivatives vanish at 0 and 1.
-HWY_INLINE Floats fade(Floats t) { return (t * t * t) * ((t * splat(6.0F) - splat(15.0F)) * t + splat(10.0F)); }
+/// Perlin's quintic, whose first two derivatives vanish at 0 and 1. About its middle it has only odd powers.
+HWY_INLINE Floats fade(Floats t) {
+    const Floats u = t - splat(0.5F);
+    const Floats square = u * u;
+    return fused(fused(fused(square, splat(6.0F), splat(-5.0F)), square, splat(1.875F)), u, splat(0.5F));
+}
 
 /// How much the near and far ends of an edge give to a place along x: through their values, and through
 /// their slopes. They carry the octave's gain.
@@ -37,13 +42,48 @@ struct Crossing {
     Floats bend;
 };
 
+/// A place on a crossing. Its value is start + rise faded + lean t.
+template <bool Sloped>
+struct Passage {
+    Floats start;
+    Floats rise;
+    Floats faded;
+    Floats lean;
+    Floats t;
+
+    /// With `first` for the start.
+    [[nodiscard]] HWY_INLINE Floats from(Floats first) const {
+        const Floats risen = fused(rise, faded, first);
+        return Sloped ? fused(lean, t, risen) : risen;
+    }
+    [[nodiscard]] HWY_INLINE Floats value() const { return from(start); }
+};
+
+/// A sum of octaves, in two parts. Starts change only from cell to cell along the last axis; keeping them apart lets a
+/// grid add those of all octaves just once.
+struct LatticeSum {
+    Floats starts;
+    Floats rest;
+};
+
+template <bool Sloped>
+HWY_INLINE LatticeSum add_octave(bool folded, const LatticeSum& sum, const Passage<Sloped>& octave) {
+    if (folded) return {sum.starts, add_octave(true, sum.rest, octave.value())};
+    return {sum.starts + octave.start, octave.from(sum.rest)};
+}
+
+HWY_INLINE Floats finish(Fractal fractal, const LatticeSum& sum) { return finish(fractal, sum.rest + sum.starts); }
+
 template <Kind K, std::size_t N>
 struct Lattice : SquareLattice<N> {
     static constexpr std::size_t kDimensions = N;
     static constexpr bool kSloped = K == Kind::perlin;
+    static constexpr double kGainUnit = limits_of(K, N).peak * (kSloped ? kGradientUnit : 0x1p31);
+
+    using Sum = LatticeSum;
 
     static HWY_INLINE Weights weights(Floats fraction, Floats gain) {
-        return weights(fraction, fade(fraction) * scaled(gain), scaled(gain));
+        return weights(fraction, fade(fraction) * gain, gain);
     }
 
     /// What decides a lattice point: its choice of gradient, or its value.
@@ -77,7 +117,7 @@ struct Lattice : SquareLattice<N> {
     /// Blends along x.
     static HWY_INLINE Partial edge(const Point& near, const Point& far, const Weights& x) {
         const auto blend = [&](std::size_t a, const Floats* weight)
-                               DRUMLIN_LAMBDA { return near.part[a] * weight[0] + far.part[a] * weight[1]; };
+                               DRUMLIN_LAMBDA { return fused(near.part[a], weight[0], far.part[a] * weight[1]); };
         Partial edge{};
         edge.value = blend(0, kSloped ? x.slope : x.value);
         unroll<kSloped ? N - 1 : 0>([&](auto i) DRUMLIN_LAMBDA { edge.slope[i] = blend(i + 1, x.value); });
@@ -93,35 +133,37 @@ struct Lattice : SquareLattice<N> {
         return {near.value, far_start - near.value, near.slope[0], far.slope[0] - near.slope[0]};
     }
 
-    static HWY_INLINE Layer along(const Crossing& crossing, Floats t, Floats faded) {
-        const Floats rest = crossing.rise * faded;
-        return {crossing.start, kSloped ? rest + (crossing.slope + crossing.bend * faded) * t : rest};
+    static HWY_INLINE Passage<kSloped> along(const Crossing& crossing, Floats t, Floats faded) {
+        return {crossing.start, crossing.rise, faded, kSloped ? fused(crossing.bend, faded, crossing.slope) : t, t};
     }
 
     /// Blends two edges along z.
     static HWY_INLINE Partial face(const Partial& near, const Partial& far, Floats t, Floats faded) {
-        const Layer value = along(cross(near, far), t, faded);
         Partial face{};
-        face.value = value.base + value.rest;
-        if constexpr (kSloped) face.slope[0] = near.slope[1] + (far.slope[1] - near.slope[1]) * faded;
+        face.value = along(cross(near, far), t, faded).value();
+        if constexpr (kSloped) face.slope[0] = fused(far.slope[1] - near.slope[1], faded, near.slope[1]);
         return face;
     }
 
-    /// Value noise is too short a formula to gain from two halves.
+    /// A place along each axis, faded.
+    struct Within {
+        Floats faded[N];
+    };
+
     struct Prepared {
-        Ends ends[1U << (N - 1)];
+        Ends ends[1U << (N - 1)];  ///< Perlin only: value noise has too little else to do in its second half.
+        Within within;
     };
 
     static HWY_INLINE void prepare(const Place* place, Prepared& out) {
         unroll<kSloped ? 1U << (N - 1) : 0>([&](auto line) DRUMLIN_LAMBDA { out.ends[line] = ends_of(place, line); });
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { out.within.faded[a] = fade(place[a].fraction); });
     }
 
-    static HWY_INLINE Layer complete(const Place* place, const Prepared& at, Floats gain) {
+    static HWY_INLINE Passage<kSloped> complete(const Place* place, const Prepared& at, Floats gain) {
         Floats fraction[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA { fraction[a] = place[a].fraction; });
-        Within within;
-        settle(fraction, nullptr, gain, within);
-        return blend_cell(fraction, within, gain, [&](int line, const Weights& x) DRUMLIN_LAMBDA {
+        return blend_cell(fraction, at.within, gain, [&](int line, const Weights& x) DRUMLIN_LAMBDA {
             return edge(kSloped ? at.ends[line] : ends_of(place, line), x);
         });
     }
@@ -131,18 +173,13 @@ struct Lattice : SquareLattice<N> {
 
     static HWY_INLINE Point point_at(Words keys) { return point_of(draw(keys)); }
 
-    /// The first axis's fade carries the octave's gain.
-    struct Within {
-        Floats faded[N];
-    };
-
-    static HWY_INLINE void settle(const Floats* fraction, const Floats* /*home*/, Floats gain, Within& out) {
-        unroll<N>([&](auto a)
-                      DRUMLIN_LAMBDA { out.faded[a] = a == 0 ? fade(fraction[a]) * scaled(gain) : fade(fraction[a]); });
+    static HWY_INLINE void settle(const Floats* fraction, const Floats* /*home*/, Within& out) {
+        unroll<N>([&](auto a) DRUMLIN_LAMBDA { out.faded[a] = fade(fraction[a]); });
     }
 
-    static HWY_INLINE bool among(const Around<Point>& around, const Floats* fraction, const Within& within, Floats gain,
-                                 Layer& value) {
+    template <class PointAt>
+    static HWY_INLINE bool among(const PointAt& around, const Floats* fraction, const Within& within, Floats gain,
+                                 Passage<kSloped>& value) {
         value = blend_cell(fraction, within, gain, [&](int line, const Weights& x) DRUMLIN_LAMBDA {
             return edge(around(0, line % 2, line / 2), around(1, line % 2, line / 2), x);
         });
@@ -150,13 +187,9 @@ struct Lattice : SquareLattice<N> {
     }
 
   private:
-    static HWY_INLINE Floats scaled(Floats gain) {
-        return gain * splat(static_cast<float>(1 / (limits_of(K, N).peak * (kSloped ? kGradientUnit : 0x1p31))));
-    }
-
     static HWY_INLINE Weights weights(Floats fraction, Floats far, Floats both) {
         const Floats near = both - far;
-        return {{near, far}, {fraction * near, (fraction - splat(1.0F)) * far}};
+        return {{near, far}, {fraction * near, fused_less(fraction, far, far)}};
     }
 
     static HWY_INLINE Ends ends_of(const Place* place, unsigned line) {
@@ -169,8 +202,9 @@ struct Lattice : SquareLattice<N> {
 
     /// The cell's edges along x are numbered with z fastest.
     template <class EdgeOf>
-    static HWY_INLINE Layer blend_cell(const Floats* fraction, const Within& at, Floats gain, const EdgeOf& edge_of) {
-        const Weights x = weights(fraction[0], at.faded[0], scaled(gain));
+    static HWY_INLINE Passage<kSloped> blend_cell(const Floats* fraction, const Within& at, Floats gain,
+                                                  const EdgeOf& edge_of) {
+        const Weights x = weights(fraction[0], at.faded[0] * gain, gain);
         const auto side = [&](int i) DRUMLIN_LAMBDA {
             if constexpr (N == 2) return edge_of(i, x);
             return face(edge_of(2 * i, x), edge_of(2 * i + 1, x), fraction[1], at.faded[1]);

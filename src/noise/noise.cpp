@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "base/hash.hpp"
@@ -32,7 +33,18 @@ Octaves lay_out(const Settings& settings) {
             const std::uint64_t place = hash_with(settings.stream, 3 * k + axis);
             octaves.origin[axis][k] = static_cast<double>(place >> 32U);
             octaves.to_fixed[axis][k] = static_cast<std::uint32_t>(place) * 0x1p-32 + kToFixed;
-            octaves.to_cell[axis][k] = static_cast<std::uint32_t>(place >> 32U) - kFixedZero;
+        }
+    }
+    const auto doubles = [](double before, double next) { return std::isnormal(before) && next == 2 * before; };
+    const std::span frequencies(octaves.frequency.data(), octaves.count);
+    octaves.doubling =
+        octaves.count > 1 && std::ranges::adjacent_find(frequencies, std::not_fn(doubles)) == frequencies.end();
+    for (std::size_t k = 0; k < octaves.count; ++k) {
+        const std::uint32_t halvings = octaves.doubling ? k : 0;
+        for (std::size_t axis = 0; axis < 3; ++axis) {
+            octaves.to_near[axis][k] = std::ldexp(octaves.to_fixed[axis][k], -static_cast<int>(halvings));
+            octaves.to_cell[axis][k] =
+                static_cast<std::uint32_t>(octaves.origin[axis][k]) - kFixedZero + (halvings << 20U);
         }
     }
     const double span = (settings.fractal == Fractal::fbm ? 1 : 2) * (1 - kRounding);
@@ -47,7 +59,10 @@ Noise::Noise(const Settings& settings, Simd simd)
       paths_(point_paths(simd, settings.kind, settings.dimensions)),
       grid_(grid_path(simd, settings.kind, settings.dimensions)),
       periods_per_cell_(periods_per_cell(settings.kind)),
-      steepest_(limits_of(settings.kind, settings.dimensions).steepest * periods_per_cell_) {}
+      steepest_(limits_of(settings.kind, settings.dimensions).steepest * periods_per_cell_) {
+    for (std::size_t k = 0; k < octaves_.count; ++k)
+        octaves_.weight[k] = static_cast<float>(octaves_.gain[k] / paths_.gain_unit);
+}
 
 double Noise::drop_octaves_under(double period) {
     double dropped = 0;

@@ -87,10 +87,16 @@ struct Octaves {
     std::size_t count = 0;
     Fractal fractal = Fractal::fbm;
     Each<double> frequency{};
-    std::array<Each<double>, 3> origin{};          ///< Whole cells, below 2^32.
-    std::array<Each<double>, 3> to_fixed{};        ///< The shift, which is within a cell, plus `kToFixed`.
-    std::array<Each<std::uint32_t>, 3> to_cell{};  ///< The origin less `kFixedZero`.
-    Each<float> gain{};                            ///< Doubled for ridged and billow noise.
+    std::array<Each<double>, 3> origin{};    ///< Whole cells, below 2^32.
+    std::array<Each<double>, 3> to_fixed{};  ///< The shift, which is within a cell, plus `kToFixed`.
+    Each<float> gain{};                      ///< Doubled for ridged and billow noise.
+    Each<float> weight{};                    ///< The gain in the formula's own unit.
+
+    /// Each frequency is twice the last. A position in cells of the first octave then serves them all: adding
+    /// `to_fixed` / 2^k to it leaves the same digits as adding `to_fixed` to 2^k times it.
+    bool doubling = false;
+    std::array<Each<double>, 3> to_near{};         ///< That quotient, or else `to_fixed`.
+    std::array<Each<std::uint32_t>, 3> to_cell{};  ///< What makes the sum's high word a cell.
 
     [[nodiscard]] double coarsest() const { return std::min(frequency[0], frequency[count - 1]); }
     [[nodiscard]] double finest() const { return std::max(frequency[0], frequency[count - 1]); }
@@ -111,6 +117,8 @@ struct PointPaths {
     Kernel points;
     /// Each octave's value at one position, times its gain and before any ridge is folded in.
     void (*octave_values)(const Octaves&, const double* position, float* out);
+    /// The formula takes an octave's gain divided by this, as its weight.
+    double gain_unit;
 };
 using GridPath = void (*)(const Octaves&, const GridJob&);
 

@@ -16,7 +16,7 @@ namespace {
 
 /// Gives the places of each vector of a block at each octave from `first` on, and then repeats the last vector's.
 /// They are right if it is `Far`, or if `stayed_near` and the points of a ragged last vector are near too.
-template <class Formula, bool Far>
+template <class Formula, bool Far, bool Doubling>
 class PlaceFeed {
   public:
     static constexpr std::size_t kN = Formula::kDimensions;
@@ -29,37 +29,40 @@ class PlaceFeed {
           last_vector_((block.vectors() - 1) * kLanes),
           first_octave_(first),
           octave_(first),
-          largest_(hn::Zero(kDouble)) {}
+          largest_(hn::Zero(kWord)) {}
 
     HWY_INLINE void next(Place* place) {
         if (octave_ == first_octave_) fetch();
         unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
             const Locator locator(octaves_, octave_, a);
-            place[a] = Far ? locator.anywhere(lower_[a], upper_[a]) : locator.near(lower_[a], upper_[a]);
+            place[a] = Far ? locator.anywhere(lower_[a], upper_[a]) : locator.near(Doubling, lower_[a], upper_[a]);
         });
         if (++octave_ == octaves_.count) octave_ = first_octave_;
     }
 
     [[nodiscard]] HWY_INLINE bool stayed_near() const {
-        const double reach = kFixedReach / octaves_.finest();
-        return hn::AllTrue(kDouble, largest_ < splat(reach * reach));
+        const auto reach = std::bit_cast<std::uint64_t>(kFixedReach / octaves_.finest());
+        return hn::AllTrue(kWord, largest_ < splat(static_cast<std::uint32_t>(reach >> 32U) << 1U));
     }
 
   private:
     HWY_INLINE void fetch() {
         constexpr std::size_t kAhead = 8 * kLanes;
-        Doubles squares = hn::Zero(kDouble);
+        Words highest = largest_;
         unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
             const double* at = in_[a].template at<double>(std::min(index_, last_vector_));
             lower_[a] = load(at);
             upper_[a] = load(at + kUpperHalf);
             prefetch_past(at, kAhead);
             prefetch_past(at, kAhead + kUpperHalf);
-            squares = hn::MulAdd(lower_[a], lower_[a], hn::MulAdd(upper_[a], upper_[a], squares));
+            const Words high = weave_high_words(lower_[a], upper_[a]);
+            highest = hn::Max(highest, high + high);
+            if constexpr (Doubling) {
+                lower_[a] = lower_[a] * splat(octaves_.frequency[0]);
+                upper_[a] = upper_[a] * splat(octaves_.frequency[0]);
+            }
         });
-        // As bits, NaN is the largest of all.
-        if (index_ + kLanes <= size_)
-            largest_ = hn::BitCast(kDouble, hn::Max(hn::BitCast(kLong, largest_), hn::BitCast(kLong, squares)));
+        if (index_ + kLanes <= size_) largest_ = highest;
         prefetch_past(out_, index_ + kAhead);
         index_ += kLanes;
     }
@@ -74,13 +77,13 @@ class PlaceFeed {
     std::size_t octave_;
     Doubles lower_[kN];
     Doubles upper_[kN];
-    Doubles largest_;  ///< No coordinate's square has been more.
+    Words largest_;  ///< Of the coordinates' high words, with their signs shifted out.
 };
 
-template <class Formula, bool Far, bool Folded>
+template <class Formula, bool Far, bool Doubling, bool Folded>
 HWY_NOINLINE bool run_pipeline(const Octaves& octaves, std::size_t first, const Block<Formula>& block, float* out) {
     constexpr std::size_t kN = Formula::kDimensions;
-    PlaceFeed<Formula, Far> feed(octaves, first, block, out);
+    PlaceFeed<Formula, Far, Doubling> feed(octaves, first, block, out);
     Place due[kN];
     Place located[kN];
     typename Formula::Prepared prepared;
@@ -96,14 +99,14 @@ HWY_NOINLINE bool run_pipeline(const Octaves& octaves, std::size_t first, const 
             typename Formula::Prepared next;
             feed.next(newest);
             Formula::prepare(located, next);
-            sum = add_octave(Folded, sum, Formula::complete(due, prepared, splat(octaves.gain[k])));
+            sum = add_octave(Folded, sum, Formula::complete(due, prepared, splat(octaves.weight[k])));
             prepared = next;
             unroll<kN>([&](auto a) DRUMLIN_LAMBDA {
                 due[a] = located[a];
                 located[a] = newest[a];
             });
         }
-        store(woven(finish(fractal, sum)), out + v * kLanes);
+        store(unwoven(finish(fractal, sum)), out + v * kLanes);
     }
     return Far || feed.stayed_near();
 }
@@ -121,11 +124,12 @@ void finish_by_pipeline(const Octaves& octaves, std::size_t first, const Block<F
     };
     bool near = true;
     for (const Operand axis : block.in) near = near && is_near(axis);
-    const auto run = [&](auto folded) DRUMLIN_LAMBDA {
-        if (near && run_pipeline<Formula, false, folded>(octaves, first, block, out)) return;
-        run_pipeline<Formula, true, folded>(octaves, first, block, out);
-    };
-    octaves.fractal == Fractal::fbm ? run(std::false_type{}) : run(std::true_type{});
+    with_flag(octaves.fractal != Fractal::fbm, [&](auto folded) DRUMLIN_LAMBDA {
+        const auto run_near =
+            octaves.doubling ? run_pipeline<Formula, false, true, folded> : run_pipeline<Formula, false, false, folded>;
+        if (!near || !run_near(octaves, first, block, out))
+            run_pipeline<Formula, true, false, folded>(octaves, first, block, out);
+    });
 }
 
 #if HWY_TARGET == HWY_AVX3

@@ -26,7 +26,7 @@ void random(const void* constants, const Operand* in, std::size_t count, void* o
             first = stir(stir(first ^ weave_high_words(lower, upper)) + second);
             second = stir(second ^ weave_low_words(lower, upper)) + first;
         });
-        store(woven(fraction_of(stir(stir(second)))) + nan, static_cast<float*>(out) + i);
+        store(unwoven(fraction_of(stir(stir(second)))) + nan, static_cast<float*>(out) + i);
     }
 }
 

@@ -48,12 +48,10 @@ class RowLayout {
         hn::BlendedStore(values, in_tail, kFloat, row + tail_);
         if (lead > 0) hn::BlendedStore(values, hn::Not(in_tail), kFloat, row - tail_lanes_);
 #else
-#if HWY_TARGET != HWY_SCALAR
         if (lead > 0) {
-            store(hn::LowerHalf(kNarrow, values), row + tail_);
-            return store(hn::UpperHalf(kNarrow, values), row);
+            store(lower_half(values), row + tail_);
+            return store(upper_half(values), row);
         }
-#endif
         store(values, row + tail_, tail_lanes_);
 #endif
     }

@@ -84,19 +84,20 @@ HWY_INLINE void for_each_value_by_short_cut(const BatchPlaces* places, std::size
 template <class Formula>
 HWY_INLINE void locate_batch(const Octaves& octaves, std::size_t k, const Block<Formula>& block, std::size_t axis,
                              std::span<const std::uint8_t> numbers, BatchPlaces& out) {
-    const Operand in = block.in[axis];
     const Locator locator(octaves, k, axis);
-    const auto fill = [&](bool near) DRUMLIN_LAMBDA {
+    const auto fill = [&](bool near, bool doubling) DRUMLIN_LAMBDA {
+        const Operand in = doubling ? Operand{block.in_cells[axis]} : block.in[axis];
         std::size_t i = 0;
 #pragma GCC unroll 2
         for (const std::size_t v : numbers) {
             const Doubles lower = load(in.at<double>(v * kLanes));
             const Doubles upper = load(in.at<double>(v * kLanes) + kUpperHalf);
-            out.put(i, near ? locator.near(lower, upper) : locator.anywhere(lower, upper));
+            out.put(i, near ? locator.near(doubling, lower, upper) : locator.anywhere(lower, upper));
             i += kLanes;
         }
     };
-    HWY_LIKELY(block.is_near(axis, octaves.frequency[k])) ? fill(true) : fill(false);
+    if (HWY_UNLIKELY(!block.is_near(axis, octaves.frequency[k]))) return fill(false, false);
+    octaves.doubling ? fill(true, true) : fill(true, false);
 }
 
 /// Adds octave `k` to some vectors of a block, whose results will go to `out`.
@@ -113,18 +114,18 @@ HWY_NOINLINE void add_scattered(const Octaves& octaves, std::size_t k, Block<For
         for (std::size_t axis = 0; axis < kN; ++axis)
             locate_batch(octaves, k, block, axis, {numbers, count}, places[axis]);
         const auto use = [&](auto is_folded) DRUMLIN_LAMBDA {
-            return [&, is_folded](std::size_t i, const SumOf<Formula>& value) DRUMLIN_LAMBDA {
+            return [&, is_folded](std::size_t i, const ValueOf<Formula>& value) DRUMLIN_LAMBDA {
                 prefetches.for_vector(i);
                 add_to(block.sums[numbers[i]], is_folded, value);
             };
         };
-        const Floats gain = splat(octaves.gain[k]);
+        const Floats gain = splat(octaves.weight[k]);
         if constexpr (HasShortCut<Formula>) {
             for_each_value_by_short_cut<Formula>(places, count, gain, use(folded));
-        } else if constexpr (std::is_same_v<SumOf<Formula>, Layer>) {
+        } else if constexpr (std::is_same_v<SumOf<Formula>, LatticeSum>) {
             // These formulas are short enough to feel a test in their loop.
-            folded ? for_each_value_in<Formula>(places, count, gain, use(std::true_type{}))
-                   : for_each_value_in<Formula>(places, count, gain, use(std::false_type{}));
+            with_flag(folded,
+                      [&](auto flag) DRUMLIN_LAMBDA { for_each_value_in<Formula>(places, count, gain, use(flag)); });
         } else {
             for_each_value_in<Formula>(places, count, gain, use(folded));
         }

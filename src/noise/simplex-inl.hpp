@@ -25,6 +25,11 @@ struct Simplex {
     static constexpr float kUnit = 3 * kPeriod;
     static constexpr auto kReachSquared = static_cast<float>(kSimplexReachSquared * kPeriod * kPeriod);
 
+    static constexpr double kCubed = kPeriod * kPeriod * kPeriod;
+    static constexpr double kGainUnit = limits_of(Kind::simplex, N).peak * kGradientUnit * kCubed * kCubed * kCubed;
+
+    using Sum = Floats;
+
     // For the grid path.
     static constexpr Widths kPatch = N == 2 ? Widths{1.0F, 1.25F} : Widths{0.7F, 0.8F};
     static constexpr Widths kZone = N == 2 ? Widths{0.06F, 0.28F} : Widths{0.04F, 0.34F};
@@ -55,11 +60,7 @@ struct Simplex {
         sum = sum + (falloff * falloff) * (column.linear + row.linear);
     }
 
-    static HWY_INLINE Floats end(const Tally& sum, Floats gain) {
-        constexpr double kCubed = kPeriod * kPeriod * kPeriod;
-        constexpr double kPeak = limits_of(Kind::simplex, N).peak * kGradientUnit * kCubed * kCubed * kCubed;
-        return sum * (gain * splat(static_cast<float>(1 / kPeak)));
-    }
+    static HWY_INLINE Floats end(const Tally& sum, Floats gain) { return sum * gain; }
 
     /// The corners of a point's simplex.
     struct Prepared {
@@ -74,6 +75,7 @@ struct Simplex {
             cell[a] = place[a].cell;
             fraction[a] = place[a].fraction;
         });
+        // Rounding can only change the choice between corners that are out of reach.
         Floats index[N];
         Floats within[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {
@@ -89,17 +91,13 @@ struct Simplex {
             constexpr std::size_t kCorner = decltype(corner)::value;
             Words keys = hn::Zero(kWord);
             unroll<N>([&](auto a) DRUMLIN_LAMBDA {
-                Floats moved = anchor[a];
-                Words moved_key = key[a];
-                if constexpr (kCorner == N) {
-                    moved = moved + splat(kPeriod - N);
-                    moved_key = moved_key + splat(kKeyStep[a]);
-                } else if constexpr (kCorner > 0) {
-                    moved = moved + (order.if_stepped(kCorner, a, splat(kPeriod)) - splat(float{kCorner}));
-                    moved_key = moved_key + order.if_stepped(kCorner, a, splat(kKeyStep[a]));
-                }
+                const auto stepped = [&](auto from, auto to) DRUMLIN_LAMBDA {
+                    return kCorner == 0 ? from : kCorner == N ? to : order.choose(kCorner, a, from, to);
+                };
+                const Floats moved =
+                    kCorner == 0 ? anchor[a] : anchor[a] + stepped(splat(-float{kCorner}), splat(kPeriod - kCorner));
                 out.to_anchor[corner][a] = moved - fraction[a] * splat(kUnit);
-                keys = keys ^ moved_key;
+                keys = keys ^ stepped(key[a], key[a] + splat(kKeyStep[a]));
             });
             out.hash[corner] = hash_of(keys);
         });
@@ -127,7 +125,8 @@ struct Simplex {
     template <class T>
     static HWY_INLINE T on_lattice(const T* position, std::size_t axis) {
         if constexpr (std::is_same_v<T, Floats>) {
-            return position[axis] * splat(3.0F) + total(position);
+            return N == 2 ? hn::MulAdd(position[axis], splat(4.0F), position[1 - axis])
+                          : hn::MulAdd(position[axis], splat(3.0F), total(position));
         } else if constexpr (std::is_same_v<T, Words>) {
             return hn::ShiftLeft<2>(position[axis]) +
                    (N == 2 ? position[1 - axis] : position[(axis + 1) % N] + position[(axis + 2) % N]);
@@ -146,7 +145,7 @@ struct Simplex {
         Floats anchor[N];
     };
 
-    static HWY_INLINE void settle(const Floats* /*fraction*/, const Floats* home, Floats /*gain*/, Within& out) {
+    static HWY_INLINE void settle(const Floats* /*fraction*/, const Floats* home, Within& out) {
         unroll<N>([&](auto a) DRUMLIN_LAMBDA { out.anchor[a] = anchor_of(home, a); });
     }
 
@@ -196,14 +195,14 @@ struct Simplex {
         FloatMask x_before_y;
         FloatMask z_before_y;
 
-        /// `step` where the corner, which is not the first or last, has stepped along the axis; elsewhere 0.
+        /// `to` where the corner, which is not the first or last, has stepped along the axis; elsewhere `from`.
         template <class V>
-        [[nodiscard]] HWY_INLINE V if_stepped(std::size_t corner, std::size_t axis, V step) const {
+        [[nodiscard]] HWY_INLINE V choose(std::size_t corner, std::size_t axis, V from, V to) const {
             const auto where = [&](FloatMask mask) DRUMLIN_LAMBDA {
-                return hn::IfThenElseZero(hn::RebindMask(hn::DFromV<V>{}, mask), step);
+                return hn::IfThenElse(hn::RebindMask(hn::DFromV<V>{}, mask), to, from);
             };
             const auto unless = [&](FloatMask mask) DRUMLIN_LAMBDA {
-                return hn::IfThenZeroElse(hn::RebindMask(hn::DFromV<V>{}, mask), step);
+                return hn::IfThenElse(hn::RebindMask(hn::DFromV<V>{}, mask), from, to);
             };
             if (N == 2) return axis == 0 ? where(x_before_z) : unless(x_before_z);
             if (axis == 0) return where(corner == 1 ? hn::And(x_before_z, x_before_y) : hn::Or(x_before_z, x_before_y));

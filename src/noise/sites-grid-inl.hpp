@@ -41,7 +41,7 @@ class SitePatches {
         block_ = block;
         fractal_ = octaves.fractal;
         for (std::size_t k = 0; k < octaves.count; ++k) {
-            gain_ = octaves.gain[k];
+            gain_ = octaves.weight[k];
             first_octave_ = k == 0;
             last_octave_ = k + 1 == octaves.count;
             bool patches_pay = true;
