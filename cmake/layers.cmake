@@ -32,7 +32,7 @@ function(drumlin_configure target)
     drumlin_configure_msvc(${target})
     return()
   endif()
-  # Fusing a multiply with an add would make results differ between processors.
+  # A compiler fuses multiplies with adds only where the processor can, so results would differ between them.
   target_compile_options(${target} PRIVATE -ffp-contract=off -fno-fast-math -fno-math-errno
     $<$<NOT:$<PLATFORM_ID:Darwin,Windows>>:-fno-semantic-interposition>
     -Wall -Wextra -Wshadow $<$<BOOL:${DRUMLIN_WERROR}>:-Werror>)

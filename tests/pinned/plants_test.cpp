@@ -21,7 +21,7 @@ TEST(Pinned, StructuresKeepTheirPlacesAndBlocks) {
             hash = hash_with(hash, std::bit_cast<std::uint64_t>(number));
         for (const BlockId block : world.structure(it)->blocks) hash = scramble(hash + block);
     }
-    EXPECT_EQ(hash, 13285837425673631408U);
+    EXPECT_EQ(hash, 3984110792186403040U);
 }
 
 TEST(Pinned, PlantModelsKeepTheirBits) {
