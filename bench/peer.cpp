@@ -17,9 +17,11 @@ Peer::Peer(const std::string& path) : library_(path) {
 }
 
 Peer::Node Peer::make(const std::string& name) const {
-    // Where DRUMLIN_SIMD holds us to AVX2, the peer is held to it too. These are its sets of feature bits.
+    // Where DRUMLIN_SIMD holds us to SSE4 or AVX2, the peer is held to it too. These are its sets of feature bits.
+    constexpr unsigned kUpToSse4 = 0xFE;
     constexpr unsigned kUpToAvx2 = 0x3FE;
-    const unsigned instructions = default_simd() == Simd::avx2 ? kUpToAvx2 : ~0U;
+    const Simd ours = default_simd().value();
+    const unsigned instructions = ours == Simd::sse4 ? kUpToSse4 : ours == Simd::avx2 ? kUpToAvx2 : ~0U;
     for (int id = 0; id < library_.find<int()>("fnGetMetadataCount")(); ++id) {
         if (name != library_.find<const char*(int)>("fnGetMetadataName")(id)) continue;
         return {library_.find<void*(int, unsigned)>("fnNewFromMetadata")(id, instructions),

@@ -14,7 +14,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::simd::HWY_NAMESPACE {
 
-// `fused` is a b + c, and `fused_less` is a b - c.
+// `fused` is a b + c, `fused_less` is a b - c, and `fused_from` is c - a b.
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_SSE4
 
@@ -33,8 +33,10 @@ HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
     const auto upper = [](Floats values) DRUMLIN_LAMBDA { return widen(upper_half(values)); };
     const Doubles product[] = {lower(a) * lower(b), upper(a) * upper(b)};  // These are exact.
     Doubles sum[] = {product[0] + lower(c), product[1] + upper(c)};
-    // Rounding twice goes wrong only from halfway between two floats, where a double's last 28 bits are 0.
-    if (HWY_UNLIKELY(!hn::AllFalse(kWord, hn::ShiftLeft<4>(weave_low_words(sum[0], sum[1])) == hn::Zero(kWord)))) {
+    // Rounding twice goes wrong only from halfway between two floats, where a double's last 28 bits are 0. So they are
+    // when nothing is added to c, which is common and harmless.
+    const auto round_number = hn::ShiftLeft<4>(weave_low_words(sum[0], sum[1])) == hn::Zero(kWord);
+    if (HWY_UNLIKELY(!hn::AllFalse(kFloat, hn::AndNot(a == hn::Zero(kFloat), hn::RebindMask(kFloat, round_number))))) {
         sum[0] = sum_rounded_to_odd(product[0], lower(c));
         sum[1] = sum_rounded_to_odd(product[1], upper(c));
     }
@@ -42,11 +44,13 @@ HWY_INLINE Floats fused(Floats a, Floats b, Floats c) {
 }
 
 HWY_INLINE Floats fused_less(Floats a, Floats b, Floats c) { return fused(a, b, hn::Neg(c)); }
+HWY_INLINE Floats fused_from(Floats a, Floats b, Floats c) { return fused(hn::Neg(a), b, c); }
 
 #else
 
 HWY_INLINE Floats fused(Floats a, Floats b, Floats c) { return hn::MulAdd(a, b, c); }
 HWY_INLINE Floats fused_less(Floats a, Floats b, Floats c) { return hn::MulSub(a, b, c); }
+HWY_INLINE Floats fused_from(Floats a, Floats b, Floats c) { return hn::NegMulAdd(a, b, c); }
 
 #endif
 

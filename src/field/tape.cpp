@@ -17,6 +17,15 @@ std::array<Interval, 3> argument_intervals(const Node& node, const std::vector<I
     return {intervals[node.args[0]], intervals[node.args[1]], intervals[node.args[2]]};
 }
 
+// Writing over an argument keeps a chain of steps in the first-level cache. It needs the step to run as a single row,
+// because kernels write a little past the end of each.
+bool works_in_place(const Tape& tape, const Step& step) {
+    return step.op != Op::sampler && std::ranges::all_of(step.arguments(), [&](NodeId id) {
+               const Step& used = tape.steps[id];
+               return used.type == step.type && (used.axes == step.axes || used.axes == 0);
+           });
+}
+
 }  // namespace
 
 bool Tape::is_one_sampler() const {
@@ -41,7 +50,6 @@ void TapeEditor::finish(Tape& tape) {
         }
     }
 
-    // A step never shares a buffer with its arguments: kernels write a little past the end of each row.
     tape.constants.clear();
     tape.slots = {};
     for (auto& slots : free_) slots.clear();
@@ -54,16 +62,18 @@ void TapeEditor::finish(Tape& tape) {
         if (!computed(step)) continue;
         step.axes = 0;
         for (const NodeId argument : step.arguments()) step.axes |= tape.steps[argument].axes;
+        const auto release = [&](NodeId argument) {
+            const Step& used = tape.steps[argument];
+            if (last_use_[argument] != i || !computed(used)) return;
+            free_[pool_of(used.axes)].push_back(used.slot);
+            last_use_[argument] = kNone;
+        };
+        if (works_in_place(tape, step)) std::ranges::for_each(step.arguments(), release);
         std::vector<std::uint32_t>& slots = free_[pool_of(step.axes)];
         if (slots.empty()) slots.push_back(tape.slots[pool_of(step.axes)]++);
         step.slot = slots.back();
         slots.pop_back();
-        for (const NodeId argument : step.arguments()) {
-            const Step& used = tape.steps[argument];
-            if (last_use_[argument] != i || !computed(used)) continue;
-            free_[pool_of(used.axes)].push_back(used.slot);
-            last_use_[argument] = kNone;
-        }
+        std::ranges::for_each(step.arguments(), release);
     }
     find_covers(tape);
 }

@@ -13,6 +13,7 @@
 
 #include <cmath>
 
+#include "base/fused-inl.hpp"
 #include "noise/sites-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -46,9 +47,10 @@ struct Simplex {
     }
 
     static HWY_INLINE Terms row_terms(const Site<N>& site, const Floats* to_anchor) {
-        Terms terms{splat(kReachSquared) - to_anchor[1] * to_anchor[1], site.detail[1] * to_anchor[1]};
+        Terms terms{fused_from(to_anchor[1], to_anchor[1], splat(kReachSquared)), site.detail[1] * to_anchor[1]};
         if constexpr (N == 3) {
-            terms = {terms.square - to_anchor[2] * to_anchor[2], terms.linear + site.detail[2] * to_anchor[2]};
+            terms = {fused_from(to_anchor[2], to_anchor[2], terms.square),
+                     fused(site.detail[2], to_anchor[2], terms.linear)};
         }
         return terms;
     }
@@ -57,7 +59,7 @@ struct Simplex {
         // A NaN that is dropped here comes back through the linear terms.
         Floats falloff = row.square - lesser_by_bits(column.square, row.square);
         falloff = falloff * falloff;
-        sum = sum + (falloff * falloff) * (column.linear + row.linear);
+        sum = fused(falloff * falloff, column.linear + row.linear, sum);
     }
 
     static HWY_INLINE Floats end(const Tally& sum, Floats gain) { return sum * gain; }

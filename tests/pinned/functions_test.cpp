@@ -24,14 +24,14 @@ constexpr Pin kPins[] = {
     {"perlin(period = 37.3, octaves = 4)", 0x9b4eb2990a6564ad},
     {"perlin(period = 20, octaves = 3, fractal = 'ridged', lacunarity = 2.13)", 0xdfc8e790d09f9e97},
     {"perlin(x + 9 * a, z, period = 20, octaves = 2, fractal = 'billow', salt = 's')", 0x6bed8ff2ee0db262},
-    {"simplex(period = 37.3, octaves = 4)", 0x759f07e7b531cb15},
+    {"simplex(period = 37.3, octaves = 4)", 0xa9041185ce2f7935},
     {"value(period = 37.3, octaves = 4, persistence = 0.7)", 0x45c7f658020b3d1f},
     {"cellular(period = 37.3, octaves = 4)", 0x23e3465facb7b4d5},
     {"cellular(period = 9, output = 'second')", 0xa7b145131bbd4c94},
     {"cellular(period = 9, output = 'difference')", 0x66cb386f65453c5e},
     {"cellular(period = 9, output = 'value')", 0x3d985ec08cf02717},
     {"perlin3(period = 37.3, octaves = 4)", 0xb31b0fb40e90327d},
-    {"simplex3(period = 37.3, octaves = 4)", 0xc4c2382f17f78577},
+    {"simplex3(period = 37.3, octaves = 4)", 0x5da229af66d93c77},
     {"value3(period = 37.3, octaves = 4)", 0x0cf940b25d64b067},
     {"cellular3(period = 37.3, octaves = 4)", 0xe84f08ff66b900e0},
     {"cellular3(period = 9, output = 'difference')", 0x9f9a60fa7b979916},
@@ -72,7 +72,7 @@ constexpr Pin kPins[] = {
     {"image('patches.r16', step = 1.7, edge = 'mirror')", 0xdf71113b62d371ae},
     {"image('patches.r16', x + a, z, size = 70, edge = 'repeat', filter = 'linear', range = [5, -9])",
      0xcc9c2f0a35823a44},
-    {"erode(20 * a + 9 * b, scale = 100)", 0x88ca1f37b9e15313},
+    {"erode(20 * a + 9 * b, scale = 100)", 0x86a911c6ae9188ee},
 };
 
 /// Any file is 45 by 45 samples, level in the west and rough in the east.

@@ -10,11 +10,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace drumlin::test::HWY_NAMESPACE {
 
-void fuse_all(const float* a, const float* b, const float* c, std::size_t count, float* more, float* less) {
+void fuse_all(const float* a, const float* b, const float* c, std::size_t count, float* more, float* less,
+              float* from) {
     using namespace simd::HWY_NAMESPACE;
     for (std::size_t i = 0; i < count; i += kLanes) {
         store(fused(load(a + i), load(b + i), load(c + i)), more + i);
         store(fused_less(load(a + i), load(b + i), load(c + i)), less + i);
+        store(fused_from(load(a + i), load(b + i), load(c + i)), from + i);
     }
 }
 
@@ -59,6 +61,7 @@ FusedCases fused_cases() {
         const float a = of_size(0);
         const float b = of_size(0);
         cases.add(a, b, sign() * a * b);
+        cases.add(0, of_size(0), of_size(0));
         // A hair under half of c's last place, which a double takes for exactly half.
         const float hair = std::ldexp(static_cast<float>(between(0, 9)), -23);
         const int size = between(-126, 60);
@@ -78,10 +81,12 @@ TEST(Pinned, FusedMultiplyAddRoundsOnceOnEveryInstructionSet) {
     for (const Simd simd : available_simd()) {
         std::vector<float> more(a.size());
         std::vector<float> less(a.size());
-        DRUMLIN_FOR_SIMD(simd, fuse_all)(a.data(), b.data(), c.data(), a.size(), more.data(), less.data());
+        std::vector<float> from(a.size());
+        DRUMLIN_FOR_SIMD(simd, fuse_all)(a.data(), b.data(), c.data(), a.size(), more.data(), less.data(), from.data());
         for (std::size_t i = 0; i < a.size(); ++i) {
             ASSERT_EQ(bits(more[i]), bits(std::fma(a[i], b[i], c[i]))) << "case " << i << " on " << name_of(simd);
             ASSERT_EQ(bits(less[i]), bits(std::fma(a[i], b[i], -c[i]))) << "case " << i << " on " << name_of(simd);
+            ASSERT_EQ(bits(from[i]), bits(std::fma(-a[i], b[i], c[i]))) << "case " << i << " on " << name_of(simd);
         }
     }
 }
