@@ -36,8 +36,11 @@ std::size_t mask_argument(const Step& step) { return step.op == Op::mix ? 2 : 0;
 // Whether the result ignores what the mask hides: it would not if that could be infinite or NaN.
 bool discards(const Step& step, std::span<const Interval> intervals) {
     std::array args{intervals[step.args[0]], intervals[step.args[1]], intervals[step.args[2]]};
-    args[mask_argument(step)] = Interval::of(0.0);
-    return step.op == Op::multiply ? args[1].finite() : chosen_argument(step.op, args).has_value();
+    if (step.op == Op::multiply) return args[1].finite();
+    return std::ranges::all_of(std::array{0.0, 1.0}, [&](double level) {
+        args[mask_argument(step)] = Interval::of(level);
+        return chosen_argument(step.op, args).has_value();
+    });
 }
 
 // Depth first from the outputs, taking each mask before the other arguments.

@@ -17,13 +17,15 @@ std::array<Interval, 3> argument_intervals(const Node& node, const std::vector<I
     return {intervals[node.args[0]], intervals[node.args[1]], intervals[node.args[2]]};
 }
 
-// Writing over an argument keeps a chain of steps in the first-level cache. It needs the step to run as a single row,
-// because kernels write a little past the end of each.
+// Writing over an argument keeps a chain of steps in the first-level cache. The step must run as a single row, because
+// kernels write a little past the end of each. It must also have an axis: a uniform argument is read again for each
+// vector.
 bool works_in_place(const Tape& tape, const Step& step) {
-    return step.op != Op::sampler && std::ranges::all_of(step.arguments(), [&](NodeId id) {
-               const Step& used = tape.steps[id];
-               return used.type == step.type && (used.axes == step.axes || used.axes == 0);
-           });
+    if (step.op == Op::sampler || step.axes == 0) return false;
+    return std::ranges::all_of(step.arguments(), [&](NodeId id) {
+        const Step& used = tape.steps[id];
+        return used.type == step.type && (used.axes == step.axes || used.axes == 0);
+    });
 }
 
 }  // namespace

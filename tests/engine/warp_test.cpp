@@ -103,6 +103,8 @@ TEST(Masks, ChangeNoValue) {
                                   "sqrt(a) * m",
                                   "m / floor(3 * b)",
                                   "mix(1, log(a), m)",
+                                  "mix(sin(log(a - 0.3)), b, m)",
+                                  "mix(b, sin(log(a - 0.3)), m)",
                                   "exp(200 * a) * m",
                                   "sqrt(max(a, -0.99) + 0.99) * n",
                                   "slope(a * m)",
