@@ -280,6 +280,8 @@ TEST_F(BlockView, TheMarkerAndTheBoundsAreDrawnOnRequest) {
     EXPECT_EQ(share(seen_from({16, 8, 16}, {30, -10}), is_yellow), 0);
     settings.show_bounds = true;
     EXPECT_GT(share(next_frame(), is_yellow), 0);
+    settings.radius = 128;
+    EXPECT_GT(share(seen_from({16, 70, 16}, {30, -80}), is_yellow), 0) << "from high above";
 }
 
 TEST_F(BlockView, ABrokenWorldIsReportedAndTheNextIsDrawn) {

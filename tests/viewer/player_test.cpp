@@ -384,6 +384,17 @@ TEST_F(Playing, StartsEachTutorialAsItsAuthorDid) {
     EXPECT_TRUE(me.walker().is_on_ground()) << "it is put down on the nearest land";
 }
 
+TEST_F(Playing, StartsAFlightWithEvenATinyWorldInTheMiddleOfThePicture) {
+    for (const int side : {1, 2, 10, 100}) {
+        enter(level_land(fmt::format("[world]\nbounds = {{ origin = [0, 0], size = [{0}, {0}] }}\n"
+                                     "view = {{ form = 'voxel', speed = 5 }}\n",
+                                     side)),
+              std::nullopt);
+        const glm::dvec3 way = glm::dvec3(side / 2.0, -kEyeHeight, side / 2.0) - feet();
+        EXPECT_NEAR(glm::degrees(std::asin(way.y / glm::length(way))), me.look().pitch, 15) << side;
+    }
+}
+
 TEST_F(Playing, EndsAFlightAgainstAnySideOfTheWorldOnItsGround) {
     const VoxelWorld land = level_land("[world]\nbounds = { origin = [0, 0], size = [96, 96] }\n");
     for (const auto& [x, z, yaw] : {std::array{99.0, 48.0, 270.0}, {-3, 48, 90}, {48, 99, 0}, {48, -3, 180}}) {

@@ -112,6 +112,15 @@ TEST_F(Viewer, SeedsAreTypedDrawnAndRecalled) {
     EXPECT_EQ(desktop.output(), "to see this world again: drumlin view land.toml --seed 'wasd += sad'\n");
 }
 
+TEST_F(Viewer, TheCameraFollowsAParamThatSetsItsPitch) {
+    write("tilted.toml", "[params]\ntilt = -30\n[fields]\nheight = '0'\n[world.view]\npitch = 'tilt'\n");
+    desktop.open({"view", "tilted.toml", "--view", "mesh", "--distance", "100"});
+    desktop.key("F3");
+    desktop.await_part("statistics.Look", ", -30");
+    desktop.type("value.tilt", "-70");
+    desktop.await_part("statistics.Look", ", -70");
+}
+
 TEST_F(Viewer, ParamsChangeThePictureAsTheyMoveAndAreWrittenBack) {
     open_land();
     desktop.move(desktop.control("param.level"));

@@ -220,9 +220,10 @@ void Painter::draw_bounds(const Shot& shot) {
     const World& world = shot.terrain->voxels().world();
     const std::optional<double> size = world.view().chunk_size;
     if (!size) {
-        constexpr double kFarthest = 64;
+        constexpr double kPastNearest = 64;
         for (const Shot::Seen& seen : shot.in_view) {
-            if (seen.distance < kFarthest) outdoors_.draw_outline(*shot.outlook, seen.chunk->box(), ink);
+            if (seen.distance < shot.in_view.front().distance + kPastNearest)
+                outdoors_.draw_outline(*shot.outlook, seen.chunk->box(), ink);
         }
         return;
     }

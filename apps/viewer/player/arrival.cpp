@@ -43,6 +43,7 @@ Result<Arrival> make_room(const VoxelWorld& voxels, Arrival arrival, bool may_be
 /// From above and to one side, taking in all of a small world or the land about the spawn.
 Result<Arrival> overview(const World& world, Threads threads) {
     constexpr double kWidest = 160;
+    constexpr double kNearest = 12;
     const std::optional<Area> bounds = world.bounds();
     const bool fits = bounds && std::max(bounds->width, bounds->depth) <= kWidest;
     const Result<Area> area = fits ? *bounds : world.spawn(threads).map([&](const Position& spawn) {
@@ -55,7 +56,8 @@ Result<Arrival> overview(const World& world, Threads threads) {
         const glm::dvec3 middle(area->x + area->width / 2, static_cast<double>(layers.high) - 0.6 * relief,
                                 area->z + area->depth / 2);
         const Look look{kSun.yaw + 90, -42};
-        const double back = 0.98 * std::max(area->width, area->depth) + 0.25 * relief;
+        const double back =
+            std::max({0.98 * std::max(area->width, area->depth) + 0.25 * relief, 1.3 * relief, kNearest});
         return Arrival{.feet = confined(middle - back * direction_of(look), {}),
                        .flying = true,
                        .look = {look.yaw, world.view().pitch.value_or(look.pitch - 7)}};

@@ -49,6 +49,9 @@ void Stage::set_world(const World& world) {
     if (world.view().distance != world_.view().distance) settings.radius.reset();
     if (world.view().chunks_per_frame != world_.view().chunks_per_frame) settings.chunks_per_frame.reset();
     set_settings(settings);
+    const std::optional<Look> look = scene_->place().look;
+    const std::optional<double> pitch = world.view().pitch;
+    if (look && pitch && pitch != world_.view().pitch) scene_->turn_to({look->yaw, *pitch});
     world_ = world;
     voxels_.reset();
     scene_->set_world(world);
