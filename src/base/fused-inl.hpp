@@ -48,6 +48,8 @@ HWY_INLINE Floats fused_from(Floats a, Floats b, Floats c) { return fused(hn::Ne
 
 #else
 
+static_assert(HWY_NATIVE_FMA, "Highway was told not to fuse, which would change every world");
+
 HWY_INLINE Floats fused(Floats a, Floats b, Floats c) { return hn::MulAdd(a, b, c); }
 HWY_INLINE Floats fused_less(Floats a, Floats b, Floats c) { return hn::MulSub(a, b, c); }
 HWY_INLINE Floats fused_from(Floats a, Floats b, Floats c) { return hn::NegMulAdd(a, b, c); }

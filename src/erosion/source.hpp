@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "field/nested.hpp"
 #include "field/program.hpp"
 
 namespace drumlin::erosion {
@@ -10,7 +11,7 @@ namespace drumlin::erosion {
 class Source {
   public:
     Source(const field::Graph& graph, field::NodeId node, double detail = 0)
-        : graph_(&graph), node_(node), program_(graph, {node}, detail) {}
+        : graph_(&graph), node_(node), program_(graph, {node}, detail, {}, field::kNestedReach) {}
 
     [[nodiscard]] Source coarser(double detail) const { return {*graph_, node_, detail}; }
 

@@ -4,20 +4,19 @@
 
 #include "base/lease.hpp"
 #include "erosion/bounds.hpp"
+#include "field/nested.hpp"
 
 namespace drumlin::erosion {
 namespace {
 
+using field::in_reach;
 using field::Interval;
+using field::kNestedReach;
 
-// Twice the world, so that a warp or a slope works at its very edge.
-constexpr double kFarthest = 2 * kWorldLimit;
 constexpr std::int64_t kNoPatch = std::numeric_limits<std::int64_t>::min();
 // A bound makes the patches under its box, so it settles for less past this many.
 constexpr std::int64_t kMostPatchesBounded = 25;
 constexpr float kNaN = std::numeric_limits<float>::quiet_NaN();
-
-bool in_reach(double position) { return std::abs(position) <= kFarthest; }
 
 // Calls `visit(x, z, column, row)` for the parts of a grid, of at most a block's size, over which `kind_of` is the
 // same for all columns and for all rows.
@@ -126,9 +125,7 @@ std::unique_ptr<field::Sampler> View::coarser(double detail) const {
     return std::make_unique<View>(terrain_, output_, detail);
 }
 
-std::int64_t View::patch_at(double position) const {
-    return in_reach(position) ? whole_below(position * patches_in_a_metre_) : kNoPatch;
-}
+std::int64_t View::patch_at(double position) const { return whole_below(position * patches_in_a_metre_); }
 
 void View::grid(const noise::GridJob& job) const { worth_sheets(job) ? copy_sheets(job) : compute(job); }
 
@@ -223,13 +220,10 @@ void View::kernel(const void* view, const Operand* in, std::size_t count, void* 
     const View& self = *static_cast<const View*>(view);
     const Lease<Workspace> lease;
     Reader reader(self);
-    for (std::size_t first = 0; first < count; first += Block::kMostColumns) {
-        const std::size_t size = std::min(Block::kMostColumns, count - first);
-        for (std::size_t axis = 0; axis < 2; ++axis) {
-            for (std::size_t i = 0; i < size; ++i) lease.get().world[axis][i] = *in[axis].at<double>(first + i);
-        }
-        self.points(lease.get(), reader, size, static_cast<float*>(out) + first);
-    }
+    Workspace& space = lease.get();
+    field::for_each_run_in_reach(in, count, Block::kMostColumns, space.world[0].data(), space.world[1].data(),
+                                 static_cast<float*>(out),
+                                 [&](std::size_t size, float* to) { self.points(space, reader, size, to); });
 }
 
 void View::points(Workspace& space, Reader& reader, std::size_t count, float* out) const {
@@ -243,9 +237,7 @@ void View::points(Workspace& space, Reader& reader, std::size_t count, float* ou
         while (++end < count && patch_of(end) == patch) {
         }
         const std::size_t size = end - first;
-        if (patch.first == kNoPatch || patch.second == kNoPatch) {
-            std::fill_n(out + first, size, kNaN);
-        } else if (level_ >= 0) {
+        if (level_ >= 0) {
             reader.shade(space, {x + first, size}, {z + first, size},
                          {.scattered = true, .columns = size, .out = out + first}, first);
         } else if (reads_base_) {
@@ -258,7 +250,8 @@ void View::points(Workspace& space, Reader& reader, std::size_t count, float* ou
 
 Interval View::bound(std::span<const Interval> args, bool tight) const {
     const auto usable = [](const Interval& axis) {
-        return Range{std::clamp(axis.low, -kFarthest, kFarthest), std::clamp(axis.high, -kFarthest, kFarthest)};
+        return Range{std::clamp(axis.low, -kNestedReach, kNestedReach),
+                     std::clamp(axis.high, -kNestedReach, kNestedReach)};
     };
     const Range x = usable(args[0]);
     const Range z = usable(args[1]);
@@ -277,7 +270,7 @@ Interval View::bound(std::span<const Interval> args, bool tight) const {
     } else if (tight && level_ < 0 && reads_base_) {
         result = base().bound(x, z);
     }
-    for (const Interval& axis : args) result.maybe_nan |= axis.maybe_nan || axis.magnitude() > kFarthest;
+    for (const Interval& axis : args) result.maybe_nan |= !in_reach(axis);
     return result;
 }
 

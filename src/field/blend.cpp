@@ -12,6 +12,7 @@
 #include "base/position.hpp"
 #include "base/shared_cache.hpp"
 #include "field/evaluate.hpp"
+#include "field/nested.hpp"
 
 namespace drumlin::field {
 namespace {
@@ -32,7 +33,7 @@ struct Knot {
     bool valid = false;
 
     Knot() = default;
-    Knot(double position, double spacing, std::int64_t tile_cells) : valid(std::abs(position) <= 2 * kWorldLimit) {
+    Knot(double position, double spacing, std::int64_t tile_cells) : valid(in_reach(position)) {
         if (!valid) return;
         const double cell = std::floor(position / spacing);
         const auto t = static_cast<float>(position / spacing - cell);
@@ -326,7 +327,7 @@ class Weight final : public Sampler {
 }  // namespace
 
 std::vector<NodeId> blend_weights(Graph& graph, NodeId region, std::span<const double> widths) {
-    const auto lattice = std::make_shared<const Lattice>(Program(graph, {region}), widths, 0);
+    const auto lattice = std::make_shared<const Lattice>(Program(graph, {region}, 0, {}, kNestedReach), widths, 0);
     std::vector<NodeId> weights;
     for (std::size_t i = 0; i < widths.size(); ++i) {
         const Sampler& sampler =

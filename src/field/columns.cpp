@@ -34,9 +34,8 @@ Columns::Columns(const Program& program, Layout layout, std::span<const double> 
         std::ranges::copy(places, scratch.positions[axis].begin());
         take(axis, scratch.positions[axis].data(), Type::f64, bit_of(axis));
     }
-    // Soil and structures look a little past the world's limit.
     values_[kY].axes = bit_of(kY);
-    intervals_[kY] = Interval::of({-2 * kWorldLimit, 2 * kWorldLimit});
+    intervals_[kY] = kAnyLayer;
     for (std::size_t i = 0; i < given.size(); ++i) take(kAxisCount + i, given[i], program.given_types[i], kFlatAxes);
 
     if (!program.flat.outputs.empty()) {

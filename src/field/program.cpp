@@ -54,7 +54,8 @@ void split_at_y(const Tape& whole, std::size_t inputs, Tape& flat, Tape& tall) {
 
 }  // namespace
 
-Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double detail, std::span<const NodeId> given)
+Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double detail, std::span<const NodeId> given,
+                 double reach)
     : simd(graph.simd()),
       optimised(graph.optimises()),
       inputs(kAxisCount + given.size()),
@@ -66,7 +67,8 @@ Program::Program(const Graph& graph, const std::vector<NodeId>& roots, double de
     editor.finish(whole);
     if (optimised) {
         std::vector<Interval> anywhere(inputs);
-        std::fill_n(anywhere.begin(), kAxisCount, Interval::of({-kWorldLimit, kWorldLimit}));
+        anywhere[kX] = anywhere[kZ] = Interval::of({-reach, reach});
+        anywhere[kY] = kAnyLayer;
         whole = editor.shorten(whole, anywhere);
         plan_masks(whole, editor.bound(whole, anywhere));
         editor.finish(whole);

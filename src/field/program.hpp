@@ -9,11 +9,15 @@
 
 namespace drumlin::field {
 
+/// Soil and structures look a little past the world's limit.
+inline constexpr Interval kAnyLayer{-2 * kWorldLimit, 2 * kWorldLimit, false};
+
 /// Some values of a graph, compiled. Immutable. The graph owns the samplers, and must outlive it.
 struct Program {
     /// `detail` is as in `Detail`. The flat nodes in `given` are inputs after the coordinates.
-    Program(const Graph& graph, const std::vector<NodeId>& roots, double detail = 0,
-            std::span<const NodeId> given = {});
+    /// It must never be run on an x or z that is beyond `reach`, or NaN, unless all its results are then thrown away.
+    Program(const Graph& graph, const std::vector<NodeId>& roots, double detail = 0, std::span<const NodeId> given = {},
+            double reach = kWorldLimit);
 
     [[nodiscard]] const Kernels& kernels(Type type) const { return kernels_by_type[static_cast<std::size_t>(type)]; }
     /// For a program that is given nothing.

@@ -6,6 +6,7 @@
 
 #include "field/conditions.hpp"
 #include "field/evaluate.hpp"
+#include "field/nested.hpp"
 
 namespace drumlin::field {
 namespace {
@@ -15,12 +16,14 @@ constexpr std::size_t kSide = 32;
 
 class TopSurface final : public Sampler {
   public:
-    TopSurface(const Graph& graph, NodeId condition, Layers layers) : program_(graph, {condition}), layers_(layers) {
+    TopSurface(const Graph& graph, NodeId condition, Layers layers)
+        : program_(graph, {condition}, 0, {}, kNestedReach), layers_(layers) {
         describe({.kernel = points, .constants = this, .has_grid = true});
     }
 
-    [[nodiscard]] Interval bound(std::span<const Interval> /*args*/, bool /*tight*/) const override {
-        return Interval::of({static_cast<double>(layers_.low), static_cast<double>(layers_.high)});
+    [[nodiscard]] Interval bound(std::span<const Interval> args, bool /*tight*/) const override {
+        return {static_cast<double>(layers_.low), static_cast<double>(layers_.high),
+                !in_reach(args[kX]) || !in_reach(args[kZ])};
     }
 
     void grid(const noise::GridJob& job) const override {
@@ -37,7 +40,13 @@ class TopSurface final : public Sampler {
                     all_x.insert(all_x.end(), x.begin(), x.end());
                     all_z.insert(all_z.end(), x.size(), south);
                 }
-                find(Columns(program_, Columns::Layout::grid, x, z), all_x.data(), all_z.data(), heights.data());
+                const auto is_in_reach = [](double position) { return in_reach(position); };
+                if (std::ranges::all_of(x, is_in_reach) && std::ranges::all_of(z, is_in_reach)) {
+                    find(Columns(program_, Columns::Layout::grid, x, z), all_x.data(), all_z.data(), heights.data());
+                } else {
+                    points(this, std::array<Operand, 2>{{{all_x.data()}, {all_z.data()}}}.data(), all_x.size(),
+                           heights.data());
+                }
                 for (std::size_t i = 0; i < z.size(); ++i)
                     std::copy_n(&heights[i * x.size()], x.size(), job.out + (row + i) * job.stride[kZ] + column);
             }
@@ -65,14 +74,14 @@ class TopSurface final : public Sampler {
 
     static void points(const void* constants, const Operand* in, std::size_t count, void* out) {
         const auto& self = *static_cast<const TopSurface*>(constants);
-        for (std::size_t first = 0; first < count; first += Columns::kMost) {
-            std::array<std::vector<double>, 2> place;
-            for (std::size_t i = first; i < std::min(count, first + Columns::kMost); ++i) {
-                for (const AxisIndex axis : {kX, kZ}) place[axis].push_back(*in[axis].at<double>(i));
-            }
-            self.find(Columns(self.program_, Columns::Layout::scattered, place[kX], place[kZ]), place[kX].data(),
-                      place[kZ].data(), static_cast<float*>(out) + first);
-        }
+        const std::size_t most = std::min(count, Columns::kMost);
+        std::vector<double> x(most);
+        std::vector<double> z(most);
+        for_each_run_in_reach(
+            in, count, most, x.data(), z.data(), static_cast<float*>(out), [&](std::size_t size, float* to) {
+                self.find(Columns(self.program_, Columns::Layout::scattered, {x.data(), size}, {z.data(), size}),
+                          x.data(), z.data(), to);
+            });
     }
 
     Program program_;

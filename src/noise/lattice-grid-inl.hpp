@@ -60,7 +60,7 @@ struct SweptOctave {
 
     /// For each vector of the sheet, what every step reads of its crossing: the rise, and then any slope and bend.
     Floats moving[3 * kVectors];
-    Floats base[kVectors];  ///< The sum of the starts of this octave and those before.
+    Floats starts[kVectors];  ///< The sum of the starts of this octave and those before.
     /// The sheet's values on the lattice planes behind and ahead of the sweep, and its slopes on the one ahead.
     Floats planes[2][kVectors];
     Floats slope_ahead[kVectors];
@@ -192,11 +192,11 @@ class LatticeSweep {
         }
     }
 
-    HWY_INLINE void update_base(SweptOctave& octave) const {
+    HWY_INLINE void update_starts(SweptOctave& octave) const {
         const Floats* start = octave.start;
-        const Floats* before = &octave == begin_ ? nullptr : (&octave - 1)->base;
+        const Floats* before = &octave == begin_ ? nullptr : (&octave - 1)->starts;
         for (std::size_t v = 0, count = row_.vectors * depth_; v < count; ++v)
-            octave.base[v] = (before == nullptr ? hn::Zero(kFloat) : before[v]) + start[v];
+            octave.starts[v] = (before == nullptr ? hn::Zero(kFloat) : before[v]) + start[v];
     }
 
     /// Brings every octave to the cell that holds `step`, and gives the step at which one next leaves it.
@@ -217,7 +217,7 @@ class LatticeSweep {
                 moved = true;
             }
             soonest = std::min(soonest, *leaves);
-            if (!Folded && moved) update_base(*octave);
+            if (!Folded && moved) update_starts(*octave);
         }
         return soonest;
     }
@@ -245,10 +245,10 @@ class LatticeSweep {
         };
         add(*begin_, true);
         for (const SweptOctave* octave = begin_ + 1; octave != end_; ++octave) add(*octave, false);
-        const Floats* base = end_[-1].base + first;
+        const Floats* starts = end_[-1].starts + first;
         unroll<Steps * Vectors>([&](auto n) DRUMLIN_LAMBDA {
             Floats& value = sum[n / Vectors][n % Vectors];
-            value = Folded ? finish(fractal_, value) : value + base[n % Vectors];
+            value = Folded ? finish(fractal_, value) : value + starts[n % Vectors];
         });
     }
 

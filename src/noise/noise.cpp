@@ -67,7 +67,7 @@ Noise::Noise(const Settings& settings, Simd simd)
 double Noise::drop_octaves_under(double period) {
     double dropped = 0;
     while (octaves_.count > 1 && octaves_.frequency[octaves_.count - 1] * periods_per_cell_ * period > 1)
-        dropped += std::exchange(octaves_.gain[--octaves_.count], 0.0F);
+        dropped += octaves_.gain[--octaves_.count];
     return octaves_.fractal == Fractal::fbm ? dropped : dropped / 2;
 }
 

@@ -77,7 +77,6 @@ struct Simplex {
             cell[a] = place[a].cell;
             fraction[a] = place[a].fraction;
         });
-        // Rounding can only change the choice between corners that are out of reach.
         Floats index[N];
         Floats within[N];
         unroll<N>([&](auto a) DRUMLIN_LAMBDA {
@@ -123,7 +122,8 @@ struct Simplex {
         Floats gradient[N];
     };
 
-    /// A position in cells, as steps along the lattice.
+    /// A position in cells, as steps along the lattice. Targets round it differently, which can only change the choice
+    /// between corners that are out of reach.
     template <class T>
     static HWY_INLINE T on_lattice(const T* position, std::size_t axis) {
         if constexpr (std::is_same_v<T, Floats>) {

@@ -142,6 +142,37 @@ TEST(ErosionPurity, InstructionSetThreadsOrderAndOptimisingChangeNoBit) {
     }
 }
 
+TEST(NestedPrograms, APositionThatIsNaNOrOutOfReachSpoilsNoOtherSample) {
+    for (const char* land : {"height = 'erode(base)'", "solid = 'y < base'"}) {
+        const World world = world_of(fmt::format(R"toml(
+            [fields]
+            base   = "20 + 5 * perlin(period = 500) * if(x + z > 1e3, 1, 0) + if(x > 1.2e12, 100, 0)"
+            {}
+            there  = "at(height, sqrt(x), z)"
+            warped = "at(height, sqrt(x + z), z)"
+            far    = "at(height, x * 5e11, z)"
+            f      = "if(there == there, there, -1)"
+            g      = "if(warped == warped, warped, -1)"
+            h      = "if(far == far, far, -1)"
+        )toml",
+                                                 land));
+        const Grid grid{{-16, 32}, {0, 4}};
+        for (const char* name : {"f", "g"}) {
+            const Field field = checked(world.field(name));
+            const std::vector<float> values = samples(field, grid);
+            for (std::int64_t i = 0; i < std::ssize(values); ++i) {
+                const double x = grid.x.position(i % 32);
+                const double z = grid.z.position(i / 32);
+                ASSERT_EQ(values[i], checked(field.at(x, z))) << land << ": " << name << " at " << x << ", " << z;
+                ASSERT_EQ(values[i] == -1, x + (*name == 'g' ? z : 0) < 0) << land << ": " << name;
+            }
+        }
+        const std::vector<float> far = samples(checked(world.field("h")), {{3, 4}, {0, 1}});
+        EXPECT_NEAR(far[0], 120, 20) << land;
+        EXPECT_EQ(far[3], -1) << land;
+    }
+}
+
 TEST(ErosionPurity, TheCacheSizeChangesNoBit) {
     const Eroding recipe{kIsland, ", scale = 1000"};
     const Grid grid{{700, 100}, {200, 100}};
