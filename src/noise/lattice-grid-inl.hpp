@@ -160,14 +160,20 @@ class LatticeSweep {
     HWY_NOINLINE void reach_plane(SweptOctave& octave, std::uint32_t plane_key) const {
         Floats* ahead = std::exchange(octave.start, octave.ahead());
         const Floats* behind = octave.start;
+        // Assigning would have GCC keep copies on the stack as well.
+        const auto put = [](Floats value, Floats& to) DRUMLIN_LAMBDA { store(value, reinterpret_cast<float*>(&to)); };
         const auto keep = [&](std::size_t v, const Partial& far) DRUMLIN_LAMBDA {
             if constexpr (Crossed) {
                 const Crossing crossing = Formula::cross({behind[v], {octave.slope_ahead[v]}}, far);
-                const Floats parts[] = {crossing.rise, crossing.slope, crossing.bend};
-                unroll<kMoving>([&](auto i) DRUMLIN_LAMBDA { octave.moving[v * kMoving + i] = parts[i]; });
+                Floats* parts = octave.moving + v * kMoving;
+                put(crossing.rise, parts[0]);
+                if constexpr (Formula::kSloped) {
+                    put(crossing.slope, parts[1]);
+                    put(crossing.bend, parts[2]);
+                }
             }
-            ahead[v] = far.value;
-            if (Formula::kSloped) octave.slope_ahead[v] = far.slope[0];
+            put(far.value, ahead[v]);
+            if constexpr (Formula::kSloped) put(far.slope[0], octave.slope_ahead[v]);
         };
         const auto edge = [&](std::size_t v, std::uint32_t z_key) DRUMLIN_LAMBDA {
             return Formula::edge(Formula::ends(octave.x_key[v], splat(z_key ^ plane_key)), octave.x[v]);
@@ -291,7 +297,9 @@ class LatticeSweep {
     HWY_NOINLINE void emit_steps(std::size_t step, std::size_t end, float* out) const {
         const LatticeSweep self = *this;  // A local copy cannot be touched by the stores.
         if constexpr (kMostSteps > 2) {
-            for (; step + kMostSteps <= end; step += kMostSteps) self.emit_sheet<Folded, kMostSteps>(step, out);
+            // With few octaves, Perlin noise would rather have its stores in longer runs.
+            const bool tall = !Formula::kSloped || row_.vectors < kWide || end_ - begin_ > 4;
+            for (; tall && step + kMostSteps <= end; step += kMostSteps) self.emit_sheet<Folded, kMostSteps>(step, out);
         }
         if constexpr (kMostSteps > 4) {
             for (; step + 4 <= end; step += 4) self.emit_sheet<Folded, 4>(step, out);
